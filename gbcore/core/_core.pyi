@@ -1,0 +1,167 @@
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, Final, SupportsIndex, overload
+
+BUTTONS: Final[tuple[str, ...]]
+"""Button names, from bit 0 of `Machine.buttons` up: right, left, up, down, a, b, select, start."""
+FRAME_DOTS: Final[int]
+STATE_VERSION: Final[int]
+"""The version of the bytes that `Machine.dump` gives."""
+
+class Mapper(IntEnum):
+    NONE = 0
+    MBC1 = 1
+    MBC1_MULTICART = 2
+    MBC2 = 3
+    MBC3 = 4
+    MBC30 = 5
+    MBC5 = 6
+
+_Address = SupportsIndex | str | tuple[SupportsIndex, SupportsIndex]
+_Range = slice | tuple[SupportsIndex, slice]
+
+class Memory:
+    """The address space. Reads have no side effects and see through the PPU's locks.
+
+    `memory[a] = v` is a write as the CPU would make it, locks aside, so below $8000 it commands the mapper.
+    `memory[bank, a]` reaches a bank whether it is mapped or not, and writing there patches ROM.
+    """
+
+    @overload
+    def __getitem__(self, key: _Address) -> int: ...
+    @overload
+    def __getitem__(self, key: _Range) -> list[int]: ...
+    def __setitem__(self, key: _Address | _Range, value: int | Sequence[int]) -> None: ...
+    def read(self, address: int, size: int, bank: int | None = None) -> bytes:
+        """`size` bytes from `address`, in `bank` or else in what is mapped."""
+    def bank_at(self, address: int) -> int:
+        """The bank mapped at `address`, numbered as in a symbol file."""
+    def bank_count(self, address: int) -> int:
+        """How many banks the memory at `address` has."""
+
+class Registers:
+    """The CPU's registers. A value that does not fit raises."""
+
+    A: int
+    F: int
+    B: int
+    C: int
+    D: int
+    E: int
+    H: int
+    L: int
+    AF: int
+    BC: int
+    DE: int
+    HL: int
+    SP: int
+    PC: int
+    IME: bool
+    halted: bool
+
+class Machine:
+    """One emulated console. `GameBoy` subclasses it, so that the hot calls run no Python."""
+
+    def __init__(
+        self,
+        rom: bytes,
+        mapper: Mapper,
+        ram_size: int,
+        *,
+        cgb: bool,
+        clock: bool = False,
+        rumble: bool = False,
+        boot_rom: bytes | None = None,
+        sample_rate: int = 48000,
+    ) -> None:
+        """`rom` is shared, not copied; its size is a power of two from 32 KiB to 8 MiB."""
+    @property
+    def memory(self) -> Memory: ...
+    @property
+    def register_file(self) -> Registers: ...
+    @property
+    def cgb(self) -> bool: ...
+    frame_count: int
+    @property
+    def dots(self) -> int:
+        """Time since power-on, at 4,194,304 a second."""
+    @property
+    def cycles(self) -> int:
+        """CPU clocks since power-on: one a dot, or two in double speed."""
+    @property
+    def illegal_opcode(self) -> int | None:
+        """The opcode that locked the CPU, which then stays at its address."""
+    @property
+    def rumbling(self) -> bool: ...
+    buttons: int
+    """The buttons held, as bits in the order of `BUTTONS`. Setting it cancels pending releases."""
+    stop_line: int
+    """The line at whose start a frame ends: 144, or 0 as in PyBoy, where switching the LCD also ends one."""
+    fast_paths: int
+    """Short cuts in use, as bits: 1 whole lines, 2 line reuse, 4 idle loops, 8 page table, 16 APU, 32 HALT."""
+    frame_callbacks: list[Callable[[], object]]
+    """Called after every frame, also inside `tick(n)`."""
+
+    def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool:
+        """Run `count` frames; picture and sound are made for the last. False if `request_stop` cut it short."""
+    def run_dots(self, dots: int, render: bool = True, sound: bool = True) -> bool:
+        """Run to the first instruction boundary at least `dots` from now. False if `request_stop` cut it short."""
+    def step(self) -> None:
+        """Run one instruction or one interrupt dispatch; while halted, run until the CPU wakes or the frame ends."""
+    def request_stop(self) -> None:
+        """From a hook or callback: end the current run here. The next `tick` finishes the frame."""
+    def button(self, name: str, delay: int = 1) -> None:
+        """Hold a button for `delay` frames."""
+    def button_press(self, name: str) -> None: ...
+    def button_release(self, name: str) -> None: ...
+    def add_hook(self, bank: int, address: int, callback: Callable[[], object]) -> None:
+        """Call `callback` before each instruction at that place. Bank -1 is the boot ROM. The game cannot tell."""
+    def remove_hook(self, bank: int, address: int, callback: Callable[[], object]) -> None: ...
+    def take_serial(self) -> bytes:
+        """The bytes sent over the link port since the last call, the latest 4,096 at most."""
+
+    # Output. The buffers are live, and keep the machine alive.
+    def rgba_buffer(self) -> memoryview:
+        """144 x 160 x 4 bytes."""
+    def index_buffer(self) -> memoryview:
+        """144 x 160 bytes: the shade 0 to 3 on a DMG; on a CGB the palette entry, 0 to 31 and 32 to 63 for objects."""
+    def scroll_buffer(self) -> memoryview:
+        """144 x 4 bytes: SCX, SCY, WX and WY as each line of the picture began."""
+    def sample_buffer(self) -> memoryview:
+        """Interleaved int16 stereo, of which the first `sample_count` pairs are the last frame's."""
+    @property
+    def sample_count(self) -> int: ...
+    @property
+    def sample_rate(self) -> int: ...
+    def set_shades(self, colors: Sequence[int]) -> None:
+        """The four 0xRRGGBB colours of a DMG, lightest first."""
+    def set_channel_levels(self, levels: Sequence[int]) -> None:
+        """The 8-bit value of each of a CGB channel's 32 levels; `levels[c] >> 3` must be `c`."""
+
+    # Cartridge
+    def cartridge_ram(self) -> memoryview:
+        """The cartridge's RAM, live and writable."""
+    def get_clock(self) -> tuple[bytes, bytes]:
+        """The clock's five registers (seconds, minutes, hours, day low, day high), running and latched."""
+    def set_clock(self, running: bytes, latched: bytes) -> None: ...
+    def advance_clock(self, seconds: int) -> None: ...
+
+    # State
+    def dump(self, output: bool = True) -> bytes:
+        """The emulated state, and with `output` the picture and sound too. No header and no checksum."""
+    def restore(self, data: bytes) -> None:
+        """Load what `dump` gave, or raise `StateError` and change nothing."""
+    def copy_from(self, other: Machine) -> None:
+        """Take the state and output of a machine with the same model and cartridge."""
+    def get_fields(self) -> dict[str, Any]:
+        """The emulated state by name ("cpu.pc", "wram", ...): ints, bytes and lists of ints."""
+    def set_fields(self, fields: Mapping[str, Any]) -> None:
+        """Set some of `get_fields`, or raise `StateError` and change nothing."""
+    def set_phase(self, line: int, dot: int, divider: int) -> None:
+        """Put the PPU at that place in its frame and set the 16-bit divider, for states from other emulators."""
+
+    # For subclasses
+    def symbol_lookup(self, name: str) -> tuple[int, int]:
+        """The bank and address that `memory[name]` uses. `Machine` knows no names."""
+    def _on_lock_up(self) -> None:
+        """Called once when an illegal opcode locks the CPU."""
