@@ -17,3 +17,7 @@ class UnknownNameError(Error, KeyError):
 
 class StateError(Error):
     """A saved state that cannot be loaded."""
+
+
+class LayoutError(Error):
+    """A layout file that cannot be used."""

@@ -1,0 +1,35 @@
+"""What every reader of people's text files needs."""
+
+import os
+from collections.abc import Iterable
+
+from gbcore.errors import Error
+
+
+def read_text(path: str | os.PathLike[str], kind: str, error: type[Error], limit: int) -> str:
+    """The text of a `kind` file of at most `limit` bytes, with every line ending as `\\n`; else raise `error`."""
+    with open(path, "rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise error(f"{path} is over {limit >> 20} MiB, the limit for a {kind} file.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise error(f"{path} is not UTF-8 text; if it is a {kind} file, save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def did_you_mean(name: str, names: Iterable[str]) -> str:
+    """The end of a sentence that offers the nearest of `names`, or "" if none is near."""
+    import difflib
+    import heapq
+
+    # Comparing is slow, so a long list is first cut to the names that share the most pairs of letters.
+    wanted = name[:200].lower()
+    pairs = {wanted[i : i + 2] for i in range(len(wanted))}
+    folded = {each.lower(): each for each in names}
+    likely = heapq.nlargest(200, folded, lambda each: sum(map(each.__contains__, pairs)) - abs(len(each) - len(wanted)))
+    near = difflib.get_close_matches(wanted, likely, 1, 0.5)
+    return f"; did you mean {folded[near[0]]!r}?" if near else ""

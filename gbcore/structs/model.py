@@ -1,0 +1,156 @@
+"""The types and variables of a program, whether a layout file or its symbols describe them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TypeAlias
+
+from gbcore.structs.expressions import Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """An integer, a flag, an enum or a C float."""
+
+    name: str
+    size: int
+    signed: bool = False
+    big_endian: bool = False
+    flag: bool = False
+    real: bool = False
+    enum: type[IntEnum] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """A pointer. `target` is a key of `Layout.types`; `bank` is a number, or a label whose bank is meant."""
+
+    name: str
+    size: int = 2
+    target: str | None = None
+    bank: int | str | None = None
+    relative_to: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    """`count` items in a row."""
+
+    item: "Type"
+    count: int
+
+    @property
+    def size(self) -> int:
+        return self.item.size * self.count
+
+    @property
+    def name(self) -> str:
+        base, bracket, inner = self.item.name.partition("[")
+        return f"{base}[{self.count}]{bracket}{inner}"
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A part of a struct. With a `width`, it is only that many bits of its bytes, from bit `shift` up."""
+
+    name: str
+    type: "Type"
+    offset: int
+    description: str = ""
+    shift: int = 0
+    width: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Struct:
+    """Named members. A `packed` struct is one integer cut into bit-fields."""
+
+    name: str
+    size: int
+    members: tuple[Member, ...]
+    description: str = ""
+    free: Expression | None = None
+    packed: bool = False
+
+
+Type: TypeAlias = Number | Address | Array | Struct
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A typed place in memory. Without an `address`, the symbols give that of `label`."""
+
+    name: str
+    type: Type
+    label: str
+    address: int | None = None
+    bank: int | None = None
+    region: str | None = None
+    align: int = 1
+    description: str = ""
+    snapshot: bool = True
+
+    def check_fits(self, address: int) -> None:
+        """Raise `ValueError` unless the variable can be at `address`."""
+        region = region_of(address)
+        if region is None or self.region not in (None, region):
+            raise ValueError(f"${address:04X} is not in {self.region or 'any region of memory'}")
+        if address + self.type.size > REGIONS[region].stop:
+            raise ValueError(
+                f"its {self.type.size} bytes from ${address:04X} run past the end of {region.upper()} "
+                f"at ${REGIONS[region].stop - 1:04X}; move it or make it smaller"
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Everything that a layout file declares. `source` names the file in errors."""
+
+    source: str
+    variables: tuple[Variable, ...] = ()
+    types: Mapping[str, Type] = field(default_factory=dict)
+    constants: Mapping[str, int] = field(default_factory=dict)
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """Descriptions of constants, enums and their values, keyed `name`, `enum` and `enum.value`."""
+    boxes: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
+    grids: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
+
+
+REGIONS = {
+    "rom": range(0x0000, 0x8000),
+    "vram": range(0x8000, 0xA000),
+    "sram": range(0xA000, 0xC000),
+    "wram": range(0xC000, 0xE000),
+    "oam": range(0xFE00, 0xFEA0),
+    "io": range(0xFF00, 0xFF80),
+    "hram": range(0xFF80, 0xFFFF),
+}
+
+NUMBERS = {
+    number.name: number
+    for number in (
+        *(Number(f"{sign}{8 * size}", size, sign == "i") for sign in "ui" for size in (1, 2, 3, 4)),
+        *(Number(f"{sign}{8 * size}be", size, sign == "i", big_endian=True) for sign in "ui" for size in (2, 3, 4)),
+        Number("bool", 1, flag=True),
+        Number("f32", 4, real=True),
+    )
+}
+
+
+def region_of(address: int) -> str | None:
+    """The name of the memory at `address`, or None where there is none of its own."""
+    return next((name for name, addresses in REGIONS.items() if address in addresses), None)
+
+
+class _Choice(IntEnum):
+    def __reduce_ex__(self, protocol: object) -> tuple[type[int], tuple[int]]:
+        # The class is made at run time, so another process could not import it.
+        return int, (self.value,)
+
+
+def enum_type(name: str, values: Mapping[str, int]) -> Number:
+    """The smallest type that holds every value of an enum."""
+    low, high = min(values.values()), max(values.values())
+    bits = max(high.bit_length(), (~low).bit_length()) + 1 if low < 0 else high.bit_length()
+    choices: type[IntEnum] = _Choice(name, dict(values))  # type: ignore[call-arg,assignment,arg-type]
+    return Number(name, max(1, (bits + 7) // 8), signed=low < 0, enum=choices)
