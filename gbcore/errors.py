@@ -21,3 +21,19 @@ class StateError(Error):
 
 class LayoutError(Error):
     """A layout file that cannot be used."""
+
+
+class RomError(Error):
+    """A file that is not a ROM that gbcore can run."""
+
+
+class BatteryError(Error):
+    """A battery save that cannot be loaded or kept."""
+
+
+class ReplayError(Error):
+    """A replay that cannot be read or played."""
+
+
+class LockUpWarning(RuntimeWarning):
+    """The program ran an illegal opcode, which stops the CPU for good."""

@@ -1,0 +1,27 @@
+"""A fast, exact Game Boy emulator for playing, inspecting and testing games."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gbcore.errors import Error, LockUpWarning
+
+if TYPE_CHECKING:
+    from gbcore.files.replay import Replay
+    from gbcore.gameboy import GameBoy
+
+__all__ = ["Error", "GameBoy", "LockUpWarning", "Replay"]
+
+# Imported on first use: pytest loads this package for its plugin in every run, used or not.
+_MODULES = {
+    "GameBoy": "gbcore.gameboy",
+    "PyBoy": "gbcore.pyboy",
+    "Replay": "gbcore.files.replay",
+    "tick_all": "gbcore.many",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'gbcore' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(_MODULES[name]), name)
+    return value

@@ -1,0 +1,107 @@
+"""Battery saves: cartridge RAM, and the clock footer that emulators and flash cartridges share."""
+
+import itertools
+import math
+import struct
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from gbcore.core import Machine, Mapper
+from gbcore.errors import BatteryError
+from gbcore.files.cartridge import Cartridge
+from gbcore.files.disk import MIB, StrPath, read_bytes, write_atomic
+from gbcore.files.rom import Rom
+from gbcore.files.state import MAGIC
+
+MAX_BATTERY_SIZE = MIB
+_HALTED = 0x40
+
+# The clock's five registers, their latched copies, and the Unix time of the save; by the footer's size.
+_FOOTERS = {48: struct.Struct("<10IQ"), 44: struct.Struct("<10II")}
+
+
+def find_battery(rom: Rom) -> Path | None:
+    """The save beside a ROM: `game.sav`, or else PyBoy's `game.gb.ram`."""
+    places = (rom.beside(".sav"), rom.beside(".SAV"), rom.path and rom.path.with_name(rom.path.name + ".ram"))
+    return next((path for path in places if path and path.is_file()), None)
+
+
+def read_battery(path: StrPath) -> bytes:
+    """The bytes of a battery save."""
+    data = read_bytes(path, MAX_BATTERY_SIZE, "a battery save", BatteryError)
+    if data.startswith(MAGIC):
+        raise BatteryError(f"{path} is a saved state, not a battery save; load it as a state.")
+    return data
+
+
+def split_battery(data: bytes) -> tuple[bytes, bytes]:
+    """A save's RAM, and its clock footer if it has one."""
+    footer = len(data) % 256
+    return (data[:-footer], data[-footer:]) if footer in _FOOTERS else (data, b"")
+
+
+def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: float | None = None) -> None:
+    """Load what fits of a save. Given the Unix time `now`, the clock advances by the time since it was saved."""
+    saved, footer = split_battery(data)
+    ram = machine.cartridge_ram()
+    if cartridge.mapper == Mapper.MBC2 and len(saved) == 256:  # some emulators pack two of its half-bytes in one
+        saved = bytes(0xF0 | half for byte in saved for half in (byte & 0x0F, byte >> 4))
+    size = min(len(ram), len(saved))
+    if size:
+        ram[:size] = saved[:size]
+    if footer and cartridge.clock:
+        *words, saved_at = _FOOTERS[len(footer)].unpack(footer)
+        registers = bytes(word & 0xFF for word in words)
+        machine.set_clock(registers[:5], registers[5:])
+        if now is not None and 0 < saved_at < now:
+            machine.advance_clock(int(now) - saved_at)
+
+
+def encode_battery(machine: Machine, cartridge: Cartridge, now: float | None = None) -> bytes:
+    """The bytes of a save: the RAM, and the 48-byte footer if the cartridge has a clock."""
+    data = bytes(machine.cartridge_ram())
+    if cartridge.clock:
+        running, latched = machine.get_clock()
+        data += _FOOTERS[48].pack(*running, *latched, int(time.time() if now is None else now))
+    return data
+
+
+def clock_drift(earlier: bytes, later: bytes) -> float:
+    """By how many seconds the clock of one of our saves is off from what an earlier one foretells."""
+    (*old, then), (*new, now) = (_FOOTERS[48].unpack(data[-48:]) for data in (earlier, later))
+    if old[4] != new[4]:  # the halt flag, the carry or the ninth bit of the day
+        return math.inf
+    run = sum((b - a) * unit for a, b, unit in zip(old, new, (1, 60, 3600, 86400), strict=False))
+    return float(abs(run - (0 if new[4] & _HALTED else now - then)))
+
+
+def write_battery(path: StrPath, data: bytes) -> Path | None:
+    """Write a save. A file there with another size of RAM is first kept as a backup, whose path is returned."""
+    path, backup = Path(path), None
+    if path.is_file():
+        old = read_battery(path)
+        if old and (len(split_battery(old)[0]) != len(split_battery(data)[0]) or len(old) > len(data)):
+            backup = back_up(path, old)
+    write_atomic(path, data)
+    return backup
+
+
+def back_up(path: Path, data: bytes) -> Path:
+    """Keep a save as the first free `game.backup-N.sav`, unless one of them has it already."""
+    for backup in _numbered(path, "backup"):
+        if not backup.exists():
+            write_atomic(backup, data)
+            break
+        if backup.stat().st_size == len(data) and backup.read_bytes() == data:
+            break
+    return backup
+
+
+def free_name(path: Path, word: str) -> Path:
+    """The first `game.word-N.sav` that does not exist."""
+    return next(other for other in _numbered(path, word) if not other.exists())
+
+
+def _numbered(path: Path, word: str) -> Iterator[Path]:
+    return (path.with_name(f"{path.stem}.{word}-{number}{path.suffix}") for number in itertools.count(1))

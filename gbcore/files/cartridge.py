@@ -1,0 +1,128 @@
+"""What a ROM's header says about its cartridge (Pan Docs, "The Cartridge Header")."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+from gbcore.core import Mapper
+from gbcore.errors import RomError
+from gbcore.files.disk import KIB, MIB
+
+HEADER_END = 0x150
+MAX_ROM_SIZE = 8 * MIB
+_MIN_ROM_SIZE = 32 * KIB
+_LOGO = slice(0x104, 0x134)
+_LOGO_CRC = 0x46195417
+
+# Cartridge type: the mapper, and what else is on the board.
+_TYPES = {
+    0x00: (Mapper.NONE, ""),
+    0x01: (Mapper.MBC1, ""),
+    0x02: (Mapper.MBC1, "ram"),
+    0x03: (Mapper.MBC1, "ram battery"),
+    0x05: (Mapper.MBC2, "ram"),
+    0x06: (Mapper.MBC2, "ram battery"),
+    0x08: (Mapper.NONE, "ram"),
+    0x09: (Mapper.NONE, "ram battery"),
+    0x0F: (Mapper.MBC3, "clock battery"),
+    0x10: (Mapper.MBC3, "clock ram battery"),
+    0x11: (Mapper.MBC3, ""),
+    0x12: (Mapper.MBC3, "ram"),
+    0x13: (Mapper.MBC3, "ram battery"),
+    0x19: (Mapper.MBC5, ""),
+    0x1A: (Mapper.MBC5, "ram"),
+    0x1B: (Mapper.MBC5, "ram battery"),
+    0x1C: (Mapper.MBC5, "rumble"),
+    0x1D: (Mapper.MBC5, "rumble ram"),
+    0x1E: (Mapper.MBC5, "rumble ram battery"),
+}
+_OTHER_MAPPERS = {
+    0x0B: "MMM01",
+    0x0C: "MMM01",
+    0x0D: "MMM01",
+    0x20: "MBC6",
+    0x22: "MBC7",
+    0xFC: "Pocket Camera",
+    0xFD: "Bandai TAMA5",
+    0xFE: "HuC3",
+    0xFF: "HuC1",
+}
+_RAM_SIZES = {1: 8 * KIB, 2: 8 * KIB, 3: 32 * KIB, 4: 128 * KIB, 5: 64 * KIB}
+_MAX_RAM = {Mapper.NONE: 8 * KIB, Mapper.MBC1: 32 * KIB, Mapper.MBC3: 64 * KIB, Mapper.MBC5: 128 * KIB}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cartridge:
+    """A ROM's bytes, padded to a power of two, and the hardware around them."""
+
+    data: bytes
+    title: str
+    mapper: Mapper
+    ram_size: int
+    cgb: bool
+    """Whether the game asks for a Game Boy Color."""
+    battery: bool
+    clock: bool
+    rumble: bool
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Sixteen bytes that tell this build from any other."""
+        import hashlib
+
+        return hashlib.sha256(self.data).digest()[:16]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return parse_cartridge, (self.data, "the ROM")  # unpickled machines share their ROM too
+
+
+_in_use: WeakValueDictionary[bytes, Cartridge] = WeakValueDictionary()
+
+
+def has_logo(data: bytes) -> bool:
+    """Whether the header holds the logo that the boot ROM asks for."""
+    return zlib.crc32(data[_LOGO]) == _LOGO_CRC
+
+
+def parse_cartridge(image: bytes, name: str) -> Cartridge:
+    """The cartridge of a ROM image. Equal images give the same object, so machines share its bytes."""
+    data = image.ljust(max(_MIN_ROM_SIZE, 1 << (len(image) - 1).bit_length()), b"\xff")
+    cartridge = _in_use.get(data)
+    if cartridge is None:
+        cartridge = _in_use[data] = _parse(data, name)
+    return cartridge
+
+
+def _parse(data: bytes, name: str) -> Cartridge:
+    blank = len(set(data[0x143:0x14D])) == 1 and data[0x147] in (0x00, 0xFF)  # the linker's filler, before rgbfix
+    cgb_flag, kind, rom_code, ram_code = (0, 0, 0, 0) if blank else (data[0x143], *data[0x147:0x14A])
+    if kind in _OTHER_MAPPERS:
+        raise RomError(
+            f"{name} needs the {_OTHER_MAPPERS[kind]} mapper, which gbcore lacks; it has MBC1, MBC2, MBC3 and MBC5."
+        )
+    if kind not in _TYPES:
+        raise RomError(
+            f"{name} is not a Game Boy ROM, or has an unknown mapper (cartridge type ${kind:02X}); "
+            "check the file, or set the type with rgbfix -m."
+        )
+    mapper, parts = _TYPES[kind]
+    if mapper == Mapper.NONE and len(data) > _MIN_ROM_SIZE and (blank or rom_code):
+        mapper = Mapper.MBC5  # banks but no mapper named: a flash cartridge switches them all the same
+
+    # Where the type and the RAM size disagree, the game gets RAM, and keeps it.
+    if mapper == Mapper.MBC2:
+        ram_size = 512
+    else:
+        ram_size = min(_RAM_SIZES.get(ram_code, 8 * KIB if "ram" in parts else 0), _MAX_RAM[mapper])
+    battery = "battery" in parts or (ram_size > 0 and "ram" not in parts)
+
+    if mapper == Mapper.MBC1 and len(data) == MIB and has_logo(data[0x40000 : 0x40000 + HEADER_END]):
+        mapper = Mapper.MBC1_MULTICART  # a second game's header opens bank $10
+    elif mapper == Mapper.MBC3 and (len(data) > 2 * MIB or ram_size > 32 * KIB):
+        mapper = Mapper.MBC30
+
+    cgb = bool(cgb_flag & 0x80)
+    title = data[0x134 : 0x143 if cgb else 0x144].partition(b"\0")[0]
+    text = "".join(chr(byte) for byte in title if 0x20 <= byte < 0x7F).strip()
+    return Cartridge(data, text, mapper, ram_size, cgb, battery, "clock" in parts, "rumble" in parts)

@@ -1,0 +1,71 @@
+"""Bounded reads and atomic writes, for every file that gbcore touches."""
+
+import contextlib
+import os
+import stat
+from pathlib import Path
+from typing import TypeAlias
+
+from gbcore.errors import Error
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+KIB = 1024
+MIB = 1024 * KIB
+
+
+def read_bytes(path: StrPath, limit: int, kind: str, error: type[Error] = Error) -> bytes:
+    """The contents of a file of some `kind` ("a replay"), or `error` if it has over `limit` bytes."""
+    with open(path, "rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit:,} bytes"
+        raise error(f"{path} is over {size}, the limit for {kind}; check that it is the right file.")
+    return data
+
+
+def write_atomic(path: StrPath, data: bytes | str) -> None:
+    """Replace a file so that, whenever the process dies or the disk fills, it is whole: old or new."""
+    try:
+        _replace(Path(path), data.encode() if isinstance(data, str) else data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # name the file, not its draft
+
+
+def remove_drafts(path: Path) -> None:
+    """Delete what killed processes left of their writes to `path`, which nobody else may be writing."""
+    target = path.resolve()
+    with contextlib.suppress(OSError):
+        for other in target.parent.iterdir():
+            if other.name.startswith(_draft_prefix(target)):
+                other.unlink()
+
+
+def _draft_prefix(target: Path) -> str:
+    return f".{target.name[:50]}.draft-"  # short enough for any file system, at four bytes a character
+
+
+def _replace(path: Path, data: bytes) -> None:
+    mode = path.stat().st_mode if path.exists() else None
+    if mode is not None and not stat.S_ISREG(mode):
+        path.write_bytes(data)  # a pipe or a device is written to, never replaced
+        return
+    target = path.resolve()  # a symbolic link stays one
+    draft = target.with_name(_draft_prefix(target) + os.urandom(4).hex())
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            with contextlib.suppress(OSError):  # a flash cartridge's card has no modes
+                draft.chmod(stat.S_IMODE(mode))
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
+    with contextlib.suppress(OSError):  # Windows cannot sync a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -1,0 +1,163 @@
+"""Replays: buttons by frame, as text that a person can edit."""
+
+import io
+import os
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gbcore.core import BUTTONS
+from gbcore.errors import ReplayError
+from gbcore.files.battery import MAX_BATTERY_SIZE
+from gbcore.files.disk import MIB, StrPath, read_bytes, write_atomic
+from gbcore.files.state import MAX_STATE_SIZE
+from gbcore.files.text import read_text
+
+FORMAT_VERSION = 1
+MAX_REPLAY_SIZE = 64 * MIB
+MAX_FRAMES = 10_000_000
+
+_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
+_ATTACHMENTS = {"state": MAX_STATE_SIZE, "battery": MAX_BATTERY_SIZE}
+_SETTINGS = ("gbcore", "model", "counter", "frames", *_ATTACHMENTS)
+_PRESS = re.compile(r"([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?(?:[\s:,]+(.*))?")
+_COMMENT = re.compile(r"(?:^|\s)[#;].*")
+_RUN = re.compile(rb"([^\0])\1*+", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Buttons by frame, and where they begin. `GameBoy.play` plays one."""
+
+    buttons: bytes = field(repr=False)
+    """A byte for each frame, with the bits of `GameBoy.buttons`."""
+    model: str | None = None
+    """The model that it was recorded on, if that matters."""
+    state: bytes | None = field(default=None, repr=False)
+    """The state file that it starts from. With none, it starts at power-on."""
+    battery: bytes | None = field(default=None, repr=False)
+    """The battery save that the cartridge holds at the start."""
+    counter: str | None = None
+    """The game's own frame counter, a field or a RAM label, if that indexes `buttons`."""
+    name: str = field(default="the replay", compare=False)
+
+    def __len__(self) -> int:
+        return len(self.buttons)
+
+    @classmethod
+    def load(cls, path: StrPath) -> "Replay":
+        """Read a replay file, and the state or battery save that it names."""
+        text = read_text(path, "replay", ReplayError, MAX_REPLAY_SIZE)
+        return cls.parse(text, os.fspath(path), Path(path).parent)
+
+    @classmethod
+    def parse(cls, text: str, name: str = "the replay", folder: StrPath = ".") -> "Replay":
+        """Read a replay's text. Files that it names are looked for in `folder`."""
+        parser = _Parser()
+        for number, line in enumerate(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8-sig"), 1):
+            try:
+                parser.read_line(line)
+            except ReplayError as error:
+                raise ReplayError(f"{name}, line {number}: {error}") from None
+        settings = parser.settings
+        if not settings and not parser.masks:
+            raise ReplayError(f"{name} has no frames; write lines such as '60 start' or '100-160 right a'.")
+        state, battery = (
+            read_bytes(Path(folder, settings[key]), limit, f"a {key} file", ReplayError) if key in settings else None
+            for key, limit in _ATTACHMENTS.items()
+        )
+        return cls(parser.buttons(), settings.get("model"), state, battery, settings.get("counter"), name)
+
+    def save(self, path: StrPath) -> None:
+        """Write the replay, and beside it the state or battery save that it starts from."""
+        path = Path(path)
+        settings = {"gbcore": f"replay {FORMAT_VERSION}", "model": self.model, "counter": self.counter}
+        for key, data in zip(_ATTACHMENTS, (self.state, self.battery), strict=True):
+            if data is not None:
+                settings[key] = attachment = re.sub(r"^\s|(?<!\S)[#;]|[\r\n]", "_", f"{path.name}.{key}")
+                write_atomic(path.with_name(attachment), data)
+        head = "".join(f"{key} {value}\n" for key, value in settings.items() if value)
+        text = io.StringIO(f"{head}frames {len(self)}\n\n")
+        text.seek(0, io.SEEK_END)
+        text.writelines(self._lines())
+        if len(self) > MAX_FRAMES or text.tell() > MAX_REPLAY_SIZE:
+            raise ReplayError(f"{path} would be over {MAX_FRAMES:,} frames or 64 MiB; start it from a later state.")
+        write_atomic(path, text.getvalue())
+
+    def presses(self) -> Iterator[tuple[int, int, int]]:
+        """Each stretch with the same buttons held: its first frame, the frame after its last, and the buttons."""
+        return ((run.start(), run.end(), self.buttons[run.start()]) for run in _RUN.finditer(self.buttons))
+
+    def _lines(self) -> Iterator[str]:
+        names = [" ".join(name for name, bit in _BITS.items() if mask & bit) for mask in range(256)]
+        for start, end, mask in self.presses():
+            yield f"{start} {names[mask]}\n" if end == start + 1 else f"{start}-{end - 1} {names[mask]}\n"
+
+
+class _Parser:
+    """Gathers the settings and presses of a replay, a line at a time."""
+
+    def __init__(self) -> None:
+        self.settings: dict[str, str] = {}
+        self.starts, self.ends, self.masks = array("I"), array("I"), array("B")
+        self._known: dict[str, int] = {}
+
+    def read_line(self, line: str) -> None:
+        line = (_COMMENT.sub("", line) if "#" in line or ";" in line else line).strip()
+        if press := _PRESS.fullmatch(line):
+            self._read_press(int(press[1]), int(press[2] or press[1]), press[3] or "")
+        elif line:
+            self._read_setting(line)
+
+    def _read_press(self, first: int, last: int, names: str) -> None:
+        if last < first:
+            raise ReplayError(f"the frames {first}-{last} run backwards; write {last}-{first}.")
+        if last >= MAX_FRAMES:
+            raise ReplayError(f"frame {last:,} is past the limit of {MAX_FRAMES:,} frames; start from a later state.")
+        if (mask := self._known.get(names)) is None:
+            mask = 0
+            for name in re.findall(r"[^\s,+]+", names.lower()) or [""]:
+                if name not in _BITS:
+                    raise ReplayError(f"{name[:40]!r} is not a button; use {', '.join(BUTTONS)}.")
+                mask |= _BITS[name]
+            if len(self._known) < 1024:
+                self._known[names] = mask
+        self.starts.append(first)
+        self.ends.append(last + 1)
+        self.masks.append(mask)
+
+    def _read_setting(self, line: str) -> None:
+        key, *rest = line.split(maxsplit=1)
+        key, value = key.lower(), "".join(rest)
+        if key not in _SETTINGS or not value or "\0" in value:
+            raise ReplayError(
+                f"{line[:40]!r} is neither a press such as '100-160 right a' "
+                f"nor a setting ({', '.join(_SETTINGS[1:])}) with its value."
+            )
+        if key in self.settings:
+            raise ReplayError(f"{key} is given twice; keep one.")
+        if key == "gbcore" and value.lower().split() != ["replay", str(FORMAT_VERSION)]:
+            if re.fullmatch(r"replay\s+[0-9]+", value):
+                raise ReplayError("it is from a newer release of gbcore; upgrade gbcore to play it.")
+            raise ReplayError(f"{line[:40]!r} does not begin a replay; check that it is the right file.")
+        if key == "model" and (value := value.lower()) not in ("dmg", "cgb"):
+            raise ReplayError(f"{value[:40]!r} is not a model; use dmg or cgb.")
+        if key == "frames" and not (re.fullmatch("[0-9]{1,18}", value) and int(value) <= MAX_FRAMES):
+            raise ReplayError(f"{value[:40]!r} is not a number of frames; give digits, up to {MAX_FRAMES}.")
+        self.settings[key] = value
+
+    def buttons(self) -> bytes:
+        """A byte a frame, for `frames` or to the last press if that is later. Presses may overlap, in any order."""
+        import numpy as np
+
+        starts, ends, masks = np.array(self.starts), np.array(self.ends), np.array(self.masks)
+        length = max(int(self.settings.get("frames", 0)), int(ends.max(initial=0)))
+        buttons = np.zeros(length + 1, np.uint8)
+        for bit in _BITS.values():
+            chosen = masks & bit != 0
+            changes = np.bincount(starts[chosen], minlength=length + 1)
+            changes -= np.bincount(ends[chosen], minlength=length + 1)
+            buttons[changes.cumsum(out=changes) > 0] |= bit
+        return buttons[:length].tobytes()

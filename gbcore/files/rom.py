@@ -1,0 +1,141 @@
+"""ROM files as users bring them: plain or packed, or something else by mistake."""
+
+import io
+import os
+import re
+import zlib
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, TypeAlias
+
+from gbcore.errors import InvalidValueError, RomError
+from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
+from gbcore.files.disk import MIB, StrPath, read_bytes
+
+_MAX_ZIP_SIZE = 32 * MIB
+_ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
+_ENTRY_POINT = 0x100
+_BOOT_ROM_MODELS = {0x100: "dmg", 0x900: "cgb"}
+
+# Offset, signature, and what a file that has it is.
+_SIGNATURES = (
+    (0, b"version https://git-lfs", "a Git LFS pointer, not a ROM; fetch the ROM with `git lfs pull`"),
+    (4, b"\x24\xff\xae\x51", "a Game Boy Advance (GBA) ROM; gbcore runs Game Boy and Game Boy Color ROMs"),
+    (0, b"NES\x1a", "an NES ROM; gbcore runs Game Boy and Game Boy Color ROMs"),
+    (0, b"GBCSTATE", "a saved state, not a ROM; give the ROM that it was made with"),
+    (0, b"RGB9", "an RGBDS object file, not a ROM; link it with rgblink"),
+    (0, b"7z\xbc\xaf", "a 7z archive; unpack the ROM first"),
+    (0, b"Rar!\x1a", "a RAR archive; unpack the ROM first"),
+    (257, b"ustar", "a tar archive; unpack the ROM first"),
+    (0, b"\x89PNG", "a picture, not a ROM; give a .gb or .gbc file"),
+    (0, b"%PDF-", "a PDF document, not a ROM; give a .gb or .gbc file"),
+    (0, b"\x7fELF", "a program for another machine, not a ROM; give a .gb or .gbc file"),
+)
+_NOT_IN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x19\xff]")
+
+
+@dataclass(frozen=True)
+class Rom:
+    """A cartridge and where it came from."""
+
+    cartridge: Cartridge
+    path: Path | None = None
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return str(self.path) if self.path else "the ROM"
+
+    def beside(self, suffix: str) -> Path | None:
+        """The place of a companion file: `game.sym` for `game.gb`, `game.zip`, `game.gb.gz` or `game`."""
+        if self.path is None:
+            return None
+        stem = re.sub(r"(?i)(?<=.)(\.[a-z]{2,4})?(\.gz|\.zip)?$", "", self.path.name, count=1)
+        return self.path.with_name(stem + suffix)
+
+
+RomSource: TypeAlias = StrPath | bytes | bytearray | memoryview | Rom
+
+
+def load_rom(source: RomSource) -> Rom:
+    """Read a ROM from a path or bytes, unpacking .zip and .gz, or raise `RomError`."""
+    if isinstance(source, Rom):
+        return source
+    if isinstance(source, bytes | bytearray | memoryview):
+        return Rom(_read(io.BytesIO(source), "the ROM"))
+    if not isinstance(source, str | os.PathLike):
+        raise InvalidValueError(f"A ROM is a path or bytes, not {type(source).__name__}.")
+    if os.path.isdir(source):
+        raise RomError(f"{source} is a folder, not a ROM; give the .gb or .gbc file itself.")
+    with open(source, "rb") as file:
+        return Rom(_read(file, os.fspath(source)), Path(source).absolute())
+
+
+def load_boot_rom(source: StrPath | bytes) -> tuple[bytes, str]:
+    """A user's boot ROM, and the model that it is for."""
+    name = "the boot ROM" if isinstance(source, bytes) else source
+    data = source if isinstance(source, bytes) else read_bytes(source, max(_BOOT_ROM_MODELS), "a boot ROM", RomError)
+    if len(data) not in _BOOT_ROM_MODELS:
+        raise RomError(f"{name} has {len(data):,} bytes; give a boot ROM of 256 bytes (DMG) or 2,304 bytes (CGB).")
+    return data, _BOOT_ROM_MODELS[len(data)]
+
+
+def _read(file: IO[bytes], name: str) -> Cartridge:
+    image = file.read(MAX_ROM_SIZE + 1)
+    if image.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b\x08")) and not has_logo(image):
+        image = _unpack(image + file.read(_MAX_ZIP_SIZE + 1 - len(image)), name)
+    if fault := _fault(image):
+        raise RomError(f"{name} is {fault}.")
+    return parse_cartridge(image, name)
+
+
+def _fault(image: bytes) -> str | None:
+    """Why these bytes are not a ROM. A missing logo or a wrong checksum is no reason."""
+    if not image:
+        return "empty; build or download the ROM again"
+    if not has_logo(image):
+        for offset, signature, fault in _SIGNATURES:
+            if image.startswith(signature, offset):
+                return fault
+        if image[0xB2:0xB3] == b"\x96" and image[3] == 0xEA:  # a GBA header with no logo
+            return _SIGNATURES[1][2]
+        if not _NOT_IN_TEXT.search(image) or (image.startswith(b"\xff\xfe") and not any(image[3:HEADER_END:2])):
+            return "a text file, not a ROM; give a .gb or .gbc file"
+    if len(image) > MAX_ROM_SIZE:
+        return "over 8 MiB, the size of the largest cartridge; check that it is a Game Boy ROM"
+    if len(image) <= _ENTRY_POINT:
+        return f"too short for a ROM, at {len(image)} bytes; build or download it again"
+    return None
+
+
+def _unpack(packed: bytes, name: str) -> bytes:
+    import gzip
+    import zipfile
+
+    if len(packed) > _MAX_ZIP_SIZE:
+        raise RomError(f"{name} is over 32 MiB, the limit for an archive; unpack the ROM first.")
+    try:
+        if not packed.startswith(b"PK"):
+            return gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_ROM_SIZE + 1)
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            member = _only_rom(archive.namelist(), name)
+            if archive.getinfo(member).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise RomError(f"{name} is not packed with Deflate; unpack the ROM first.")  # others unpack unbounded
+            with archive.open(member) as file:
+                return file.read(MAX_ROM_SIZE + 1)
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, OverflowError) as error:
+        raise RomError(f"{name} is a damaged or encrypted archive; unpack the ROM or download it again.") from error
+
+
+def _only_rom(members: list[str], name: str) -> str:
+    files = {member: PurePosixPath(member.lower()) for member in members if not member.endswith("/")}
+    files = {member: path for member, path in files.items() if not path.name.startswith(".")}  # macOS adds ._game.gb
+    roms = [member for member, path in files.items() if path.suffix in _ROM_SUFFIXES]
+    roms = roms or [member for member, path in files.items() if path.suffix in (".bin", ".rom")]
+    roms = roms or [m for m, path in files.items() if not path.suffix and not path.name.startswith(("read", "licen"))]
+    if not roms:
+        raise RomError(f"{name} holds no .gb or .gbc file; check that it is the right archive.")
+    if len(roms) > 1:
+        listed = ", ".join(map(repr, roms[:20])) + (", ..." if len(roms) > 20 else "")
+        raise RomError(f"{name} holds several ROMs ({listed}); unpack the one that you want.")
+    return roms[0]

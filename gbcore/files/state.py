@@ -1,0 +1,110 @@
+"""The state file: a header that names the ROM, the core's bytes, and a checksum."""
+
+import io
+import os
+import struct
+import zlib
+from dataclasses import dataclass
+from typing import IO, TypeAlias
+
+from gbcore.core import STATE_VERSION, Machine
+from gbcore.errors import InvalidValueError, StateError
+from gbcore.files.cartridge import Cartridge
+from gbcore.files.disk import MIB, StrPath, read_bytes
+
+MAGIC = b"GBCSTATE"
+FORMAT_VERSION = 1
+MAX_STATE_SIZE = 4 * MIB
+
+# Magic, format version, core version, payload size, ROM digest, ROM title, cartridge header $143-$149, CGB.
+_HEADER = struct.Struct("<8sHHI16s16s7s?")
+_CHECKSUM_SIZE = 4
+_HARDWARE = slice(0x143, 0x14A)
+
+StateSource: TypeAlias = StrPath | IO[bytes] | bytes
+
+
+@dataclass(frozen=True)
+class State:
+    """A state file whose checksum is right."""
+
+    name: str
+    digest: bytes
+    title: str
+    hardware: bytes
+    """Bytes $143 to $149 of the ROM, which describe the cartridge."""
+    model: str
+    payload: bytes
+
+    def load_into(self, machine: Machine, cartridge: Cartridge, other_build: bool = False) -> None:
+        """Restore `machine`, or raise `StateError` and leave it untouched."""
+        if self.digest != cartridge.digest:
+            if self.title != cartridge.title:
+                raise StateError(
+                    f"{self.name} is for another game ({self.title!r}, not {cartridge.title!r}); open it with that ROM."
+                )
+            if not other_build:
+                raise StateError(
+                    f"{self.name} is for another ROM with the same title; if that is an earlier build of this game, "
+                    "load it with other_build=True or --other-build."
+                )
+        if (self.model == "cgb") != machine.cgb:
+            raise StateError(f"{self.name} was saved on a {self.model.upper()}; open the ROM with model {self.model}.")
+        try:
+            machine.restore(self.payload)
+        except StateError as error:
+            raise StateError(f"{self.name} cannot be loaded: {error}") from None
+
+
+def encode_state(machine: Machine, cartridge: Cartridge) -> bytes:
+    """The bytes of a state file."""
+    payload = machine.dump()
+    identity = cartridge.digest, cartridge.title.encode(), cartridge.data[_HARDWARE]
+    header = _HEADER.pack(MAGIC, FORMAT_VERSION, STATE_VERSION, len(payload), *identity, machine.cgb)
+    return b"".join((header, payload, zlib.crc32(payload, zlib.crc32(header)).to_bytes(_CHECKSUM_SIZE, "little")))
+
+
+def read_state(source: StateSource) -> tuple[bytes, str]:
+    """The bytes of a state of any emulator, and its name for messages. A stream is left at the end of one of ours."""
+    if isinstance(source, bytes):
+        return source, "the state"
+    if isinstance(source, str | os.PathLike):
+        return read_bytes(source, MAX_STATE_SIZE, "a state", StateError), os.fspath(source)
+    check_stream(source, "read")
+    name = getattr(source, "name", None)
+    data = _read_up_to(source, _HEADER.size)
+    ours = len(data) == _HEADER.size and data.startswith(MAGIC)
+    size = _HEADER.unpack(data)[3] + _CHECKSUM_SIZE if ours else MAX_STATE_SIZE
+    return data + _read_up_to(source, min(size, MAX_STATE_SIZE)), name if isinstance(name, str) else "the state"
+
+
+def check_stream(stream: object, method: str) -> None:
+    """Refuse what is not a binary stream with that method."""
+    if isinstance(stream, io.TextIOBase) or not hasattr(stream, method):
+        raise InvalidValueError(f"A state needs a path or a binary stream, not {type(stream).__name__}.")
+
+
+def _read_up_to(stream: IO[bytes], size: int) -> bytes:
+    data = b""
+    while len(data) < size and (chunk := stream.read(size - len(data))):  # a pipe gives what it has so far
+        data += chunk
+    return data
+
+
+def decode_state(data: bytes, name: str) -> State:
+    """Check the bytes of a state file, or raise `StateError`. What follows the checksum is ignored."""
+    if not data.startswith(MAGIC):
+        raise StateError(f"{name} is not a saved state; give a file that save_state or the window wrote.")
+    cut_short = f"{name} is cut short; use another copy of the state."
+    if len(data) < _HEADER.size:
+        raise StateError(cut_short)
+    _, version, core_version, size, digest, title, hardware, cgb = _HEADER.unpack_from(data)
+    if version > FORMAT_VERSION or core_version > STATE_VERSION:
+        raise StateError(f"{name} is from a newer release of gbcore; upgrade gbcore to load it.")
+    end = _HEADER.size + size
+    if len(data) < end + _CHECKSUM_SIZE:
+        raise StateError(cut_short)
+    if data[end : end + _CHECKSUM_SIZE] != zlib.crc32(memoryview(data)[:end]).to_bytes(_CHECKSUM_SIZE, "little"):
+        raise StateError(f"{name} is damaged, for its checksum is wrong; use another copy of the state.")
+    title = title.rstrip(b"\0").decode("latin-1")
+    return State(name, digest, title, hardware, "cgb" if cgb else "dmg", data[_HEADER.size : end])

@@ -1,0 +1,211 @@
+"""`GameBoy`, the Python face of the core."""
+
+from __future__ import annotations
+
+import copy
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, Self
+
+from gbcore.core import Machine
+from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
+from gbcore.files import battery, state
+from gbcore.files.disk import StrPath, write_atomic
+from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
+from gbcore.options import PALETTES, Setup, choose_model, choose_shades
+
+if TYPE_CHECKING:
+    from gbcore.files.replay import Replay
+    from gbcore.output import Screen, Sound
+
+__all__ = ["PALETTES", "GameBoy"]
+
+_ROM_BANK = 0x4000
+
+
+class GameBoy(Machine):
+    """A Game Boy or Game Boy Color with a cartridge in it. It has no window, and writes no file unless asked.
+
+    - `rom`: a path or bytes, plain or packed as .zip or .gz.
+    - `model`: "dmg" or "cgb". By default, what the boot ROM or else the ROM's header asks for.
+    - `symbols`, `layout`: paths. By default `game.sym` and `game.layout.toml` beside `game.gb`, if they are there.
+    - `boot_rom`: a path or bytes to run first. By default it starts at $0100, as the real boot ROM leaves it.
+    - `palette`: a DMG's colours: a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first.
+    - `color_correction`: show a CGB's picture in the paler colours of its LCD.
+    - `random_ram`: a seed. RAM then powers on with random bytes, as on hardware.
+    """
+
+    def __init__(
+        self,
+        rom: RomSource,
+        model: str | None = None,
+        symbols: StrPath | None = None,
+        layout: StrPath | None = None,
+        *,
+        boot_rom: StrPath | bytes | None = None,
+        palette: str | Sequence[int] = "grey",
+        color_correction: bool = False,
+        random_ram: int | None = None,
+        sample_rate: int = 48000,
+    ) -> None:
+        rom = load_rom(rom)
+        boot, boot_model = (None, None) if boot_rom is None else load_boot_rom(boot_rom)
+        model = choose_model(model, boot_model, rom.cartridge)
+        self._setup = Setup(rom, model, boot, choose_shades(palette), color_correction, random_ram, sample_rate)
+        self._setup.power_on(self)
+
+    def __repr__(self) -> str:
+        return f"<GameBoy {self.model} {self.rom.cartridge.title!r} at frame {self.frame_count}>"
+
+    @property
+    def rom(self) -> Rom:
+        """The ROM's `path` and its `cartridge`."""
+        return self._setup.rom
+
+    @property
+    def model(self) -> str:
+        """The model: "dmg" or "cgb"."""
+        return self._setup.model
+
+    @cached_property
+    def screen(self) -> Screen:
+        """The last picture."""
+        from gbcore.output import CorrectedScreen, Screen
+
+        return CorrectedScreen(self) if self._setup.color_correction and self.cgb else Screen(self)
+
+    @cached_property
+    def sound(self) -> Sound:
+        """The last frame's sound."""
+        from gbcore.output import Sound
+
+        return Sound(self)
+
+    def set_palette(self, palette: str | Sequence[int]) -> None:
+        """Change a DMG's colours to a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first."""
+        self._setup = self._setup._replace(shades=choose_shades(palette))
+        self.set_shades(self._setup.shades)
+
+    def blank_machine(self) -> Machine:
+        """A bare machine with the same model and cartridge, at power-on, for `copy_from`."""
+        machine = Machine.__new__(Machine)
+        self._setup.power_on(machine)
+        return machine
+
+    def reset(self) -> None:
+        """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
+        machine, cartridge = self.blank_machine(), self.rom.cartridge
+        if cartridge.battery:
+            battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
+        self.copy_from(machine)
+
+    # Lock-ups
+
+    @property
+    def lock_up(self) -> str | None:
+        """Why and where the CPU has stopped for good, if it has."""
+        if self.illegal_opcode is None:
+            return None
+        address = self.register_file.PC
+        bank = self.memory.bank_at(address)
+        return f"illegal opcode ${self.illegal_opcode:02X} at ${address:04X} in bank {bank}"
+
+    def _on_lock_up(self) -> None:
+        name = self.rom.name if self.rom.path else "The ROM"
+        warnings.warn(f"{name} ran the {self.lock_up}, which locks the CPU.", LockUpWarning, stacklevel=2)
+
+    # States and battery saves
+
+    def state_bytes(self) -> bytes:
+        """What `save_state` writes. `load_state` takes these bytes too."""
+        return state.encode_state(self, self.rom.cartridge)
+
+    def save_state(self, file: StrPath | IO[bytes]) -> None:
+        """Save everything, the picture included, to a path or a binary stream."""
+        if isinstance(file, str | os.PathLike):
+            write_atomic(file, self.state_bytes())
+        else:
+            state.check_stream(file, "write")
+            file.write(self.state_bytes())
+
+    def load_state(self, file: state.StateSource, *, other_build: bool = False) -> None:
+        """Load a state, or raise `StateError` and change nothing. `other_build` allows an earlier build's."""
+        state.decode_state(*state.read_state(file)).load_into(self, self.rom.cartridge, other_build)
+
+    def load_battery(self, path: StrPath | None = None) -> None:
+        """Load cartridge RAM and the clock: by default from `game.sav`, or PyBoy's `game.gb.ram`, beside the ROM."""
+        path = self._battery_path(path or battery.find_battery(self.rom))
+        battery.apply_battery(self, self.rom.cartridge, battery.read_battery(path))
+
+    def save_battery(self, path: StrPath | None = None) -> None:
+        """Write cartridge RAM and the clock, by default to `game.sav`. A file of another size is backed up first."""
+        battery.write_battery(self._battery_path(path), battery.encode_battery(self, self.rom.cartridge))
+
+    def _battery_path(self, path: StrPath | None) -> StrPath:
+        if not (self.rom.cartridge.ram_size or self.rom.cartridge.clock):
+            raise BatteryError(f"There is no cartridge RAM or clock in {self.rom.name}, so it has no battery save.")
+        if not (path := path or self.rom.beside(".sav")):
+            raise InvalidValueError("A ROM given as bytes has no save beside it; give the battery save's path.")
+        return path
+
+    # Replays
+
+    def play(self, replay: Replay | StrPath, *, other_build: bool = False) -> None:
+        """Play a replay to its end: from its state if it has one, and else from where this machine is."""
+        from gbcore.playback import Playback
+
+        Playback(self, replay, other_build).finish()
+
+    def play_frames(self, replay: Replay | StrPath, *, other_build: bool = False) -> Iterator[int]:
+        """As `play`, yielding `frame_count` after each frame."""
+        from gbcore.playback import Playback
+
+        return Playback(self, replay, other_build).frames()
+
+    # Copies. They share the ROM and what describes it; hooks, callbacks and the debugger stay with the original.
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = _make(type(self), self._setup)
+        twin.stop_line, twin.fast_paths = self.stop_line, self.fast_paths
+        twin.copy_from(self)
+        if extras := self._extras():
+            vars(twin).update(copy.deepcopy(extras, memo))
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _make, (type(self), self._setup), self.__getstate__()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        data = self.rom.cartridge.data
+        banks = (self.memory.read(_ROM_BANK if n else 0, _ROM_BANK, n) for n in range(len(data) // _ROM_BANK))
+        patched = {n: bank for n, bank in enumerate(banks) if not data.startswith(bank, n * _ROM_BANK)}
+        return self.state_bytes(), patched, self.stop_line, self.fast_paths, self._extras()
+
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        data, patched, self.stop_line, self.fast_paths, extras = pickled
+        self.load_state(data)
+        for number, bank in patched.items():
+            start = _ROM_BANK if number else 0
+            self.memory[number, start : start + _ROM_BANK] = bank
+        vars(self).update(extras)
+
+    def _extras(self) -> dict[str, Any]:
+        """The attributes that a subclass or a user has added."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name != "_setup" and not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+
+def _make(cls: type[Any], setup: Setup) -> Any:
+    """A machine at power-on, made with no file read."""
+    gb = cls.__new__(cls)
+    gb._setup = setup
+    setup.power_on(gb)
+    return gb

@@ -1,0 +1,84 @@
+"""What a `GameBoy` is made from: its ROM, model and options, checked once and shared by its copies."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gbcore.core import Machine, Mapper
+from gbcore.errors import InvalidValueError
+from gbcore.files.cartridge import Cartridge
+from gbcore.files.rom import Rom
+
+MODELS = ("dmg", "cgb")
+PALETTES = {
+    "grey": (0xFFFFFF, 0xAAAAAA, 0x555555, 0x000000),
+    "green": (0xD7E894, 0x9BB851, 0x4C7A3C, 0x1B3A26),
+    "pocket": (0xD2D6BC, 0x9AA083, 0x5B614D, 0x22251C),
+    "sepia": (0xF8ECD0, 0xCDA873, 0x85573A, 0x2B1A14),
+}
+"""Colours for a DMG, lightest first."""
+
+
+class Setup(NamedTuple):
+    """The arguments of `GameBoy`, with every file read."""
+
+    rom: Rom
+    model: str
+    boot_rom: bytes | None
+    shades: tuple[int, ...]
+    color_correction: bool
+    random_ram: int | None
+    sample_rate: int
+
+    def power_on(self, machine: Machine) -> None:
+        """Initialise a machine that has only been allocated."""
+        cartridge = self.rom.cartridge
+        Machine.__init__(
+            machine,
+            cartridge.data,
+            cartridge.mapper,
+            cartridge.ram_size,
+            cgb=self.model == "cgb",
+            clock=cartridge.clock,
+            rumble=cartridge.rumble,
+            boot_rom=self.boot_rom,
+            sample_rate=self.sample_rate,
+        )
+        if self.shades != PALETTES["grey"]:
+            machine.set_shades(self.shades)
+        if self.random_ram is not None:
+            _scramble(machine, cartridge, self.random_ram)
+
+
+def choose_model(model: str | None, boot_model: str | None, cartridge: Cartridge) -> str:
+    """The model that was asked for, or else the boot ROM's, or else the header's."""
+    if model is None:
+        return boot_model or ("cgb" if cartridge.cgb else "dmg")
+    chosen = str(model).lower()
+    if chosen not in MODELS:
+        raise InvalidValueError(f"{model!r} is not a model; use 'dmg' or 'cgb'.")
+    if boot_model not in (None, chosen):
+        raise InvalidValueError(f"The boot ROM is for model {boot_model}, not {chosen}; change one of the two.")
+    return chosen
+
+
+def choose_shades(palette: str | Sequence[int]) -> tuple[int, ...]:
+    """The four colours of a palette."""
+    shades = PALETTES.get(palette, ()) if isinstance(palette, str) else tuple(palette)
+    if len(shades) != 4 or not all(hasattr(color, "__index__") and 0 <= color <= 0xFFFFFF for color in shades):
+        raise InvalidValueError(f"{palette!r} is not a palette; use {', '.join(PALETTES)} or four 0xRRGGBB numbers.")
+    return shades
+
+
+def _scramble(machine: Machine, cartridge: Cartridge, seed: int) -> None:
+    """Fill the RAM that no boot ROM clears."""
+    import hashlib
+
+    def noise(place: str, size: int) -> bytes:
+        return hashlib.shake_128(f"{seed} {place}".encode()).digest(size)  # the same on every Python
+
+    fields = machine.get_fields()
+    places = ("wram", "hram") if machine.cgb else ("wram", "hram", "oam")
+    machine.set_fields({place: noise(place, len(fields[place])) for place in places})
+    if cartridge.ram_size:
+        ram = noise("cartridge", cartridge.ram_size)
+        machine.cartridge_ram()[:] = bytes(byte | 0xF0 for byte in ram) if cartridge.mapper == Mapper.MBC2 else ram

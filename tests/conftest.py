@@ -1,0 +1,38 @@
+"""What all tests share: repeatable property tests, a scratch home, and one line on what was left out."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=50, **_COMMON)
+settings.register_profile("long", max_examples=int(os.environ.get("GBCORE_FUZZ_EXAMPLES", "20000")), **_COMMON)
+settings.load_profile("quick")  # `make fuzz` passes --hypothesis-profile=long
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_home(tmp_path_factory):
+    """Keep the tests away from the user's settings and saves."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        yield
+
+
+@pytest.fixture(scope="session")
+def outside_roms():
+    """The folder of ROM repositories that GBCORE_ROMS names. Without it the test is left out."""
+    folder = os.environ.get("GBCORE_ROMS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs GBCORE_ROMS")
+    return Path(folder)
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ").partition("\n")[0] for report in skipped)
+    listed = "; ".join(f"{reason} ({count})" for reason, count in reasons.most_common())
+    terminalreporter.write_line(f"Left out: {listed or 'nothing'}")
