@@ -1,0 +1,106 @@
+; The colours on a CGB. Each palette runs from the lightest shade of the art to the darkest.
+
+INCLUDE "include/game.inc"
+INCLUDE "include/palettes.inc"
+
+MACRO palette ; four colours as $RRGGBB
+	REPT 4
+		dw ((\1) >> 19 & 31) | ((\1) >> 11 & 31) << 5 | ((\1) >> 3 & 31) << 10
+		SHIFT
+	ENDR
+ENDM
+
+DEF INK EQU $101020
+
+; The palettes that every look ends with.
+MACRO shared_palettes
+	palette $FFF8C8, $F8C030, $A86018, INK ; PALETTE_GOLD
+	palette $FFE0E0, $F04050, $883048, INK ; PALETTE_RED
+	palette $F8F8F8, $90B8D8, $405880, INK ; PALETTE_TEXT
+ENDM
+
+SECTION "Palettes", ROMX, BANK[5]
+
+; Floor, wall, rock, pot and pit. All but the wall have the floor's colour as their second.
+LookPalettes::
+	palette $C8E8A0, $90C070, $588850, INK
+	palette $E0F0B0, $68A850, $286840, INK
+	palette $E8E8E0, $90C070, $687078, INK
+	palette $F8C898, $90C070, $B85830, INK
+	palette $C8E8F8, $90C070, $3870A8, $102850
+	shared_palettes
+
+	palette $C8D0E0, $98A8C0, $607090, INK
+	palette $F8E8B8, $C89858, $785038, INK
+	palette $F8E098, $98A8C0, $906830, INK
+	palette $C0F0E0, $98A8C0, $287878, INK
+	palette $D8E0F0, $98A8C0, $404868, INK
+	shared_palettes
+
+	palette $E0C0A8, $B89888, $886058, INK
+	palette $F8D8A8, $C86840, $703038, INK
+	palette $F8C060, $B89888, $504050, INK
+	palette $F0E0F8, $B89888, $705098, INK
+	palette $F8E880, $B89888, $F08820, $881810
+	shared_palettes
+	ASSERT @ - LookPalettes == 3 * PALETTES_SIZE
+
+TitlePalettes::
+	palette $F8F8F8, $68B8F8, $284880, INK ; lettering and rain
+	palette $F8F8F8, $F8C030, $284880, INK ; the hero
+	palette $F8F8F8, $68C058, $284880, INK ; the frog
+	palette $F8F8F8, $E85060, $284880, INK ; the flower
+	palette $F8F8F8, $68A850, $286840, INK ; grass
+	shared_palettes
+	ASSERT @ - TitlePalettes == PALETTES_SIZE
+
+; Colour 0 of an object is transparent.
+ObjectPalettes::
+	palette 0, $F0F8FF, $F0A818, INK ; OBJECT_HERO
+	palette 0, $D8F0FF, $3880E8, INK ; OBJECT_BLUE
+	palette 0, $FFF0D8, $E03838, INK ; OBJECT_RED
+	palette 0, $F0FFD0, $289048, INK ; OBJECT_GREEN
+	palette 0, $FFE870, $C87818, INK ; OBJECT_GOLD
+	palette 0, $F0F0F0, $606878, INK ; OBJECT_GREY
+	palette 0, $F8E8FF, $8848B8, INK ; OBJECT_PURPLE
+	palette 0, $FFFFFF, $FFFFFF, $FF9090 ; OBJECT_FLASH
+	ASSERT @ - ObjectPalettes == PALETTES_SIZE
+
+SECTION "Tile attributes", ROM0, ALIGN[8]
+
+; The palette of each background tile.
+TileAttributes::
+	ds 12, PALETTE_FLOOR
+	ds 8, PALETTE_ROCK ; spikes and trapdoor
+	ds 8, PALETTE_PIT
+	ds 4, PALETTE_POT
+	ds 4, PALETTE_ROCK
+	ds 4, PALETTE_TEXT ; block
+	ds 12, PALETTE_WALL
+	ds 16, PALETTE_FLOOR ; open doors and holes
+	ds 8, PALETTE_TEXT ; shut doors
+	ds 8, PALETTE_GOLD ; locked doors
+	db PALETTE_WALL, PALETTE_RED, PALETTE_GOLD, PALETTE_GOLD ; posts
+	ds 8, PALETTE_WALL
+	ds 3, PALETTE_RED ; hearts
+	db PALETTE_GOLD, PALETTE_TEXT, PALETTE_GOLD, PALETTE_TEXT, PALETTE_TEXT ; coin, bomb, key, skull, stairs
+	ds 9, PALETTE_RED ; the boss's bar
+	ds 256 - (@ - TileAttributes), PALETTE_TEXT
+
+SECTION "Object colours", ROM0
+
+EnemyPalettes::
+	db OBJECT_GOLD, OBJECT_PURPLE, OBJECT_GREEN, OBJECT_RED ; bee, spider, drip, shambler
+	db OBJECT_PURPLE, OBJECT_RED, OBJECT_GREEN, OBJECT_BLUE ; bat, spitter, slime, beetle
+	db OBJECT_GREEN, OBJECT_PURPLE, OBJECT_BLUE, OBJECT_GOLD ; hopper, clam, wisp, hive
+	ASSERT @ - EnemyPalettes == ENEMY_COUNT, "EnemyPalettes needs one entry for each enemy"
+
+BossPalettes::
+	db OBJECT_GREEN, OBJECT_GOLD, OBJECT_BLUE, OBJECT_PURPLE, OBJECT_RED
+
+ItemPalettes::
+	db OBJECT_GREY, OBJECT_GOLD, OBJECT_RED, OBJECT_GOLD ; mainspring, kettle, skates, spyglass
+	db OBJECT_RED, OBJECT_BLUE, OBJECT_BLUE, OBJECT_GREY ; boiler, sprinkler, icicle, mist
+	db OBJECT_RED, OBJECT_PURPLE, OBJECT_GREEN, OBJECT_GOLD ; magnet, soap, propeller, powder keg
+	db OBJECT_RED, OBJECT_RED, OBJECT_PURPLE, OBJECT_GREY ; compass, salvage, umbrella, tailpipe
+	ASSERT @ - ItemPalettes == ITEM_COUNT, "ItemPalettes needs one entry for each item"

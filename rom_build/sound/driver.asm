@@ -1,0 +1,235 @@
+; The sound driver.
+;
+; Music and effects are both streams of events. An event is its length in frames and the five values of
+; NRx0 to NRx4; a length of 0 is followed by the address at which the stream goes on, or by 0 to stop.
+; Four tracks play the tune, one on each channel. Two more play effects on channels 1 and 4. While one
+; of those sounds, the tune's track keeps time in silence, and comes back with its next note.
+
+INCLUDE "include/hardware.inc"
+INCLUDE "include/sound.inc"
+
+RSRESET
+DEF TRACK_TIMER RB ; frames until the next event; 0 when stopped
+DEF TRACK_EVENT RW
+DEF SIZEOF_TRACK RB 0
+
+DEF CHANNELS EQU 4
+DEF CHANNEL_REGISTERS EQU 5
+DEF WAVE_SIZE EQU 16
+
+SECTION "Sound variables", WRAM0
+
+wSound:
+wMusicRequest:: db
+wMusic:: db
+wEffectRequest:: db ; 0 for none
+wMusicTracks: ds CHANNELS * SIZEOF_TRACK
+wToneEffect:: db ; the effect that last took the track after it
+wToneTrack: ds SIZEOF_TRACK
+wNoiseEffect:: db
+wNoiseTrack: ds SIZEOF_TRACK
+wSoundEnd:
+
+SECTION "Sound requests", ROM0
+
+; Asks for a tune. One that is already playing goes on.
+; In: a = MUSIC_*. Destroys nothing.
+PlayMusic::
+	ld [wMusicRequest], a
+	ret
+
+; Asks for an effect. Of several in one frame, the one with the highest priority plays.
+; In: a = SFX_*. Destroys f.
+PlayEffect::
+	push hl
+	ld hl, wEffectRequest
+	cp [hl]
+	jr c, .outranked
+	ld [hl], a
+.outranked
+	pop hl
+	ret
+
+SECTION "Sound driver", ROMX, BANK[SOUND_BANK]
+
+; Switches the sound on, with nothing playing. Destroys af, bc, hl.
+InitSound::
+	xor a
+	ldh [rNR52], a
+	ld hl, wSound
+	ld b, wSoundEnd - wSound
+.clear
+	ld [hli], a
+	dec b
+	jr nz, .clear
+
+	ld a, $80
+	ldh [rNR52], a
+	ld a, $77
+	ldh [rNR50], a
+	ld a, $FF
+	ldh [rNR51], a
+	ld hl, BassWave
+	ld c, LOW(WAVE_RAM)
+.wave
+	ld a, [hli]
+	ldh [c], a
+	inc c
+	ld a, c
+	cp LOW(WAVE_RAM + WAVE_SIZE)
+	jr nz, .wave
+	ret
+
+; A triangle with a notch, so that a small speaker has some overtones to play.
+BassWave:
+	db $01, $35, $79, $BD, $FF, $ED, $BA, $AB, $CC, $BA, $98, $76, $54, $32, $11, $00
+	ASSERT @ - BassWave == WAVE_SIZE
+
+MACRO step_track ; track, the channel's NRx0, optionally the track that silences it
+	ld hl, \1
+	ld a, [hl]
+	and a
+	jr z, .stepped\@
+	dec [hl]
+	jr nz, .stepped\@
+	ld c, LOW(\2)
+	IF _NARG > 2
+		ld a, [\3 + TRACK_TIMER]
+	ELSE
+		xor a
+	ENDC
+	call NextEvent
+.stepped\@
+ENDM
+
+; Plays one frame. Destroys af, bc, de, hl.
+UpdateSound::
+	ld hl, wMusicRequest
+	ld a, [hli]
+	ASSERT wMusicRequest + 1 == wMusic
+	cp [hl]
+	jr z, .sameTune
+	ld [hl], a
+	call StartTune
+	jr .step ; an effect waits a frame, which shortens the worst case
+.sameTune
+	ld a, [wEffectRequest]
+	and a
+	call nz, StartEffect
+.step
+	step_track wToneTrack, rNR10
+	step_track wNoiseTrack, rNR41 - 1
+	step_track wMusicTracks, rNR10, wToneTrack
+	step_track wMusicTracks + SIZEOF_TRACK, rNR21 - 1
+	step_track wMusicTracks + 2 * SIZEOF_TRACK, rNR30
+	step_track wMusicTracks + 3 * SIZEOF_TRACK, rNR41 - 1, wNoiseTrack
+	ret
+
+; Points the four music tracks at a tune.
+; In: a = MUSIC_*. Destroys af, bc, de, hl.
+StartTune:
+	add a
+	ld c, a
+	ld b, 0
+	ld hl, Tunes
+	add hl, bc
+	ld a, [hli]
+	ld d, [hl]
+	ld e, a
+	ld hl, wMusicTracks
+	ld b, CHANNELS
+.track
+	call StartTrack
+	dec b
+	jr nz, .track
+	ret
+
+; Starts the requested effect on each channel that it uses and may have.
+; In: a = SFX_*. Destroys af, bc, de, hl.
+StartEffect:
+	ld c, a
+	xor a
+	ld [wEffectRequest], a
+	ld b, a
+	ld hl, Effects - 4
+	REPT 4
+		add hl, bc
+	ENDR
+	ld d, h
+	ld e, l
+	ld hl, wToneEffect
+	call .claim
+	ld hl, wNoiseEffect
+.claim
+	inc de
+	ld a, [de]
+	dec de
+	and a ; the high byte of a stream in this bank is never 0
+	jr z, .leave
+	inc hl
+	ld a, [hld]
+	and a
+	jr z, .take
+	ld a, c
+	cp [hl]
+	jr c, .leave
+.take
+	ld a, c
+	ld [hli], a
+	jr StartTrack
+.leave
+	inc de
+	inc de
+	ret
+
+; Makes a track play a stream from the next step.
+; In: hl = track, de = address of a pointer to the stream. Out: both just past those. Destroys a.
+StartTrack:
+	ld a, 1
+	ld [hli], a
+	REPT 2
+		ld a, [de]
+		inc de
+		ld [hli], a
+	ENDR
+	ret
+
+; Takes a track to its next event.
+; In: hl = track, c = low byte of the channel's NRx0, a = 0 to sound the event. Destroys af, bc, de, hl.
+NextEvent:
+	ld b, a
+	ld d, h
+	ld e, l
+	inc hl
+.follow
+	ld a, [hli]
+	ld h, [hl]
+	ld l, a
+	or h
+	ret z
+	ld a, [hli]
+	and a
+	jr z, .follow
+	ld [de], a
+
+	ld a, b
+	and a
+	jr nz, .silent
+	ldh [c], a ; stops channel 3: on a DMG, triggering it while it plays corrupts the wave
+	REPT CHANNEL_REGISTERS
+		ld a, [hli]
+		ldh [c], a
+		inc c
+	ENDR
+.advance
+	inc de
+	ld a, l
+	ld [de], a
+	inc de
+	ld a, h
+	ld [de], a
+	ret
+.silent
+	ld bc, CHANNEL_REGISTERS
+	add hl, bc
+	jr .advance
