@@ -37,3 +37,23 @@ class ReplayError(Error):
 
 class LockUpWarning(RuntimeWarning):
     """The program ran an illegal opcode, which stops the CPU for good."""
+
+
+class SymbolError(Error):
+    """A symbol file that cannot be used."""
+
+
+class SymbolWarning(UserWarning):
+    """A line of a symbol file that was left out."""
+
+
+class SnapshotError(Error):
+    """A snapshot file that cannot be used."""
+
+
+class UnknownFieldError(Error, AttributeError):
+    """An attribute that a view of memory does not have."""
+
+
+class FieldIndexError(Error, IndexError):
+    """An index past the end of an array in memory."""

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from gbcore.errors import LayoutError
-from gbcore.structs.model import Array, Layout, Number, Struct, Type, Variable, region_of
+from gbcore.structs.model import Array, Layout, Member, Number, Struct, Type, Variable, region_of
+
+BANNER = "; Generated from a layout file: edit that file, not this one."
 
 _SECTION_TYPES = {"wram": "WRAM0", "hram": "HRAM", "sram": "SRAM", "vram": "VRAM", "oam": "OAM"}
 
 
 def rgbds_include(layout: Layout) -> str:
     """The layout's constants, offsets, sizes and masks, and the macros that reserve its variables."""
-    lines = ["; Generated from a layout file: edit that file, not this one.", ""]
+    lines = [BANNER, ""]
     lines += ["IF !DEF(GBCORE_LAYOUT_INC)", "DEF GBCORE_LAYOUT_INC EQU 1"]
     owners: dict[str, str] = {}
 
@@ -70,6 +72,7 @@ def _groups(layout: Layout) -> Iterator[list[_Definition]]:
             for member in kind.members:
                 symbol, owner = f"{prefix}_{member.name.upper()}", f"{name}.{member.name}"
                 group += [(symbol, member.offset, owner, member.description), *_bits(symbol, owner, member.type)]
+                group += _masks(symbol, owner, member) if member.width else ()
             yield group
     for variable in layout.variables:
         if bits := list(_bits(variable.name.upper().rstrip("_"), variable.name, variable.type)):
@@ -80,14 +83,17 @@ def _bits(prefix: str, parent: str, kind: Type) -> Iterator[_Definition]:
     while isinstance(kind, Array):
         kind = kind.item
     for member in kind.members if isinstance(kind, Struct) and kind.packed else ():
-        symbol, owner = f"{prefix}_{member.name.upper()}", f"{parent}.{member.name}"
-        mask = ((1 << member.width) - 1) << member.shift
-        yield f"{symbol}_MASK", f"%{mask:0{8 * kind.size}b}", owner, member.description
-        if member.width == 1:
-            yield f"{symbol}_BIT", member.shift, owner, ""
-        else:
-            yield f"{symbol}_SHIFT", member.shift, owner, ""
-            yield f"{symbol}_WIDTH", member.width, owner, ""
+        yield from _masks(f"{prefix}_{member.name.upper()}", f"{parent}.{member.name}", member)
+
+
+def _masks(symbol: str, owner: str, member: Member) -> Iterator[_Definition]:
+    mask = ((1 << member.width) - 1) << member.shift
+    yield f"{symbol}_MASK", f"%{mask:0{8 * member.type.size}b}", owner, member.description
+    if member.width == 1:
+        yield f"{symbol}_BIT", member.shift, owner, ""
+    else:
+        yield f"{symbol}_SHIFT", member.shift, owner, ""
+        yield f"{symbol}_WIDTH", member.width, owner, ""
 
 
 def _labels(variable: Variable) -> Iterator[tuple[str, int, str]]:

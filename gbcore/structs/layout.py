@@ -6,6 +6,8 @@ import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from gbcore.errors import LayoutError
@@ -30,7 +32,7 @@ MAX_BYTES = 4 << 20
 MAX_DEPTH = 32
 
 _NAME = re.compile(r"(?!__)[A-Za-z_]\w*", re.ASCII)
-_LABEL = re.compile(r"[A-Za-z_][\w#@$.]*", re.ASCII)
+_LABEL = re.compile(r"[A-Za-z_.][\w#@$.]*", re.ASCII)
 _TYPE = re.compile(r"(\*?)\s*(\w+)((?:\s*\[[^\[\]]+\])*)")
 _BITS = re.compile(r"(\d{1,3})(?:\s*[:-]\s*(\d{1,3}))?(?:\s+(\w+))?", re.ASCII)
 _SECTIONS = ("version", "constants", "enums", "structs", "variables", "boxes", "grids")
@@ -46,13 +48,19 @@ def load_layout(path: str | os.PathLike[str]) -> Layout:
     return parse_layout(read_text(path, "layout", LayoutError, MAX_BYTES), os.fspath(path))
 
 
+def layout_path(rom: str | os.PathLike[str]) -> Path:
+    """Where a ROM's layout file is looked for."""
+    return Path(rom).with_suffix(".layout.toml")
+
+
+@lru_cache(maxsize=8)
 def parse_layout(text: str, source: str = "layout") -> Layout:
     """Read the text of a layout file; `source` names it in errors."""
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise LayoutError(f"{source} is not valid TOML: {error}.") from None
-    return _Parser(document, source).parse()
+    return replace(_Parser(document, source).parse(), text=text)
 
 
 @contextmanager
@@ -250,7 +258,13 @@ class _Parser:
                     _table({key: value}, _STRUCT_KEYS)
                 entry = _declaration(value, "type", (*_FIELD_KEYS, "offset"))
                 offset = self.integer(entry.get("offset", offset), 0, 0x7FFF)
-                members.append(Member(_name(key), self.field_type(entry), offset, entry["doc"]))
+                if isinstance(entry.get("bits"), int | str):  # the field is itself a bit-field, as in C
+                    (bits,) = self.packed(
+                        self.named_type(_text(entry.get("type", "u8"))), {"bits": {key: entry["bits"]}}
+                    ).members
+                    members.append(replace(bits, offset=offset, description=entry["doc"] or bits.description))
+                else:
+                    members.append(Member(_name(key), self.field_type(entry), offset, entry["doc"]))
                 offset += members[-1].type.size
                 size = max(size, offset)
         if not members:

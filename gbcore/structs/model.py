@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from gbcore.structs.expressions import Expression
 
@@ -89,6 +89,8 @@ class Variable:
     align: int = 1
     description: str = ""
     snapshot: bool = True
+    guessed: bool = False
+    """Whether its size comes from where the next label is, and not from a declaration."""
 
     def check_fits(self, address: int) -> None:
         """Raise `ValueError` unless the variable can be at `address`."""
@@ -102,7 +104,7 @@ class Variable:
             )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Layout:
     """Everything that a layout file declares. `source` names the file in errors."""
 
@@ -114,6 +116,16 @@ class Layout:
     """Descriptions of constants, enums and their values, keyed `name`, `enum` and `enum.value`."""
     boxes: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
     grids: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
+    text: str = field(default="", repr=False)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """Further names for fields: the labels that they were inferred from."""
+    by_address: bool = False
+    """Whether the items of arrays are named by their address, as for a program with no symbols."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from gbcore.structs.layout import parse_layout
+
+        return parse_layout, (self.text, self.source)
 
 
 REGIONS = {
@@ -129,12 +141,17 @@ REGIONS = {
 NUMBERS = {
     number.name: number
     for number in (
-        *(Number(f"{sign}{8 * size}", size, sign == "i") for sign in "ui" for size in (1, 2, 3, 4)),
+        *(Number(f"{sign}{8 * size}", size, sign == "i") for sign in "ui" for size in (1, 2, 3, 4, 8)),
         *(Number(f"{sign}{8 * size}be", size, sign == "i", big_endian=True) for sign in "ui" for size in (2, 3, 4)),
         Number("bool", 1, flag=True),
         Number("f32", 4, real=True),
     )
 }
+
+
+def plain_type(size: int) -> Type:
+    """The type of bytes about which only their number is known."""
+    return NUMBERS[f"u{8 * size}"] if size <= 2 else Array(NUMBERS["u8"], size)
 
 
 def region_of(address: int) -> str | None:

@@ -1,0 +1,177 @@
+"""Parses the symbol files of RGBDS, WLA-DX and SDCC."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+Place = tuple[int, int]
+"""A bank and an address."""
+
+BOOT_BANK = -1
+
+_LABEL = re.compile(r"(?:\$|0x)?([0-9a-f]{1,8}|boot):(?:\$|0x)?([0-9a-f]{1,4})\s+(\S+)", re.IGNORECASE)
+_CONSTANT = re.compile(r"([0-9a-f]{1,8})\s+(\S+)", re.IGNORECASE)
+_NOICE = re.compile(r"DEF\s+(\S+)\s+0x([0-9a-f]{1,8})", re.IGNORECASE)
+_WLA_RAM_SECTION = re.compile(r"([0-9a-f]{1,4}):[0-9a-f]+\s+([0-9a-f]{4})\s+([0-9a-f]{1,8})\b", re.IGNORECASE)
+_SDCC_MAP_ENTRY = re.compile(r"(?:^|\|)\s*([0-9A-F]{4,8})\s+([^\s|=]+)")
+_SDCC_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|\.__\.")
+_SDCC_SCOPED = re.compile(r"(?:G|F([^$]*)|L[^$.]*\.([^$]*))\$([^$]+)\$")
+_RGBDS_MAP_BANK = re.compile(r"[A-Z0]+ bank #(\d{1,5}):")
+_RGBDS_MAP_ENTRY = re.compile(r"\$([0-9a-f]{4}) = (\S+)|SECTION: \$[0-9a-f]{4}-\$([0-9a-f]{4})", re.IGNORECASE)
+_CDB_ADDRESS = re.compile(r"L:([^:]+):([0-9a-f]{1,8})", re.IGNORECASE)
+_CDB_SYMBOL = re.compile(r"S:([^()]+)\(\{(\d{1,6})\}([^()]*)\),([A-Z]),0\b")
+_CDB_STRUCT = re.compile(r"T:F([^$]*)\$([^\[]+)\[")
+_CDB_MEMBER = re.compile(r"\(\{(\d{1,6})\}S:S\$([^$()]+)\$[^()]*\(\{(\d{1,6})\}([^()]*)\)")
+
+
+@dataclass(frozen=True, slots=True)
+class CDeclaration:
+    """A C variable or member. `chain` is SDCC's spelling of its type, such as `DA4d,STactor:S`."""
+
+    name: str
+    size: int
+    chain: str
+    module: str
+    offset: int = 0
+
+
+@dataclass
+class SymbolData:
+    """What symbol files say."""
+
+    labels: dict[str, Place] = field(default_factory=dict)
+    constants: dict[str, int] = field(default_factory=dict)
+    ends: set[Place] = field(default_factory=set)
+    """Places at which a section is known to end."""
+    c_variables: dict[str, CDeclaration] = field(default_factory=dict)
+    """By label."""
+    c_structs: dict[tuple[str, str], tuple[CDeclaration, ...]] = field(default_factory=dict)
+    """By module and tag."""
+
+
+def place(bank: int, address: int) -> Place:
+    """The place with its bank as the hardware numbers it; a linker that knows no banks calls them all 0."""
+    if 0x4000 <= address < 0x8000 or 0xD000 <= address < 0xE000:
+        return bank or 1, address
+    return (0 if address >= 0xC000 else bank), address
+
+
+def is_assembler_listing(text: str) -> bool:
+    """Whether this is the `.sym` that SDCC's assembler leaves beside a ROM, which has no linked addresses."""
+    return text.lstrip().startswith("ASxxxx Assembler")
+
+
+def parse_symbols(text: str, data: SymbolData) -> list[int]:
+    """Add a file of any of the formats to `data`, and give the numbers of the lines that were not understood."""
+    lines = text.split("\n")
+    head = text[:400].lstrip()
+    if head.startswith(("ASxxxx Linker", "Hexadecimal")):
+        entries = (match.groups() for line in lines for match in _SDCC_MAP_ENTRY.finditer(line.strip()))
+        _add_sdcc({name: int(value, 16) for value, name in entries}, data)
+    elif head.startswith("SUMMARY:") or _RGBDS_MAP_BANK.match(head):
+        _parse_rgbds_map(lines, data)
+    elif re.match(r"(?:;.*\n\s*)*(?:M:\w+\s|[FSTL]:\w+\$)", head):
+        return list(_parse_cdb(lines, data))
+    else:
+        return list(_parse_listing(lines, data))
+    return []
+
+
+def _parse_listing(lines: list[str], data: SymbolData) -> Iterator[int]:
+    """RGBDS and WLA-DX `.sym`, and SDCC `.noi`: one symbol a line."""
+    section = "labels"
+    labels: dict[str, Place] = {}
+    linked: dict[str, int] = {}
+    for number, raw in enumerate(lines, 1):
+        line = raw.partition(";")[0].strip()
+        if not line:
+            continue
+        if line[0] == "[" and line[-1] == "]":
+            section = line[1:-1].strip().lower()
+        elif section == "ramsections" and (match := _WLA_RAM_SECTION.match(line)):
+            data.ends.add(place(int(match[1], 16), int(match[2], 16) + int(match[3], 16)))
+        elif section not in ("labels", "symbols", "definitions"):
+            continue
+        elif match := _LABEL.fullmatch(line):
+            bank = BOOT_BANK if match[1].lower() == "boot" else int(match[1], 16)
+            if not match[3].startswith("RAM_USAGE_SLOT_"):
+                labels[match[3]] = place(bank, int(match[2], 16))
+        elif match := _NOICE.fullmatch(line):
+            linked[match[1]] = int(match[2], 16)
+        elif match := _CONSTANT.fullmatch(line):
+            data.constants[match[2]] = int(match[1], 16)
+        elif not line.startswith("LOAD "):
+            yield number
+    if "s__DATA" in labels and "l__DATA" in labels:  # makebin writes SDCC's constants as if they were labels
+        linked |= {name: (0 if name[:3] == "l__" else bank << 16) | address for name, (bank, address) in labels.items()}
+    else:
+        data.labels |= labels
+    _add_sdcc(linked, data)
+
+
+def _linked_place(value: int) -> Place:
+    return place(value >> 16, value & 0xFFFF)
+
+
+def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
+    """Add the symbols of SDCC's linker, and give the label that each of its debugging names became."""
+    labels = {}
+    for name in sorted(values, key=lambda name: (not name.startswith(("_", "G$")), name)):
+        value = values[name]
+        if _SDCC_CONSTANT.match(name):
+            data.constants[name] = value
+            if name.startswith("s__") and (length := values.get("l" + name[1:])):
+                data.ends.add(_linked_place(value + length))
+        elif "$" not in name:
+            data.labels[name] = _linked_place(value)
+        elif (scoped := _SDCC_SCOPED.match(name)) and not scoped[3].startswith("__"):
+            # A static takes its module's name only where its own is taken, and always its function's.
+            module, function, c_name = scoped.groups()
+            label, where = f"_{function}_{c_name}" if function else f"_{c_name}", _linked_place(value)
+            if data.labels.setdefault(label, where) != where:
+                label = f"_{module}{label}" if module else f"{label}_{name.rpartition('$')[2]}"
+                data.labels[label] = where
+            labels[name] = label
+    return labels
+
+
+def _parse_rgbds_map(lines: list[str], data: SymbolData) -> None:
+    bank = 0
+    for line in map(str.strip, lines):
+        if match := _RGBDS_MAP_BANK.match(line):
+            bank = int(match[1])
+        elif match := _RGBDS_MAP_ENTRY.match(line):
+            if match[3]:
+                data.ends.add(place(bank, int(match[3], 16) + 1))
+            else:
+                data.labels[match[2]] = place(bank, int(match[1], 16))
+
+
+def _parse_cdb(lines: list[str], data: SymbolData) -> Iterator[int]:
+    module = ""
+    addresses: dict[str, int] = {}
+    declared: dict[str, CDeclaration] = {}
+    for number, raw in enumerate(lines, 1):
+        line = raw.partition(";")[0].strip()
+        if line.startswith("M:"):
+            module = line[2:]
+        elif match := _CDB_ADDRESS.fullmatch(line):
+            addresses[match[1]] = int(match[2], 16)
+        elif match := _CDB_SYMBOL.match(line):
+            # `extern char name[]` is declared with no size, and must not replace the definition.
+            if match[1] not in declared or int(match[2]) > declared[match[1]].size:
+                declared[match[1]] = CDeclaration(match[1], int(match[2]), match[3], module)
+            if match[4] == "I":
+                declared[f"sfr {match[1]}"] = declared[match[1]]
+        elif match := _CDB_STRUCT.match(line):
+            data.c_structs[match[1], match[2]] = tuple(
+                CDeclaration(name, int(size), chain, match[1], int(offset))
+                for offset, name, size, chain in _CDB_MEMBER.findall(line)
+            )
+        elif line and line[:2] not in ("F:", "S:"):
+            yield number
+    for name, label in _add_sdcc(addresses, data).items():
+        if f"sfr {name}" in declared:  # `__sfr __at(0x90)` is an offset from $FF00
+            data.labels[label] = (0, 0xFF00 | addresses[name] & 0xFF)
+        if name in declared:
+            data.c_variables[label] = declared[name]

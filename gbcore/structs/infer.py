@@ -1,0 +1,170 @@
+"""Makes a layout from symbols alone: sizes from where labels lie, structs from how they are named."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from gbcore.files.symbol_formats import Place
+from gbcore.files.symbols import END_SUFFIX, Symbols, area
+from gbcore.structs.c_types import CTypes
+from gbcore.structs.model import NUMBERS, Array, Layout, Member, Struct, Type, Variable, plain_type, region_of
+
+_RAM = ("wram", "hram", "sram")
+_MAX_DEPTH = 12
+
+
+@dataclass(slots=True)
+class _Label:
+    label: str
+    name: str
+    place: Place
+    size: int | None
+    """As the symbols state it."""
+    children: list["_Label"] = field(default_factory=list)
+
+    @property
+    def address(self) -> int:
+        return self.place[1]
+
+
+def infer_layout(symbols: Symbols) -> Layout:
+    """A variable for each RAM label that is not a member of another."""
+    return _Inference(symbols).layout()
+
+
+class _Inference:
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.c_types = CTypes(symbols.c_structs)
+        self.aliases: dict[str, str] = {}
+        self.shapes: dict[tuple[object, ...], Struct] = {}
+        self.places = [where for where in symbols.by_place if region_of(where[1]) in _RAM]
+        self.boundaries = sorted({*self.places, *symbols.ends})
+
+    def layout(self) -> Layout:
+        variables = []
+        for node in self.join_arrays(self.tree()):
+            if declared := self.symbols.c_variables.get(node.label):
+                name, kind = node.label[1:], self.c_types.of(declared)
+            else:
+                name, kind = node.name, self.type_of(node, self.end_of(node))
+            if node.address + kind.size > area(node.address).stop and region_of(node.address + kind.size - 1) != "wram":
+                kind = plain_type(area(node.address).stop - node.address)
+            self.note_aliases(node, name)
+            self.aliases[node.label.removeprefix("_")] = name
+            bank, guessed = node.place[0], not declared and node.size is None
+            variables.append(Variable(name, kind, node.label, node.address, bank, guessed=guessed))
+        return Layout(", ".join(self.symbols.sources), tuple(variables), self.c_types.structs, aliases=self.aliases)
+
+    def tree(self) -> list[_Label]:
+        """The labels, each under the one that it is a member of."""
+        labels, constants = self.symbols.labels, self.symbols.constants
+        roots: list[_Label] = []
+        nodes: dict[str, _Label] = {}
+        # `wHero_x` is a member of `wHero` only if some `wHero_` label begins where it does, and none came between.
+        instances: dict[str, _Label] = {}
+        for where in self.places:
+            names = self.symbols.by_place[where]
+            here = set(names)
+            still_open = {}
+            for label in sorted(names, key=len):
+                marker = END_SUFFIX.search(label)
+                if marker and label[: marker.start()] in labels and (len(names) > 1 or marker[0][0] == "."):
+                    continue
+                size = constants.get(f"_sizeof_{label}") or constants.get(f"sizeof_{label}")
+                node = nodes[label] = _Label(label, label, where, size)
+                cuts = [match.start() for match in re.finditer(r"[._]", label[:200])]
+                parent = None
+                for cut in reversed(cuts if len(cuts) < _MAX_DEPTH else ()):
+                    outer = nodes.get(label[:cut])
+                    dotted = label[cut] == "."
+                    if outer and cut + 1 < len(label) and (dotted or outer.label in here or outer.label in instances):
+                        if outer.place[0] == where[0] and node.address in area(outer.address):
+                            parent = parent or outer
+                            still_open[outer.label] = outer
+                        if parent is outer:
+                            node.name = label[cut + 1 :].removeprefix("" if dotted else "_") or label
+                (parent.children if parent else roots).append(node)
+            instances = still_open
+        return roots
+
+    def end_of(self, node: _Label) -> int:
+        """Where a label's bytes end: as stated, or at the next label. With none to follow, it is one byte."""
+        limit = area(node.address).stop
+        if node.size:
+            return node.address + node.size
+        if node.children:
+            return max(map(self.end_of, node.children))
+        index = bisect_right(self.boundaries, node.place)
+        if index < len(self.boundaries):
+            bank, address = self.boundaries[index]
+            if bank == node.place[0] and address <= limit:
+                return address
+        return limit if any((bank, limit) in self.symbols.ends for bank in (0, 1)) else node.address + 1
+
+    def join_arrays(self, nodes: list[_Label]) -> Iterator[_Label]:
+        """Put the structs `wActor0`, `wActor1`, ... of rgbds-structs under one array, `wActor`."""
+        for stem, group in groupby(nodes, lambda node: node.name.rstrip("0123456789") if node.children else None):
+            run = list(group)
+            if stem and stem not in self.symbols.labels and [n.name for n in run] == _numbered(stem, 0, len(run)):
+                array = _Label(run[0].label, stem, run[0].place, None, run)
+                if len(run) > 1 and self.items(array, stem):
+                    for index, node in enumerate(run, 1):
+                        node.name = str(index)
+                    yield array
+                    continue
+            yield from run
+
+    def items(self, node: _Label, stem: str = "") -> list[_Label]:
+        """A label's children if they are the evenly spaced, like-shaped items of an array; WLA-DX counts from 1."""
+        items = [child for child in node.children if stem or child.name.isdecimal()]
+        if not items or (not stem and [item.name for item in items] != _numbered("", 1, len(items))):
+            return []
+        step = self.end_of(items[0]) - node.address
+        shape = _shape(items[0])
+        even = all(item.address == node.address + index * step for index, item in enumerate(items))
+        within = all(child.address < node.address + step for child in node.children if not child.name.isdecimal())
+        return items if even and (stem or within) and all(_shape(item) == shape for item in items) else []
+
+    def type_of(self, node: _Label, end: int) -> Type:
+        if items := self.items(node):
+            return Array(self.type_of(items[0], self.end_of(items[0])), len(items))
+        end = min(end, 0xE000 if 0xC000 <= node.address < 0xE000 else area(node.address).stop)
+        members = []
+        if node.children and (gap := node.children[0].address - node.address):
+            members.append(Member("_head", plain_type(gap), 0))
+        for child in node.children:
+            members.append(Member(child.name, self.type_of(child, self.end_of(child)), child.address - node.address))
+        if not members:
+            return plain_type(end - node.address)
+        size = max(end - node.address, *(member.offset + member.type.size for member in members))
+        return self.shapes.setdefault((size, *members), Struct(node.name, size, tuple(members)))
+
+    def note_aliases(self, node: _Label, path: str) -> None:
+        self.aliases[node.label] = path
+        if items := self.items(node):
+            for index, item in enumerate(items):
+                self.note_aliases(item, f"{path}[{index}]")
+        else:
+            for child in node.children:
+                self.note_aliases(child, f"{path}.{child.name}")
+
+
+def _numbered(stem: str, first: int, count: int) -> list[str]:
+    return [f"{stem}{number}" for number in range(first, first + count)]
+
+
+def _shape(node: _Label) -> list[object]:
+    return [(child.name, child.address - node.address, _shape(child)) for child in node.children]
+
+
+def address_layout(cgb: bool) -> Layout:
+    """Work RAM and high RAM as plain bytes, for a program with no symbols."""
+    blocks = [("wram", 0, 0xC000, 0x2000), *((f"wram{bank}", bank, 0xD000, 0x1000) for bank in range(2, 8) if cgb)]
+    variables = (
+        Variable(name, Array(NUMBERS["u8"], size), name, address, bank, guessed=True)
+        for name, bank, address, size in (*blocks, ("hram", 0, 0xFF80, 0x7F))
+    )
+    return Layout("memory", tuple(variables), by_address=True)

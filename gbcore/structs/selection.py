@@ -1,0 +1,108 @@
+"""The fields that a snapshot holds, and where each lies in the bytes that it keeps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
+from gbcore.errors import UnknownNameError
+from gbcore.structs._interim import Capture
+from gbcore.structs.field import Field, pieces
+from gbcore.structs.model import Number, region_of
+from gbcore.structs.values import Value, format_value
+
+if TYPE_CHECKING:
+    from gbcore.structs.table import FieldTable
+
+Patterns: TypeAlias = str | Iterable[str]
+"""Paths in which `*` is any text and `?` any one character. Each stands also for all that is under it."""
+
+
+def as_patterns(patterns: Patterns) -> tuple[str, ...]:
+    return (patterns,) if isinstance(patterns, str) else tuple(patterns)
+
+
+def _matcher(pattern: str) -> Callable[[str], object]:
+    first, *parts = (re.escape(part).replace(r"\?", ".") for part in pattern.split("*"))
+    # Each `*` but the last takes the first match and keeps it, so that no pattern takes exponential time.
+    middle = "".join(f"(?>.*?{part})" for part in parts[:-1])
+    return re.compile(f"{first}{middle}{'.*' + parts[-1] if parts else ''}(?:$|[.\\[])").match
+
+
+def choose(
+    paths: Collection[str], only: tuple[str, ...], ignore: tuple[str, ...], suggest: Callable[[str], str]
+) -> set[str]:
+    """The paths that `only` matches, or all, less those that `ignore` matches. Choosing nothing is a mistake."""
+    chosen = set() if only else set(paths)
+    for pattern in only:
+        if not (matches := set(filter(_matcher(pattern), paths))):
+            raise UnknownNameError(f"No field matches {pattern!r}{suggest(pattern) or '.'}")
+        chosen |= matches
+    for pattern in ignore:
+        chosen -= set(filter(_matcher(pattern), chosen))
+    return chosen
+
+
+class Selection:
+    """Some leaves of a table, sorted by path. Snapshots of the same fields share one."""
+
+    def __init__(self, table: FieldTable, only: tuple[str, ...], ignore: tuple[str, ...]) -> None:
+        self.table = table
+        self._patterns = (only, ignore)
+        kept = (each for each in table.layout.variables if only or each.snapshot)
+        roots = [table.variables[each.name] for each in kept]
+        groups = [list(root.leaves()) for root in roots if region_of(root.address) != "rom"]
+        if only or ignore:
+            only, ignore = (tuple(map(self._canonical, each)) for each in (only, ignore))
+            chosen = choose([leaf.path for group in groups for leaf in group], only, ignore, table.suggest)
+            groups = [[leaf for leaf in group if leaf.path in chosen] for group in groups]
+
+        runs: list[tuple[int, int, int]] = []
+        offsets: dict[Field, int] = {}
+        size = 0
+        for group in filter(None, groups):
+            first = min(group, key=lambda leaf: leaf.address)
+            length = max(leaf.address + leaf.size for leaf in group) - first.address
+            runs += pieces(first.bank, first.address, length)
+            offsets |= {leaf: size + leaf.address - first.address for leaf in group}
+            size += length
+        self.fields = sorted(offsets, key=lambda leaf: leaf.path)
+        self.paths = [leaf.path for leaf in self.fields]
+        self._offsets = [offsets[leaf] for leaf in self.fields]
+        masks = [leaf.mask.to_bytes(leaf.size, leaf.order) for leaf in self.fields]
+        self.capture = Capture(runs, self._offsets, masks)
+        self.exact = not any(map(_is_lossy, self.fields))
+        """Whether bits that differ always mean values that differ."""
+        self._latest: tuple[bytes, list[str]] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.table.selection, self._patterns
+
+    def _canonical(self, pattern: str) -> str:
+        field = None if self.table.layout.by_address and pattern in self.table.variables else self.table.get(pattern)
+        return field.path if field else pattern
+
+    @cached_property
+    def indices(self) -> dict[str, int]:
+        return {path: index for index, path in enumerate(self.paths)}
+
+    def value(self, index: int, data: bytes) -> Value:
+        field, offset = self.fields[index], self._offsets[index]
+        return field.decode(field.unpack(data[offset : offset + field.size]))
+
+    def text(self, data: bytes) -> str:
+        """One line a field. Only the lines that differ from those of the last call are made anew."""
+        if latest := self._latest:
+            lines, stale = latest[1].copy(), self.capture.changed(latest[0], data)
+        else:
+            lines, stale = [""] * len(self.paths), list(range(len(self.paths)))
+        for index in stale:
+            lines[index] = f"{self.paths[index]} = {format_value(self.value(index, data))}\n"
+        self._latest = (data, lines)
+        return "".join(lines)
+
+
+def _is_lossy(field: Field) -> bool:
+    return isinstance(field.type, Number) and (field.type.real or (field.type.flag and field.width > 1))

@@ -1,0 +1,199 @@
+"""The values of a program's fields at one moment, as a mapping and as sorted text."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple, overload
+
+from gbcore.errors import SnapshotError, UnknownNameError
+from gbcore.files.text import did_you_mean, read_text
+from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
+from gbcore.structs.values import Pointer, Value, format_value, parse_value
+
+VERSION = 1
+MAX_BYTES = 64 << 20
+HEADER = f"# gbcore snapshot {VERSION}\n"
+
+_HEADER = re.compile(r"\s*#\s*gbcore snapshot (\d{1,9})\b")
+_LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
+
+
+class Snapshot(Mapping[str, Value]):
+    """Field values by path. One taken from a machine keeps the raw bytes, and decodes what is asked for."""
+
+    __slots__ = ("_data", "_selection", "_values")
+
+    def __init__(self, selection: Selection | None, data: bytes, values: dict[str, Value] | None = None) -> None:
+        self._selection = selection
+        self._data = data
+        self._values = values
+
+    @staticmethod
+    def of(values: Mapping[str, Value]) -> Snapshot:
+        """A snapshot of the given values."""
+        return Snapshot(None, b"", {path: values[path] for path in sorted(values)})
+
+    @staticmethod
+    def parse(text: str, source: str = "The snapshot") -> Snapshot:
+        """Read what `str` or `dumps` gave; `source` names it in errors."""
+        text = text.removeprefix("\ufeff")
+        if (header := _HEADER.match(text)) and int(header[1]) > VERSION:
+            raise SnapshotError(f"{source} is a version {header[1]} snapshot; upgrade gbcore to read it.")
+        values: dict[str, Value] = {}
+        for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+            if not line or line[0] in "#;":
+                continue
+            if not (match := _LINE.fullmatch(line)):
+                raise SnapshotError(f"{source}, line {number}: expected `field = value`, not {line[:60]!r}.")
+            path, spelling = match.groups()
+            if path in values:
+                raise SnapshotError(f"{source}, line {number}: {path} is there twice; remove one.")
+            value = parse_value(spelling)
+            values[path] = Pointer(value, spelling.upper()) if spelling[0] == "$" and type(value) is int else value
+        return Snapshot.of(values)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Snapshot:
+        """Read a snapshot file."""
+        return Snapshot.parse(read_text(path, "snapshot", SnapshotError, MAX_BYTES), os.fspath(path))
+
+    def dumps(self) -> str:
+        """The text of a snapshot file: a line with the format's version, then one field a line."""
+        return HEADER + str(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a snapshot file, whole or not at all."""
+        from gbcore.files.disk import write_atomic
+
+        write_atomic(path, self.dumps().encode())
+
+    def __str__(self) -> str:
+        if self._selection:
+            return self._selection.text(self._data)
+        return "".join(f"{path} = {format_value(value)}\n" for path, value in self.items())
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {len(self)} fields>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (Snapshot, (self._selection, self._data)) if self._selection else (Snapshot.parse, (str(self),))
+
+    def __len__(self) -> int:
+        return len(self._selection.paths if self._selection else self._values or ())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._selection.paths if self._selection else self._values or ())
+
+    def get(self, path: str, default: Any = None) -> Any:
+        if not (selection := self._selection):
+            return (self._values or {}).get(path, default)
+        index = selection.indices.get(path)
+        if index is None and isinstance(path, str) and (field := selection.table.get(path)):
+            index = selection.indices.get(field.path)
+        return default if index is None else selection.value(index, self._data)
+
+    def __contains__(self, path: object) -> bool:
+        return isinstance(path, str) and self.get(path) is not None
+
+    def __getitem__(self, path: str) -> Value:
+        value: Value | None = self.get(path)
+        if value is None:
+            raise UnknownNameError(f"The snapshot has no field {path!r}{did_you_mean(str(path), self) or '.'}")
+        return value
+
+    def select(self, only: Patterns = (), *, ignore: Patterns = ()) -> Snapshot:
+        """The fields that match `only`, or all of them, less those that match `ignore`."""
+        chosen = choose(list(self), as_patterns(only), as_patterns(ignore), lambda path: did_you_mean(path, self))
+        return Snapshot.of({path: self[path] for path in chosen})
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Snapshot and (selection := self._selection) and selection is other._selection:
+            if self._data == other._data:
+                return True
+            if selection.exact:
+                return False
+        return not self.diff(other) if isinstance(other, Mapping) else NotImplemented
+
+    def diff(self, other: Mapping[str, Value]) -> Diff:
+        """What changed from this snapshot to `other`, which may be of another build. Addresses play no part."""
+        if type(other) is not Snapshot:
+            other = Snapshot.of(other)
+        if (selection := self._selection) and selection is other._selection:
+            names = selection.paths
+            paths = [names[index] for index in selection.capture.changed(self._data, other._data)]
+            if selection.exact:
+                return Diff(self, other, paths)
+        else:
+            lines = set(str(self).splitlines()).symmetric_difference(str(other).splitlines())
+            paths = sorted({line.partition(" = ")[0] for line in lines})
+        return Diff(self, other, [path for path in paths if not _same(self._exactly(path), other._exactly(path))])
+
+    def _exactly(self, path: str) -> Value | None:
+        """A value by its own path, and not by a label that stands for it."""
+        return None if self._selection and path not in self._selection.indices else self.get(path)
+
+
+def _is_name(value: Value) -> bool:
+    return isinstance(value, str | IntEnum) or (isinstance(value, Pointer) and value.label[0] != "$")
+
+
+def _same(old: Value | None, new: Value | None) -> bool:
+    """Names are compared as names, so that a label may move; a bare number matches whatever has that number."""
+    if old is None or new is None:
+        return False
+    return format_value(old) == format_value(new) or (old == new and not (_is_name(old) and _is_name(new)))
+
+
+class Change(NamedTuple):
+    """A field that differs. `old` is None if it was added, and `new` if it was removed."""
+
+    field: str
+    old: Value | None
+    new: Value | None
+
+    def __str__(self) -> str:
+        old, new = (None if value is None else format_value(value) for value in (self.old, self.new))
+        if old is None or new is None:
+            return f"{self.field}: added, {new}" if old is None else f"{self.field}: removed, was {old}"
+        return f"{self.field}: {old} -> {new}"
+
+
+class Diff(Sequence[Change]):
+    """The changes between two snapshots, sorted by field; false if there are none. A path works as an index."""
+
+    __slots__ = ("_new", "_old", "fields")
+
+    def __init__(self, old: Snapshot, new: Snapshot, fields: list[str]) -> None:
+        self._old = old
+        self._new = new
+        self.fields = fields
+
+    def __len__(self) -> int:
+        return len(self.fields)
+
+    @overload
+    def __getitem__(self, index: int | str) -> Change: ...
+    @overload
+    def __getitem__(self, index: slice) -> Diff: ...
+    def __getitem__(self, index: int | str | slice) -> Change | Diff:
+        if isinstance(index, slice):
+            return Diff(self._old, self._new, self.fields[index])
+        if isinstance(index, str) and index not in self.fields:
+            raise UnknownNameError(f"{index!r} is not among the fields that differ.")
+        path = index if isinstance(index, str) else self.fields[index]
+        return Change(path, self._old._exactly(path), self._new._exactly(path))
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.fields if isinstance(item, str) else super().__contains__(item)
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, Diff | list | tuple) else NotImplemented
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self))
+
+    def __repr__(self) -> str:
+        return f"Diff({list(self)!r})"
