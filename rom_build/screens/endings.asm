@@ -1,0 +1,162 @@
+; The death and victory screens, with the run's figures.
+
+INCLUDE "include/screens.inc"
+
+DEF HERO_HURT EQU 6 ; frames of art/sprites/hero.png
+DEF HERO_CHEERING EQU 7
+DEF KILLER_TILE EQU 32 ; after the hero's frames
+DEF GROUND_Y EQU 56 + 16 ; what the figures stand on, in OAM coordinates
+DEF FIGURES_ROW EQU 9
+
+SECTION "Ending screens", ROMX, BANK[SCREENS_BANK]
+
+; Each records the run and shows it until Start. Destroys af, bc, de, hl.
+DeathScreen::
+	ld a, MUSIC_DEATH
+	ld hl, DeathPage
+	ld b, 0
+	call BeginEnding
+	call DrawKiller
+	ld c, 4 * HERO_HURT
+	jr FinishEnding
+
+VictoryScreen::
+	ld a, MUSIC_VICTORY
+	ld hl, VictoryPage
+	ld b, 1
+	call BeginEnding
+	ld e, SCREEN_WIDTH / 2
+	ld c, 4 * HERO_CHEERING
+	ASSERT @ == FinishEnding
+
+; In: c = the hero's first tile, e = his x.
+FinishEnding:
+	ld d, GROUND_Y - 16
+	ld b, OBJECT_HERO
+	call PutPicture
+	call EndScreenSetup
+	ld b, PAD_START
+	jp AwaitPress
+
+; Records the run, and draws all but the characters.
+; In: a = music, hl = heading, b = 1 for a win, else 0. Destroys af, bc, de, hl.
+BeginEnding:
+	call PlayMusic
+	push bc
+	call OpenPage
+	pop bc
+	call RecordRun
+	ld hl, NewRecordPage
+	call c, PutPage
+	ld hl, FiguresPage
+	call PutPage
+	at 2, 0
+	ld b, 6
+	call DrawPanel
+	load_tiles CommonTiles, SCREEN_OBJECT_TILES, KILLER_TILE
+
+	at FIGURES_ROW, 16
+	ld a, [wGame.floor]
+	ld b, 1
+	call PutByte
+	at FIGURES_ROW + 1, 11
+	ld a, [wRun.minutes]
+	ld h, a
+	ld a, [wRun.seconds]
+	ld l, a
+	call PutTime
+	at FIGURES_ROW + 2, 12
+	ld hl, wRun.kills
+	ld b, 5
+	call PutWord
+	at FIGURES_ROW + 3, 14
+	ld a, [wRun.rooms]
+	ld b, 3
+	call PutByte
+	ld bc, ITEM_COUNT - 1
+.count
+	call IsHeld
+	jr nc, .counted
+	inc b
+.counted
+	dec c
+	bit 7, c
+	jr z, .count
+	at FIGURES_ROW + 4, 15
+	ld a, b
+	ld b, 2
+	call PutByte
+	at FIGURES_ROW + 5, 12
+	jp PutSeed
+
+; Draws the enemy or boss that ended the run, if it was one.
+; Out: e = where the hero then stands. Destroys af, bc, d, hl.
+DrawKiller:
+	ld a, [wRun.killer]
+	cp ENEMY_COUNT
+	jr c, .enemy
+	ASSERT KIND_GLOOP == ENEMY_COUNT
+	sub KIND_GLOOP
+	cp BOSS_COUNT
+	ld e, SCREEN_WIDTH / 2
+	ret nc
+
+	ld hl, BossTiles
+	ld de, BossPalettes
+	ld bc, 48 * TILE_SIZE
+	call .load
+	ld de, (GROUND_Y - 32) << 8 | 88
+	call PutPicture
+	call PutPicture
+	ld de, (GROUND_Y - 16) << 8 | 88
+	call PutPicture
+	jr .last
+.enemy
+	ld hl, EnemyTiles
+	ld de, EnemyPalettes
+	ld bc, 8 * TILE_SIZE
+	call .load
+	ld de, (GROUND_Y - 16) << 8 | 96
+.last
+	call PutPicture
+	ld e, 60
+	ret
+
+; Loads entry a of the pictures at hl, which are bc bytes each. Out: b = its palette from de, c = its tile.
+.load
+	inc a
+	jr .counted
+.skip
+	add hl, bc
+	inc de
+.counted
+	dec a
+	jr nz, .skip
+	ld a, [de]
+	push af
+	ASSERT BANK(EnemyTiles) == BANK(BossTiles)
+	ld a, BANK(EnemyTiles)
+	ld de, SCREEN_OBJECT_TILES + KILLER_TILE * TILE_SIZE
+	call CopyToVram
+	pop bc
+	ld c, KILLER_TILE
+	ret
+
+DeathPage:
+	centred 1, "RUSTED OUT"
+	end_page
+VictoryPage:
+	centred 1, "THE FIRE IS OUT!"
+	end_page
+FiguresPage:
+	line FIGURES_ROW, 3, "FLOOR"
+	line FIGURES_ROW + 1, 3, "TIME"
+	line FIGURES_ROW + 2, 3, "ENEMIES"
+	line FIGURES_ROW + 3, 3, "ROOMS"
+	line FIGURES_ROW + 4, 3, "ITEMS"
+	line FIGURES_ROW + 5, 3, "SEED"
+	centred 17, "PRESS START"
+	end_page
+NewRecordPage:
+	centred 16, "NEW RECORD!"
+	end_page

@@ -1,0 +1,117 @@
+; The map of the floor: rooms seen, rooms visited, and the one that Isaac is in.
+
+INCLUDE "include/screens.inc"
+
+DEF GRID_SIDE EQU 8
+DEF GRID_ROW EQU 1
+DEF GRID_COLUMN EQU 2
+DEF TILE_SEEN_ROOM EQU 113 ; each is four tiles of art/tiles/hud.png
+DEF TILE_VISITED_ROOM EQU 117
+DEF TILE_CURRENT_ROOM EQU 121
+
+SECTION "Map screen", ROMX, BANK[SCREENS_BANK]
+
+; Shows the map until Select, Start or B. Destroys af, bc, de, hl.
+MapScreen::
+	ld hl, MapPage
+	call OpenPage
+	load_tiles MapIconTiles, SCREEN_OBJECT_TILES, 8
+	at 0, 12
+	ld a, [wGame.floor]
+	ld b, 1
+	call PutByte
+	at 17, 10
+	call PutSeed
+
+	ld c, GRID_SIDE * GRID_SIDE - 1
+.room
+	ld hl, wDungeon.map
+	ld a, c
+	call ByteAt
+	ld b, a
+	push bc
+	bit PLACE_SEEN_BIT, b
+	call nz, DrawRoom
+	pop bc
+	dec c
+	bit 7, c
+	jr z, .room
+
+	call EndScreenSetup
+	ld b, PAD_SELECT | PAD_START | PAD_B
+	jp AwaitPress
+
+; In: c = index in the map, b = its byte. Destroys af, bc, de, hl.
+DrawRoom:
+	ld a, b
+	and PLACE_KIND_MASK
+	ret z
+	; Each room is two tiles wide and two high.
+	ld a, c
+	and GRID_SIDE - 1
+	add a
+	ld e, a
+	ld d, 0
+	ld a, c
+	and (GRID_SIDE - 1) * GRID_SIDE
+	ld l, a
+	ld h, d
+	REPT 3
+		add hl, hl
+	ENDR
+	add hl, de
+	at GRID_ROW, GRID_COLUMN
+	add hl, de
+	ld d, h
+	ld e, l
+
+	ld l, TILE_CURRENT_ROOM
+	ld a, [wRun.room]
+	cp c
+	jr z, .draw
+	ld l, TILE_VISITED_ROOM
+	bit PLACE_VISITED_BIT, b
+	jr nz, .draw
+	ld l, TILE_SEEN_ROOM
+.draw
+	push bc
+	ld c, 2
+	call .half
+	call .half
+	pop bc
+
+	ld a, c
+	and (GRID_SIDE - 1) * GRID_SIDE
+	add a
+	add GRID_ROW * 8 + 16
+	ld d, a
+	ld a, c
+	and GRID_SIDE - 1
+	swap a
+	add GRID_COLUMN * 8 + 8 + 4
+	ld e, a
+	ld a, b
+	and PLACE_KIND_MASK
+	sub ROOM_TREASURE
+	ret c
+	ld c, a
+	sla c
+	ld hl, .colours
+	call ByteAt
+	ld b, a
+	jp PutObject
+.half
+	REPT 2
+		ld a, l
+		inc l
+		call PutTile
+	ENDR
+	jp NextRow
+.colours
+	ASSERT ROOM_SHOP == ROOM_TREASURE + 1 && ROOM_SECRET == ROOM_SHOP + 1 && ROOM_BOSS == ROOM_SECRET + 1
+	db OBJECT_GOLD, OBJECT_GOLD, OBJECT_PURPLE, OBJECT_RED
+
+MapPage:
+	line 0, 6, "FLOOR"
+	line 17, 5, "SEED"
+	end_page
