@@ -16,13 +16,13 @@ CommonTiles::
 	tiles sprites/small, 24
 	tiles sprites/props, 28
 EnemyTiles::
-	tiles sprites/enemies, 8 * ENEMY_COUNT
+	tiles sprites/enemies, ENEMY_TILES * N_ENEMIES
 BossTiles::
-	tiles sprites/gloop, 48
-	tiles sprites/queen_bee, 48
-	tiles sprites/borer, 48
-	tiles sprites/weaver, 48
-	tiles sprites/furnace, 48
+	tiles sprites/gloop, BOSS_TILES
+	tiles sprites/queen_bee, BOSS_TILES
+	tiles sprites/borer, BOSS_TILES
+	tiles sprites/weaver, BOSS_TILES
+	tiles sprites/furnace, BOSS_TILES
 ItemTiles::
 	tiles sprites/items, 4 * ITEM_COUNT
 MapIconTiles::
@@ -31,12 +31,12 @@ MapIconTiles::
 SECTION "Background tiles", ROMX, BANK[5]
 
 LookTiles::
-	tiles tiles/garden, 96
-	tiles tiles/works, 96
-	tiles tiles/forge, 96
+	tiles tiles/garden, LOOK_TILES
+	tiles tiles/works, LOOK_TILES
+	tiles tiles/forge, LOOK_TILES
 HudTiles::
-	tiles tiles/hud, 32
+	tiles tiles/hud, HUD_TILES
 FontTiles::
-	tiles tiles/font, 64
+	tiles tiles/font, FONT_TILES
 PauseTiles::
 	tiles tiles/pause, 4

@@ -56,14 +56,14 @@ TitlePalettes::
 
 ; Colour 0 of an object is transparent.
 ObjectPalettes::
-	palette 0, $F0F8FF, $F0A818, INK ; OBJECT_HERO
-	palette 0, $D8F0FF, $3880E8, INK ; OBJECT_BLUE
-	palette 0, $FFF0D8, $E03838, INK ; OBJECT_RED
-	palette 0, $F0FFD0, $289048, INK ; OBJECT_GREEN
-	palette 0, $FFE870, $C87818, INK ; OBJECT_GOLD
-	palette 0, $F0F0F0, $606878, INK ; OBJECT_GREY
-	palette 0, $F8E8FF, $8848B8, INK ; OBJECT_PURPLE
-	palette 0, $FFFFFF, $FFFFFF, $FF9090 ; OBJECT_FLASH
+	palette 0, $F0F8FF, $F0A818, INK ; PAL_SKIN
+	palette 0, $D8F0FF, $3880E8, INK ; PAL_BLUE
+	palette 0, $FFF0D8, $E03838, INK ; PAL_RED
+	palette 0, $F0FFD0, $289048, INK ; PAL_GREEN
+	palette 0, $FFE870, $C87818, INK ; PAL_GOLD
+	palette 0, $F0F0F0, $606878, INK ; PAL_GREY
+	palette 0, $F8E8FF, $8848B8, INK ; PAL_PURPLE
+	palette 0, $FFFFFF, $FFFFFF, $FF9090 ; PAL_FLASH
 	ASSERT @ - ObjectPalettes == PALETTES_SIZE
 
 SECTION "Tile attributes", ROM0, ALIGN[8]
@@ -90,17 +90,18 @@ TileAttributes::
 SECTION "Object colours", ROM0
 
 EnemyPalettes::
-	db OBJECT_GOLD, OBJECT_PURPLE, OBJECT_GREEN, OBJECT_RED ; bee, spider, drip, shambler
-	db OBJECT_PURPLE, OBJECT_RED, OBJECT_GREEN, OBJECT_BLUE ; bat, spitter, slime, beetle
-	db OBJECT_GREEN, OBJECT_PURPLE, OBJECT_BLUE, OBJECT_GOLD ; hopper, clam, wisp, hive
-	ASSERT @ - EnemyPalettes == ENEMY_COUNT, "EnemyPalettes needs one entry for each enemy"
+	db PAL_GOLD, PAL_PURPLE, PAL_GREEN, PAL_RED ; bee, spider, drip, shambler
+	db PAL_PURPLE, PAL_RED, PAL_GREEN, PAL_BLUE ; bat, spitter, slime, beetle
+	db PAL_GREEN, PAL_PURPLE, PAL_BLUE, PAL_GOLD ; hopper, clam, wisp, hive
+	assert_rows EnemyPalettes, N_ENEMIES, 1
 
 BossPalettes::
-	db OBJECT_GREEN, OBJECT_GOLD, OBJECT_BLUE, OBJECT_PURPLE, OBJECT_RED
+	db PAL_GREEN, PAL_GOLD, PAL_BLUE, PAL_PURPLE, PAL_RED
+	assert_rows BossPalettes, N_BOSSES, 1
 
 ItemPalettes::
-	db OBJECT_GREY, OBJECT_GOLD, OBJECT_RED, OBJECT_GOLD ; mainspring, kettle, skates, spyglass
-	db OBJECT_RED, OBJECT_BLUE, OBJECT_BLUE, OBJECT_GREY ; boiler, sprinkler, icicle, mist
-	db OBJECT_RED, OBJECT_PURPLE, OBJECT_GREEN, OBJECT_GOLD ; magnet, soap, propeller, powder keg
-	db OBJECT_RED, OBJECT_RED, OBJECT_PURPLE, OBJECT_GREY ; compass, salvage, umbrella, tailpipe
-	ASSERT @ - ItemPalettes == ITEM_COUNT, "ItemPalettes needs one entry for each item"
+	db PAL_GREY, PAL_GOLD, PAL_RED, PAL_GOLD ; mainspring, kettle, skates, spyglass
+	db PAL_RED, PAL_BLUE, PAL_BLUE, PAL_GREY ; boiler, sprinkler, icicle, mist
+	db PAL_RED, PAL_PURPLE, PAL_GREEN, PAL_GOLD ; magnet, soap, propeller, powder keg
+	db PAL_RED, PAL_RED, PAL_PURPLE, PAL_GREY ; compass, salvage, umbrella, tailpipe
+	assert_rows ItemPalettes, ITEM_COUNT, 1

@@ -9,7 +9,6 @@ INCLUDE "include/sound.inc"
 
 DEF SCREENS_BANK EQU 6
 DEF PAGE_COLUMNS EQU SCREEN_WIDTH / 8
-DEF FONT_OFFSET EQU 160 ; a character's tile is its ASCII code plus this
 
 ; Where a screen loads tiles of its own.
 DEF SCREEN_OBJECT_TILES EQU $8000

@@ -16,7 +16,7 @@ OpenPage::
 	xor a
 	ld [wNextObject], a
 	pop hl
-	ASSERT @ == PutPage
+	fall_into PutPage
 
 ; In: hl = page. Destroys af, bc, de, hl.
 PutPage::
@@ -39,7 +39,7 @@ PutPage::
 ; In: hl = ASCII, b = length, de = place. Out: de after it. Destroys af, b, hl.
 PutCharacters::
 	ld a, [hli]
-	add FONT_OFFSET
+	add TILE_ASCII
 	call PutTile
 	dec b
 	jr nz, PutCharacters
@@ -59,7 +59,7 @@ PutWord::
 	ld l, a
 PutSpaced:
 	ld c, ' '
-	ASSERT @ == PutDigits
+	fall_into PutDigits
 
 ; Writes a number in decimal. One that is too wide shows 9 in place of its excess.
 ; In: hl = value, b = digits (1 to 5), c = what stands for a leading zero, de = place.
@@ -98,7 +98,7 @@ PutDigits::
 	ld c, '0'
 .put
 	add c
-	add FONT_OFFSET
+	add TILE_ASCII
 	call PutTile
 	dec b
 	jr nz, PutDigits
@@ -127,7 +127,7 @@ PutTime::
 	ld a, h
 	ld b, 3
 	call PutByte
-	ld a, ':' + FONT_OFFSET
+	ld a, ':' + TILE_ASCII
 	call PutTile
 	pop hl
 	ld h, 0
@@ -180,7 +180,7 @@ DrawPanel::
 ; Out: e and c past it. Destroys af, hl.
 PutPicture::
 	call PutObject
-	ASSERT @ == PutObject
+	fall_into PutObject
 
 ; The same for one 8x16 object.
 PutObject::
@@ -207,11 +207,7 @@ PutObject::
 
 ; Out: hl = hl + a, and a = the byte there. Destroys f.
 ByteAt::
-	add l
-	ld l, a
-	adc h
-	sub l
-	ld h, a
+	add_hl_a
 	ld a, [hl]
 	ret
 

@@ -2,9 +2,7 @@
 
 INCLUDE "include/screens.inc"
 
-DEF HERO_HURT EQU 6 ; frames of art/sprites/hero.png
-DEF HERO_CHEERING EQU 7
-DEF KILLER_TILE EQU 32 ; after the hero's frames
+DEF KILLER_TILE EQU OBJ_TEAR ; after the hero's frames
 DEF GROUND_Y EQU 56 + 16 ; what the figures stand on, in OAM coordinates
 DEF FIGURES_ROW EQU 9
 
@@ -17,7 +15,7 @@ DeathScreen::
 	ld b, 0
 	call BeginEnding
 	call DrawKiller
-	ld c, 4 * HERO_HURT
+	ld c, OBJ_ISAAC_HURT
 	jr FinishEnding
 
 VictoryScreen::
@@ -26,13 +24,13 @@ VictoryScreen::
 	ld b, 1
 	call BeginEnding
 	ld e, SCREEN_WIDTH / 2
-	ld c, 4 * HERO_CHEERING
-	ASSERT @ == FinishEnding
+	ld c, OBJ_ISAAC_CHEER
+	fall_into FinishEnding
 
 ; In: c = the hero's first tile, e = his x.
 FinishEnding:
 	ld d, GROUND_Y - 16
-	ld b, OBJECT_HERO
+	ld b, PAL_SKIN
 	call PutPicture
 	call EndScreenSetup
 	ld b, PAD_START
@@ -93,17 +91,17 @@ BeginEnding:
 ; Out: e = where the hero then stands. Destroys af, bc, d, hl.
 DrawKiller:
 	ld a, [wRun.killer]
-	cp ENEMY_COUNT
+	cp N_ENEMIES
 	jr c, .enemy
-	ASSERT KIND_GLOOP == ENEMY_COUNT
+	ASSERT KIND_GLOOP == N_ENEMIES
 	sub KIND_GLOOP
-	cp BOSS_COUNT
+	cp N_BOSSES
 	ld e, SCREEN_WIDTH / 2
 	ret nc
 
 	ld hl, BossTiles
 	ld de, BossPalettes
-	ld bc, 48 * TILE_SIZE
+	ld bc, BOSS_TILES * TILE_SIZE
 	call .load
 	ld de, (GROUND_Y - 32) << 8 | 88
 	call PutPicture
@@ -114,7 +112,7 @@ DrawKiller:
 .enemy
 	ld hl, EnemyTiles
 	ld de, EnemyPalettes
-	ld bc, 8 * TILE_SIZE
+	ld bc, ENEMY_TILES * TILE_SIZE
 	call .load
 	ld de, (GROUND_Y - 16) << 8 | 96
 .last

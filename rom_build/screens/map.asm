@@ -2,7 +2,6 @@
 
 INCLUDE "include/screens.inc"
 
-DEF GRID_SIDE EQU 8
 DEF GRID_ROW EQU 1
 DEF GRID_COLUMN EQU 2
 DEF TILE_SEEN_ROOM EQU 113 ; each is four tiles of art/tiles/hud.png
@@ -23,14 +22,14 @@ MapScreen::
 	at 17, 10
 	call PutSeed
 
-	ld c, GRID_SIDE * GRID_SIDE - 1
+	ld c, DUNGEON_WIDTH * DUNGEON_WIDTH - 1
 .room
 	ld hl, wDungeon.map
 	ld a, c
 	call ByteAt
 	ld b, a
 	push bc
-	bit PLACE_SEEN_BIT, b
+	bit SITE_FLAGS_SEEN_BIT, b
 	call nz, DrawRoom
 	pop bc
 	dec c
@@ -44,16 +43,16 @@ MapScreen::
 ; In: c = index in the map, b = its byte. Destroys af, bc, de, hl.
 DrawRoom:
 	ld a, b
-	and PLACE_KIND_MASK
+	and SITE_FLAGS_KIND_MASK
 	ret z
 	; Each room is two tiles wide and two high.
 	ld a, c
-	and GRID_SIDE - 1
+	and DUNGEON_WIDTH - 1
 	add a
 	ld e, a
 	ld d, 0
 	ld a, c
-	and (GRID_SIDE - 1) * GRID_SIDE
+	and (DUNGEON_WIDTH - 1) * DUNGEON_WIDTH
 	ld l, a
 	ld h, d
 	REPT 3
@@ -70,7 +69,7 @@ DrawRoom:
 	cp c
 	jr z, .draw
 	ld l, TILE_VISITED_ROOM
-	bit PLACE_VISITED_BIT, b
+	bit SITE_FLAGS_VISITED_BIT, b
 	jr nz, .draw
 	ld l, TILE_SEEN_ROOM
 .draw
@@ -81,18 +80,18 @@ DrawRoom:
 	pop bc
 
 	ld a, c
-	and (GRID_SIDE - 1) * GRID_SIDE
+	and (DUNGEON_WIDTH - 1) * DUNGEON_WIDTH
 	add a
 	add GRID_ROW * 8 + 16
 	ld d, a
 	ld a, c
-	and GRID_SIDE - 1
+	and DUNGEON_WIDTH - 1
 	swap a
 	add GRID_COLUMN * 8 + 8 + 4
 	ld e, a
 	ld a, b
-	and PLACE_KIND_MASK
-	sub ROOM_TREASURE
+	and SITE_FLAGS_KIND_MASK
+	sub PLACE_TREASURE
 	ret c
 	ld c, a
 	sla c
@@ -108,8 +107,8 @@ DrawRoom:
 	ENDR
 	jp NextRow
 .colours
-	ASSERT ROOM_SHOP == ROOM_TREASURE + 1 && ROOM_SECRET == ROOM_SHOP + 1 && ROOM_BOSS == ROOM_SECRET + 1
-	db OBJECT_GOLD, OBJECT_GOLD, OBJECT_PURPLE, OBJECT_RED
+	ASSERT PLACE_SHOP == PLACE_TREASURE + 1 && PLACE_SECRET == PLACE_SHOP + 1 && PLACE_BOSS == PLACE_SECRET + 1
+	db PAL_GOLD, PAL_GOLD, PAL_PURPLE, PAL_RED
 
 MapPage:
 	line 0, 6, "FLOOR"

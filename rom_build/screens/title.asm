@@ -151,7 +151,7 @@ BeginSeedEntry:
 	ret nz
 	inc [hl]
 	ld hl, 0
-	ASSERT @ == SetSeed
+	fall_into SetSeed
 
 ; In: hl = seed. Destroys a.
 SetSeed:
@@ -219,9 +219,9 @@ DrawMenu:
 .line
 	ld a, [wChoice]
 	cp b
-	ld a, ' ' + FONT_OFFSET
+	ld a, ' ' + TILE_ASCII
 	jr nz, .cursor
-	ld a, '>' + FONT_OFFSET
+	ld a, '>' + TILE_ASCII
 .cursor
 	call PutTile
 	call NextRow
@@ -235,9 +235,9 @@ DrawMenu:
 .digit
 	ld a, [wSeedPlace]
 	cp b
-	ld a, ' ' + FONT_OFFSET
+	ld a, ' ' + TILE_ASCII
 	jr nz, .mark
-	ld a, '^' + FONT_OFFSET
+	ld a, '^' + TILE_ASCII
 .mark
 	call PutTile
 	dec b
