@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 from gbcore.errors import Error
+from gbcore.files.text import read_text
 
 
 class BuildError(Error):
@@ -28,9 +29,6 @@ def rgbds_version() -> str:
 
 def source_lines(path: Path) -> list[tuple[int, str]]:
     """The numbered lines of a text source, stripped, less blank lines and `;` comments."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise BuildError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    lines = read_text(path, "source", BuildError, 1 << 20).split("\n")
     stripped = (line.partition(";")[0].strip() for line in lines)
     return [(number, line) for number, line in enumerate(stripped, 1) if line]

@@ -26,13 +26,7 @@ PutPage::
 	ld d, a
 	and a
 	ret z
-	push hl
 	call PutText
-	pop hl
-.skip
-	ld a, [hli]
-	and a
-	jr nz, .skip
 	jr PutPage
 
 ; Writes text of a fixed length.
