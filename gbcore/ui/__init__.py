@@ -1,5 +1,21 @@
 """The window: the game, the panel beside it, and the menus. Only this package imports pygame."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+if TYPE_CHECKING:
+    from gbcore.ui.app import play
+    from gbcore.ui.viewer import Viewer
+
+__all__ = ["Viewer", "play"]
+
+_MODULES = {"Viewer": "gbcore.ui.viewer", "play": "gbcore.ui.app"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'gbcore.ui' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect
 
 from gbcore.ui import theme
-from gbcore.ui.canvas import Action, Canvas, Point, button_width
+from gbcore.ui.canvas import Action, Canvas, Point, button_width, wrap
 from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD, Color
 
 
@@ -18,14 +18,26 @@ class Button(NamedTuple):
     hint: str = ""
 
 
+def _flow(width: int, buttons: Iterable[Button]) -> Iterator[tuple[int, int, Button]]:
+    x = y = 0
+    for button in buttons:
+        if x and x + button_width(button.label) > width:
+            x, y = 0, y + BUTTON + PAD // 2
+        yield x, y, button
+        x += button_width(button.label) + PAD // 2
+
+
 def toolbar(canvas: Canvas, area: Rect, buttons: Iterable[Button]) -> Rect:
     """Draw buttons along the top of `area`, on as many lines as they need. Returns what is left of `area`."""
-    x, y = area.topleft
-    for label, click, active, hint in buttons:
-        if x > area.x and x + button_width(label) > area.right:
-            x, y = area.x, y + BUTTON + PAD // 2
-        x = canvas.button(x, y, label, click, active=active, hint=hint)
-    return below(area, y + BUTTON + PAD)
+    y = 0
+    for x, y, (label, click, active, hint) in _flow(area.width, buttons):
+        canvas.button(area.x + x, area.y + y, label, click, active=active, hint=hint)
+    return below(area, area.y + y + BUTTON + PAD)
+
+
+def toolbar_height(width: int, buttons: Iterable[Button]) -> int:
+    """How much of an area of that width `toolbar` would take."""
+    return max((y for _, y, _ in _flow(width, buttons)), default=0) + BUTTON + PAD
 
 
 def below(area: Rect, y: int) -> Rect:
@@ -38,6 +50,22 @@ def heading(canvas: Canvas, area: Rect, title: str) -> Rect:
     x = canvas.text(area.x, area.y, title, theme.MUTED, area.width) + PAD
     canvas.fill(Rect(x, area.y + LINE // 2, max(0, area.right - x), 1), theme.BORDER)
     return below(area, area.y + LINE + 2)
+
+
+def card(canvas: Canvas, area: Rect, edge: Color = theme.BORDER) -> None:
+    """Draw the ground of something that floats above the rest."""
+    canvas.fill(area, theme.PANEL, radius=5)
+    canvas.outline(area, edge, radius=5)
+
+
+def note(canvas: Canvas, text: str, edge: Color, width: int, **anchor: Point) -> Rect:
+    """Draw text on a card at most `width` wide, placed by a keyword such as `topleft` and kept on the surface."""
+    lines = wrap(text, width - 2 * PAD) or [""]
+    area = Rect(0, 0, max(map(len, lines)) * CHAR + 2 * PAD, len(lines) * LINE + PAD)
+    area = area.move_to(**anchor).clamp(canvas.surface.get_rect())
+    card(canvas, area, edge)
+    canvas.paragraph(area.inflate(-2 * PAD, -PAD), "\n".join(lines), theme.TEXT)
+    return area
 
 
 def plot(canvas: Canvas, area: Rect, values: Sequence[float], slots: int, color: Color = theme.ACCENT) -> None:

@@ -1,0 +1,56 @@
+"""Everything that a key or a controller can do, and what does it unless the user says otherwise."""
+
+from typing import NamedTuple
+
+
+class Binding(NamedTuple):
+    description: str
+    inputs: tuple[str, ...]
+    """Keys as pygame names them, and a controller's buttons and axes, which begin with "pad"."""
+
+
+SLOTS = range(1, 10)
+
+ACTIONS = {
+    "up": Binding("Up", ("up", "pad up", "pad left y-")),
+    "down": Binding("Down", ("down", "pad down", "pad left y+")),
+    "left": Binding("Left", ("left", "pad left", "pad left x-")),
+    "right": Binding("Right", ("right", "pad right", "pad left x+")),
+    "a": Binding("A", ("x", "a", "pad a")),
+    "b": Binding("B", ("z", "s", "pad b", "pad x")),
+    "start": Binding("Start", ("return", "pad start")),
+    "select": Binding("Select", ("backspace", "right shift", "pad back")),
+    "menu": Binding("Menu", ("escape", "pad guide", "pad y")),
+    "help": Binding("Help", ("f1", "h")),
+    "pause": Binding("Pause or go on", ("p",)),
+    "step": Binding("Step a frame", (".", "n")),
+    "step_back": Binding("Step a frame back", (",",)),
+    "fast_forward": Binding("Fast-forward (hold)", ("space", "pad rb")),
+    "rewind": Binding("Rewind (hold)", ("r", "pad lb")),
+    "save_state": Binding("Save a state", ("f2",)),
+    "slots": Binding("State slots", ("f3",)),
+    "load_state": Binding("Load the state", ("f4",)),
+    "replay": Binding("Replay after a reload", ("f5",)),
+    "save_test": Binding("Save the play as a test", ("t",)),
+    "screenshot": Binding("Save a PNG", ("f12",)),
+    "record": Binding("Start or end a GIF", ("g",)),
+    "panel": Binding("Show or hide the panel", ("tab",)),
+    "previous_tab": Binding("Previous tab", ("[",)),
+    "next_tab": Binding("Next tab", ("]",)),
+    "search": Binding("Search the fields", ("/", "f")),
+    "overlays": Binding("Overlays", ("o",)),
+    "palette": Binding("Next palette", ("c",)),
+    "mute": Binding("Mute", ("m",)),
+    "fullscreen": Binding("Full screen", ("f11",)),
+}
+
+_SHORT_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "return": "Enter", "escape": "Esc"}
+
+
+def input_label(name: str) -> str:
+    """What a key or a controller's button is called on screen."""
+    return _SHORT_NAMES.get(name, name.title())
+
+
+def is_pad(name: str) -> bool:
+    return name.startswith("pad ")

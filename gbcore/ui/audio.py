@@ -1,0 +1,121 @@
+"""Sound output, and the frame clock that follows it."""
+
+import ctypes
+import sys
+import time
+
+import numpy as np
+import pygame.base
+from numpy.typing import NDArray
+
+from gbcore.core import FRAME_DOTS
+from gbcore.ui.sdl import quietly
+
+FRAME_SECONDS = FRAME_DOTS / 4_194_304
+
+_TARGET = 0.05  # seconds of sound waiting when a frame's sound arrives
+_LIMIT = 0.25
+_MAX_STRETCH = 0.01
+_RAMP = 240  # samples over which sound fades in and out, so that a gap does not click
+_SAMPLE_BYTES = 4
+_SDL_INIT_AUDIO = 0x10
+_SDL_S16 = 0x8010 if sys.byteorder == "little" else 0x9010
+
+
+class _AudioSpec(ctypes.Structure):
+    _fields_ = (
+        ("freq", ctypes.c_int),
+        ("format", ctypes.c_uint16),
+        ("channels", ctypes.c_uint8),
+        ("silence", ctypes.c_uint8),
+        ("samples", ctypes.c_uint16),
+        ("padding", ctypes.c_uint16),
+        ("size", ctypes.c_uint32),
+        ("callback", ctypes.c_void_p),
+        ("userdata", ctypes.c_void_p),
+    )
+
+
+class Device:
+    """SDL's queue of samples. With no sound card, `opened` is false and it plays nothing.
+
+    pygame streams only through callbacks, which wait for the GIL: they crackle under load and can deadlock on close.
+    """
+
+    def __init__(self, rate: int) -> None:
+        self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
+        spec = _AudioSpec(freq=rate, format=_SDL_S16, channels=2, samples=512)
+        with quietly():
+            started = self._sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) == 0
+            self._id = self._sdl.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0) if started else 0
+        self.opened = self._id != 0
+        self._sdl.SDL_PauseAudioDevice(self._id, 0)
+
+    def waiting(self) -> int:
+        """How many samples have yet to be played."""
+        return int(self._sdl.SDL_GetQueuedAudioSize(self._id)) // _SAMPLE_BYTES
+
+    def queue(self, samples: NDArray[np.int16]) -> None:
+        self._sdl.SDL_QueueAudio(self._id, samples.tobytes(), samples.nbytes)
+
+    def close(self) -> None:
+        self._sdl.SDL_CloseAudioDevice(self._id)
+        self._id, self.opened = 0, False
+
+
+class Speaker:
+    """Plays each frame's samples as they are, and says how frames must be paced for the queue to stay level."""
+
+    def __init__(self, rate: int, device: Device | None = None) -> None:
+        self.rate = rate
+        self.gaps = 0
+        """How often the sound ran dry while it was meant to play."""
+        self._device = device or Device(rate)
+        self._level = _TARGET
+        self._last: NDArray[np.float32] | None = None
+
+    @property
+    def stretch(self) -> float:
+        """What to multiply a frame's time by. The sound card's clock is never quite the computer's."""
+        if self._last is None:
+            return 1.0
+        return 1 + max(-_MAX_STRETCH, min((self._level - _TARGET) / 2, _MAX_STRETCH))
+
+    def play(self, samples: NDArray[np.int16], volume: int = 100) -> None:
+        waiting = self._device.waiting() / self.rate
+        if not self._device.opened or not len(samples) or waiting > _LIMIT:
+            return
+        sound = samples * np.float32((volume / 100) ** 2)
+        if self._last is None or waiting == 0:
+            self.gaps += self._last is not None
+            self._device.queue(np.zeros((int(max(0, _TARGET - waiting) * self.rate), 2), np.int16))
+            sound[:_RAMP] *= np.linspace(0, 1, len(sound[:_RAMP]))[:, None]
+            self._level = _TARGET
+        else:
+            self._level += (waiting - self._level) / 30
+        self._last = sound[-1]
+        self._device.queue(sound.astype(np.int16))
+
+    def rest(self) -> None:
+        """Fade out, since no more sound is coming for now."""
+        if self._last is not None:
+            self._device.queue((np.linspace(1, 0, _RAMP)[:, None] * self._last).astype(np.int16))
+            self._last = None
+
+    def close(self) -> None:
+        self._device.close()
+
+
+class Pacer:
+    """Keeps frames on a fixed beat, so that a late one is made up for and no error adds up."""
+
+    def __init__(self) -> None:
+        self._due = time.perf_counter()
+
+    def wait(self, stretch: float = 1.0) -> None:
+        now = time.perf_counter()
+        self._due += FRAME_SECONDS * stretch
+        if self._due > now:
+            time.sleep(self._due - now)
+        elif now - self._due > _TARGET:  # the sound has run dry and starts afresh, so hurrying would only flood it
+            self._due = now

@@ -1,0 +1,195 @@
+"""Where pictures go: the window, or a recorder that makes PNG and GIF files.
+
+A picture is a surface in either colour mode: palette indices (8 bits a pixel) or RGB.
+"""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import pygame
+from pygame import Rect, Surface
+
+from gbcore.files.disk import write_atomic
+from gbcore.options import PALETTES
+from gbcore.output import HEIGHT, WIDTH, correct_colors
+from gbcore.ui.audio import FRAME_SECONDS
+from gbcore.ui.canvas import Point
+from gbcore.ui.sdl import start_video
+from gbcore.ui.settings import Settings
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from gbcore.gameboy import GameBoy
+
+LEAST = (3 * WIDTH, 2 * HEIGHT)
+LEAST_WITH_PANEL = (800, 440)
+_ROOMY = (1100, 660)  # the interface is enlarged only while this much of it still fits
+_GIF_STEP = 3  # hundredths of a second; viewers slow down shorter delays, and 3 catches both odd and even frames
+
+
+def game_picture(gb: GameBoy, settings: Settings) -> Surface:
+    """The machine's picture in the user's colours: shades on a DMG, RGB on a CGB."""
+    if gb.cgb:
+        pixels = correct_colors(gb.screen.ndarray).data if settings.color_correction else gb.rgba_buffer()
+        return pygame.image.frombuffer(pixels, (WIDTH, HEIGHT), "RGBX")
+    picture = pygame.image.frombuffer(gb.index_buffer(), (WIDTH, HEIGHT), "P")
+    picture.set_palette([tuple(color.to_bytes(3)) for color in PALETTES[settings.palette]])
+    return picture
+
+
+def fit_game(area: Rect) -> Rect:
+    """The largest whole multiple of the Game Boy's screen that fits in `area`, centred."""
+    scale = max(1, min(area.width // WIDTH, area.height // HEIGHT))
+    return Rect(0, 0, WIDTH * scale, HEIGHT * scale).move_to(center=area.center)
+
+
+def draw_scaled(picture: Surface, target: Surface, area: Rect) -> None:
+    """Draw a picture of either colour mode, stretched over `area` with no smoothing."""
+    converted = picture.convert(target)
+    if target.get_rect().contains(area):
+        pygame.transform.scale(converted, area.size, target.subsurface(area))
+    else:
+        target.blit(pygame.transform.scale(converted, area.size), area)
+
+
+class Display(Protocol):
+    """Something that shows one picture a frame."""
+
+    def configure(self, title: str, settings: Settings) -> None:
+        """Follow the user's settings, and note in them what the user has changed by other means."""
+
+    def locate(self, point: Point) -> Point:
+        """Where on `surface` a place of the mouse is."""
+
+    def surface(self) -> Surface:
+        """What to draw the next picture on."""
+
+    def present(self, picture: Surface) -> None:
+        """Show a picture, which is scaled by a whole number if it is smaller than the display."""
+
+    def close(self) -> None: ...
+
+
+class Window:
+    """A resizable window on the desktop."""
+
+    def __init__(self, title: str, size: Point) -> None:
+        start_video()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        self.sdl = pygame.Window(title, (min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+        self._zoom = 1
+        self._small = Surface((0, 0))
+        self._fullscreen = False
+
+    def configure(self, title: str, settings: Settings) -> None:
+        window, least = self.sdl, LEAST_WITH_PANEL if settings.panel else LEAST
+        if window.title != title:
+            window.title = title
+        if window.minimum_size != least:
+            window.minimum_size = least
+        if settings.fullscreen != self._fullscreen:
+            self._fullscreen = settings.fullscreen
+            if settings.fullscreen:
+                window.set_fullscreen(desktop=True)
+            else:
+                window.set_windowed()
+        elif not settings.fullscreen:
+            settings.width, settings.height = window.size
+        width, height = window.size
+        wanted = settings.zoom or min(width // _ROOMY[0], height // _ROOMY[1])
+        self._zoom = max(1, min(wanted, width // least[0], height // least[1]))
+
+    def locate(self, point: Point) -> Point:
+        return point[0] // self._zoom, point[1] // self._zoom
+
+    def surface(self) -> Surface:
+        whole = self.sdl.get_surface()
+        if self._zoom == 1:
+            return whole
+        size = whole.get_width() // self._zoom, whole.get_height() // self._zoom
+        if self._small.get_size() != size:
+            self._small = Surface(size, 0, whole)
+        return self._small
+
+    def present(self, picture: Surface) -> None:
+        whole = self.sdl.get_surface()
+        if picture is not whole:
+            scale = max(1, min(whole.get_width() // picture.get_width(), whole.get_height() // picture.get_height()))
+            area = Rect(0, 0, picture.get_width() * scale, picture.get_height() * scale)
+            if area.size != whole.get_size():
+                whole.fill("black")
+            draw_scaled(picture, whole, area.move_to(center=whole.get_rect().center))
+        self.sdl.flip()
+
+    def close(self) -> None:
+        self.sdl.destroy()
+
+
+class Recorder:
+    """Keeps the pictures that it is shown, to write them as a GIF, or the last of them as a PNG."""
+
+    def __init__(self, size: Point = (WIDTH, HEIGHT), scale: int = 1) -> None:
+        self.scale = scale
+        self.seconds = 0.0
+        self._surface = Surface(size, 0, 32)
+        self._last = self._surface
+        self._frames: list[tuple[Surface, int]] = []  # each with its start, in hundredths of a second
+
+    def configure(self, title: str, settings: Settings) -> None:
+        pass
+
+    def locate(self, point: Point) -> Point:
+        return point
+
+    def surface(self) -> Surface:
+        return self._surface
+
+    def present(self, picture: Surface) -> None:
+        self._last = picture
+        start = int(self.seconds * 100) // _GIF_STEP * _GIF_STEP
+        if not self._frames or start > self._frames[-1][1]:
+            self._frames.append((picture.copy(), start))
+        self.seconds += FRAME_SECONDS
+
+    def close(self) -> None:
+        self._frames.clear()
+
+    def save_png(self, path: Path) -> None:
+        data = io.BytesIO()
+        self._enlarge(_to_image(self._last)).save(data, "PNG")
+        write_atomic(path, data.getvalue())
+
+    def save_gif(self, path: Path) -> None:
+        frames = self._frames or [(self._last, 0)]
+        starts = [start for _, start in frames]
+        ends = [*starts[1:], starts[-1] + _GIF_STEP]
+        images = (self._enlarge(_to_palette(_to_image(picture))) for picture, _ in frames)
+        durations = [10 * (end - start) for start, end in zip(starts, ends, strict=True)]
+        data = io.BytesIO()
+        next(images).save(data, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
+        write_atomic(path, data.getvalue())
+
+    def _enlarge(self, image: Image) -> Image:
+        from PIL.Image import Resampling
+
+        return image.resize((image.width * self.scale, image.height * self.scale), Resampling.NEAREST)
+
+
+def _to_image(picture: Surface) -> Image:
+    from PIL import Image
+
+    if picture.get_bitsize() != 8:
+        return Image.frombytes("RGB", picture.get_size(), pygame.image.tobytes(picture, "RGB"))
+    image = Image.frombytes("P", picture.get_size(), pygame.image.tobytes(picture, "P"))
+    image.putpalette([channel for color in picture.get_palette() for channel in color[:3]])
+    return image
+
+
+def _to_palette(image: Image) -> Image:
+    from PIL.Image import Dither
+
+    return image if image.mode == "P" else image.quantize(255, dither=Dither.NONE)
