@@ -101,6 +101,8 @@ class Machine:
     """Short cuts in use, as bits: 1 whole lines, 2 line reuse, 4 idle loops, 8 page table, 16 APU, 32 HALT."""
     frame_callbacks: list[Callable[[], object]]
     """Called after every frame, also inside `tick(n)`."""
+    trace_callback: Callable[[], object] | None
+    """Called when the debugger's recorder has stopped the core."""
 
     def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool:
         """Run `count` frames; picture and sound are made for the last. False if `request_stop` cut it short."""
@@ -121,8 +123,8 @@ class Machine:
         """The bytes sent over the link port since the last call, the latest 4,096 at most."""
 
     # Output. The buffers are live, and keep the machine alive.
-    def rgba_buffer(self) -> memoryview:
-        """144 x 160 x 4 bytes."""
+    def rgba_buffer(self, writable: bool = False) -> memoryview:
+        """144 x 160 x 4 bytes. Once it has been taken writable, every line is drawn again for every picture."""
     def index_buffer(self) -> memoryview:
         """144 x 160 bytes: the shade 0 to 3 on a DMG; on a CGB the palette entry, 0 to 31 and 32 to 63 for objects."""
     def scroll_buffer(self) -> memoryview:
@@ -165,3 +167,6 @@ class Machine:
         """The bank and address that `memory[name]` uses. `Machine` knows no names."""
     def _on_lock_up(self) -> None:
         """Called once when an illegal opcode locks the CPU."""
+
+def run_bare_instruction(machine: Machine, memory: bytearray) -> list[tuple[int, int, bool] | None]:
+    """Run one instruction on 64 KiB of flat memory. For each M-cycle: None, or address, value and whether it wrote."""

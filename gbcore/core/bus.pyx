@@ -1,0 +1,275 @@
+# The address space. Plain memory is reached through a table of 4 KiB pages; everything else, and any page that a
+# transfer, a hook or the debugger has an interest in, takes the slow way here.
+
+cdef enum:
+    MAPPED_BANK = -2  # in place of a bank: whichever is mapped
+    BOOT_BANK = -1
+    HOOKED = 0x100  # in place of an opcode
+
+
+cdef inline bint bus_readable(Core* gb) noexcept nogil:
+    return gb.fast_paths & FAST_PAGES and not gb.tracing & TRACE_READS
+
+
+cdef inline bint bus_writable(Core* gb) noexcept nogil:
+    return gb.fast_paths & FAST_PAGES and not gb.tracing & TRACE_WRITES and not gb.idle.probing
+
+
+cdef inline void bus_map_pages(Core* gb, u32 first, u32 count, u8* memory, bint writable) noexcept nogil:
+    cdef bint free_bus = not oam_dma_busy(gb)
+    cdef bint readable = free_bus and bus_readable(gb)
+    cdef u32 page
+    cdef u8* start
+    writable = writable and free_bus and bus_writable(gb)
+    for page in range(first, first + count):
+        start = memory + ((page - first) << 12) if memory else NULL
+        gb.mapped[page] = start
+        gb.read_pages[page] = start if readable else NULL
+        gb.code_pages[page] = start if readable and not gb.hooked_pages >> page & 1 else NULL
+        gb.write_pages[page] = start if writable else NULL
+
+
+cdef void bus_map_rom_bank(Core* gb) noexcept nogil:
+    bus_map_pages(gb, 4, 4, gb.rom + (cartridge_rom_bank(gb, True) << 14), False)
+
+
+cdef void bus_map_cartridge(Core* gb) noexcept nogil:
+    cdef bint whole = cartridge_ram_selected(gb) and gb.ram_size >= 0x2000
+    bus_map_pages(gb, 0, 4, gb.rom + (cartridge_rom_bank(gb, False) << 14), False)
+    if gb.s.booting:
+        bus_map_pages(gb, 0, 1, NULL, False)
+    bus_map_rom_bank(gb)
+    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, True)
+
+
+cdef void bus_map_vram(Core* gb) noexcept nogil:
+    gb.mapped[8] = &gb.s.vram[gb.s.ppu.vram_bank << 13]
+    gb.mapped[9] = gb.mapped[8] + 0x1000
+
+
+cdef inline u32 bus_wram_bank(Core* gb) noexcept nogil:
+    return gb.s.wram_bank if gb.s.wram_bank else 1
+
+
+cdef void bus_map_wram(Core* gb) noexcept nogil:
+    bus_map_pages(gb, 0xD, 1, &gb.s.wram[bus_wram_bank(gb) << 12], True)
+
+
+cdef void bus_map(Core* gb) noexcept nogil:
+    bus_map_cartridge(gb)
+    bus_map_vram(gb)
+    bus_map_pages(gb, 0xC, 1, gb.s.wram, True)
+    bus_map_wram(gb)
+    bus_map_pages(gb, 0xE, 1, gb.s.wram, True)
+    gb.hram_readable = bus_readable(gb)
+    gb.hram_writable = bus_writable(gb)
+
+
+cdef void bus_close_pages(Core* gb) noexcept nogil:
+    memset(gb.code_pages, 0, sizeof(gb.code_pages))
+    memset(gb.read_pages, 0, sizeof(gb.read_pages))
+    memset(gb.write_pages, 0, sizeof(gb.write_pages))
+
+
+cdef inline bint bus_in_hram(u32 address) noexcept nogil:
+    return address - 0xFF80 < 0x7F
+
+
+cdef inline bint bus_in_boot_rom(Core* gb, u32 address) noexcept nogil:
+    return address < gb.boot_size and address >> 8 != 1
+
+
+cdef u8 bus_read_memory(Core* gb, u32 address) noexcept nogil:
+    """What lies at an address below OAM."""
+    cdef u8* page = gb.mapped[address >> 12]
+    if likely(page != NULL):
+        return page[address & 0xFFF]
+    if address >= 0xF000:
+        return gb.mapped[0xD][address & 0xFFF]
+    if address >= 0xA000:
+        return cartridge_read_ram(gb, address)
+    if bus_in_boot_rom(gb, address):
+        return gb.boot_rom[address]
+    return gb.rom[cartridge_rom_bank(gb, False) << 14 | address]
+
+
+cdef void bus_write_memory(Core* gb, u32 address, u8 value) noexcept nogil:
+    if address < 0x8000:
+        cartridge_command(gb, address, value)
+    elif address < 0xA000:
+        ppu_store_vram(gb, gb.s.ppu.vram_bank << 13 | address & 0x1FFF, value)
+    elif address < 0xC000:
+        cartridge_write_ram(gb, address, value)
+    else:
+        gb.mapped[0xC | address >> 12 & 1][address & 0xFFF] = value
+
+
+cdef u8 bus_read_oam(Core* gb, u32 address) noexcept nogil:
+    if address < 0xFEA0:
+        return gb.s.oam[address & 0xFF]
+    return (address & 0xF0) * 0x11 >> 4 if gb.s.cgb else 0  # Pan Docs, "FEA0-FEFF range"
+
+
+cdef void bus_write_oam(Core* gb, u32 address, u8 value) noexcept nogil:
+    if address < 0xFEA0:
+        ppu_sync_scan(gb, gb.s.now)
+        ppu_store_oam(gb, address & 0xFF, value)
+
+
+cdef bint bus_refuses(Core* gb, u32 address, bint write, int corruption) noexcept nogil:
+    """Whether the PPU or a transfer keeps the CPU out of VRAM or OAM."""
+    cdef bint locked = False
+    if address >= 0xFE00:
+        locked = gb.s.oam_dma.active or ppu_oam_locked(gb, write)
+        ppu_corrupt_oam(gb, corruption)
+    elif address >> 13 == 4:
+        locked = ppu_vram_locked(gb, write)
+    if locked and gb.tracing & TRACE_LOCKED:
+        trace_locked(gb, address, write)
+    return locked
+
+
+cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
+    """The CPU's read, at `gb.s.now`."""
+    if unlikely(gb.tracing & TRACE_READS):
+        trace_read(gb, address)
+    if unlikely(gb.bare != NULL):
+        return bare_access(gb, address, -1)
+    if bus_in_hram(address):
+        return gb.s.hram[address & 0x7F]
+    scheduler_run(gb, gb.s.now)
+    if gb.idle.probing or address == 0xFF44 or address == 0xFF41:
+        idle_note_read(gb, address)
+    if address >= 0xFF00:
+        return io_read(gb, address & 0xFF)
+    if address < 0xFE00 and oam_dma_conflicts(gb, address):
+        return oam_dma_source(gb, oam_dma_index(gb, gb.s.now))
+    if bus_refuses(gb, address, False, corruption):
+        return 0xFF
+    return bus_read_oam(gb, address) if address >= 0xFE00 else bus_read_memory(gb, address)
+
+
+cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
+    """The CPU's write, at `gb.s.now`."""
+    if unlikely(gb.tracing & TRACE_WRITES):
+        value = trace_write(gb, address, value)
+    if unlikely(gb.idle.probing):
+        idle_note_write(gb, address)
+    if unlikely(gb.bare != NULL):
+        bare_access(gb, address, value)
+    elif bus_in_hram(address):
+        gb.s.hram[address & 0x7F] = value
+    elif address >= 0xFF00:
+        io_write(gb, address & 0xFF, value)
+    else:
+        scheduler_run(gb, gb.s.now)
+        if address >= 0xFE00:
+            if not bus_refuses(gb, address, True, CORRUPT_WRITE):
+                bus_write_oam(gb, address, value)
+        elif not oam_dma_conflicts(gb, address) and not bus_refuses(gb, address, True, CORRUPT_WRITE):
+            bus_write_memory(gb, address, value)
+
+
+cdef u32 bus_fetch(Core* gb, u32 address) noexcept nogil:
+    """The CPU's read of an opcode, or HOOKED if a hook must be called first."""
+    if gb.hooks and gb.hooks[address >> 3] >> (address & 7) & 1:
+        if gb.hook_time != gb.s.now or gb.hook_address != address:
+            gb.hook_time = gb.s.now
+            gb.hook_address = address
+            core_stop(gb, STOP_HOOK)
+            return HOOKED
+    return bus_read(gb, address, CORRUPT_READ_AND_STEP)
+
+
+cdef u8 bus_peek(Core* gb, u32 address) noexcept nogil:
+    """A read from outside, between instructions: it sees through locks, and changes nothing."""
+    if address < 0xFE00:
+        return bus_read_memory(gb, address)
+    if bus_in_hram(address):
+        return gb.s.hram[address & 0x7F]
+    if address < 0xFF00:
+        oam_dma_sync(gb, gb.s.now)
+        return bus_read_oam(gb, address)
+    cdef bint outside = gb.outside
+    gb.outside = True
+    cdef u8 value = io_read(gb, address & 0xFF)
+    gb.outside = outside
+    return value
+
+
+cdef void bus_poke(Core* gb, u32 address, u8 value) noexcept nogil:
+    """A write from outside, between instructions: as the CPU's, but through locks."""
+    oam_dma_sync(gb, gb.s.now)
+    if address < 0xFE00:
+        bus_write_memory(gb, address, value)
+    elif address < 0xFF00:
+        bus_write_oam(gb, address, value)
+    elif bus_in_hram(address):
+        gb.s.hram[address & 0x7F] = value
+    else:
+        gb.outside = True
+        io_write(gb, address & 0xFF, value)
+        gb.outside = False
+
+
+cdef int bus_bank_at(Core* gb, u32 address) noexcept nogil:
+    if address < 0x8000:
+        if gb.s.booting and bus_in_boot_rom(gb, address):
+            return BOOT_BANK
+        return cartridge_rom_bank(gb, address >= 0x4000)
+    if address < 0xA000:
+        return gb.s.ppu.vram_bank
+    if address < 0xC000:
+        return cartridge_ram_offset(gb) >> 13
+    return bus_wram_bank(gb) if address >> 12 == 0xD else 0
+
+
+cdef int bus_bank_count(Core* gb, u32 address) noexcept nogil:
+    if address < 0x8000:
+        return gb.rom_size >> 14
+    if address < 0xA000:
+        return 2 if gb.s.cgb else 1
+    if address < 0xC000:
+        return (gb.ram_size + 0x1FFF) >> 13
+    if address < 0xE000:
+        return 8 if gb.s.cgb else 2
+    return 1
+
+
+cdef u8* bus_locate(Core* gb, int bank, u32 address) noexcept nogil:
+    """The byte of ROM or RAM at `address` in `bank` or MAPPED_BANK; NULL for I/O and for a bank that is not there.
+
+    Bank 0 at $4000 and $D000 is how a linker numbers a program without banks, so it stands for bank 1.
+    """
+    if 0xE000 <= address < 0xFE00:
+        address -= 0x2000
+    if bank == MAPPED_BANK:
+        bank = bus_bank_at(gb, address)
+    elif bank == 0 and (address >> 14 == 1 or address >> 12 == 0xD):
+        bank = 1
+    if bank == BOOT_BANK:
+        return <u8*>gb.boot_rom + address if address < gb.boot_size else NULL
+    if not 0 <= bank < bus_bank_count(gb, address):
+        return NULL
+    if address < 0x8000:
+        return gb.rom + (bank << 14 | address & 0x3FFF)
+    if address < 0xA000:
+        return &gb.s.vram[bank << 13 | address & 0x1FFF]
+    if address < 0xC000:
+        return gb.ram + ((bank << 13 | address & 0x1FFF) & (gb.ram_size - 1))
+    if address < 0xE000:
+        return &gb.s.wram[(bank << 12 if address >= 0xD000 else 0) | address & 0xFFF]
+    if address < 0xFEA0:
+        return &gb.s.oam[address & 0xFF]
+    return &gb.s.hram[address & 0x7F] if bus_in_hram(address) else NULL
+
+
+cdef void bus_store(Core* gb, u8* place, u8 value) noexcept nogil:
+    """Write from outside to a byte of RAM that `bus_locate` found."""
+    oam_dma_sync(gb, gb.s.now)
+    if <size_t>place - <size_t>&gb.s.vram[0] < sizeof(gb.s.vram):
+        ppu_store_vram(gb, <u32>(place - &gb.s.vram[0]), value)
+    elif <size_t>place - <size_t>&gb.s.oam[0] < sizeof(gb.s.oam):
+        bus_write_oam(gb, 0xFE00 + <u32>(place - &gb.s.oam[0]), value)
+    else:
+        place[0] = value

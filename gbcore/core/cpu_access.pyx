@@ -1,0 +1,183 @@
+# The CPU's working registers, and its bus cycles. Each access happens at `now`, and then its M-cycle passes.
+
+# A local of the run loop. Every function that takes one is inlined, so its members live in machine registers.
+cdef struct Regs:
+    Core* gb
+    i64 now
+    i64 cycle
+    u32 a, b, c, d, e, hl, sp, pc
+    u32 result  # Z is set when this is 0
+    u32 carry  # 0 or 1
+    u32 nibbles  # H in bit 4, N in bit 9
+
+
+cdef enum:
+    NIBBLES_H = 0x10
+    NIBBLES_N = 0x200
+
+
+cdef inline u32 cpu_flags(Regs* r) noexcept nogil:
+    return (r.result == 0) << 7 | (r.nibbles & NIBBLES_N) >> 3 | (r.nibbles & NIBBLES_H) << 1 | r.carry << 4
+
+
+cdef inline void cpu_set_flags(Regs* r, u32 flags) noexcept nogil:
+    r.result = ~flags & 0x80
+    r.nibbles = (flags & 0x40) << 3 | (flags & 0x20) >> 1
+    r.carry = flags >> 4 & 1
+
+
+cdef inline void cpu_load(Regs* r, Core* gb) noexcept nogil:
+    cdef Cpu* cpu = &gb.s.cpu
+    r.gb = gb
+    r.now = gb.s.now
+    r.cycle = gb.cycle
+    r.a, r.b, r.c, r.d, r.e = cpu.a, cpu.b, cpu.c, cpu.d, cpu.e
+    r.hl, r.sp, r.pc = cpu.hl, cpu.sp, cpu.pc
+    cpu_set_flags(r, cpu.f)
+
+
+cdef inline void cpu_store(Regs* r) noexcept nogil:
+    cdef Cpu* cpu = &r.gb.s.cpu
+    r.gb.s.now = r.now
+    cpu.a, cpu.b, cpu.c, cpu.d, cpu.e = r.a, r.b, r.c, r.d, r.e
+    cpu.hl, cpu.sp, cpu.pc = r.hl, r.sp, r.pc
+    cpu.f = cpu_flags(r)
+
+
+cdef inline u32 cpu_bc(Regs* r) noexcept nogil:
+    return r.b << 8 | r.c
+
+
+cdef inline u32 cpu_de(Regs* r) noexcept nogil:
+    return r.d << 8 | r.e
+
+
+cdef inline void cpu_set_bc(Regs* r, u32 value) noexcept nogil:
+    r.b = value >> 8
+    r.c = value & 0xFF
+
+
+cdef inline void cpu_set_de(Regs* r, u32 value) noexcept nogil:
+    r.d = value >> 8
+    r.e = value & 0xFF
+
+
+cdef inline void cpu_set_h(Regs* r, u32 value) noexcept nogil:
+    r.hl = r.hl & 0xFF | value << 8
+
+
+cdef inline void cpu_set_l(Regs* r, u32 value) noexcept nogil:
+    r.hl = r.hl & 0xFF00 | value
+
+
+cdef inline void cpu_idle(Regs* r) noexcept nogil:
+    r.now += r.cycle
+
+
+cdef inline u32 cpu_read_as(Regs* r, u32 address, int corruption) noexcept nogil:
+    cdef const u8* page = r.gb.read_pages[address >> 12]
+    cdef u32 value
+    if likely(page != NULL):
+        value = page[address & 0xFFF]
+    else:
+        r.gb.s.now = r.now
+        value = bus_read(r.gb, address, corruption)
+    cpu_idle(r)
+    return value
+
+
+cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
+    return cpu_read_as(r, address, CORRUPT_READ)
+
+
+cdef inline void cpu_write(Regs* r, u32 address, u32 value) noexcept nogil:
+    cdef u8* page = r.gb.write_pages[address >> 12]
+    if likely(page != NULL):
+        page[address & 0xFFF] = value
+    else:
+        r.gb.s.now = r.now
+        bus_write(r.gb, address, value)
+    cpu_idle(r)
+
+
+cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
+    if bus_in_hram(0xFF00 | offset) and r.gb.hram_readable:
+        cpu_idle(r)
+        return r.gb.s.hram[offset & 0x7F]
+    return cpu_read(r, 0xFF00 | offset)
+
+
+cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
+    if bus_in_hram(0xFF00 | offset) and r.gb.hram_writable:
+        cpu_idle(r)
+        r.gb.s.hram[offset & 0x7F] = value
+    else:
+        cpu_write(r, 0xFF00 | offset, value)
+
+
+cdef inline u32 cpu_step_pair(Regs* r, u32 value, int step) noexcept nogil:
+    """A 16-bit increment or decrement, which puts the old value on the address bus."""
+    if unlikely(value >> 8 == 0xFE):
+        r.gb.s.now = r.now
+        cpu_touch_oam(r.gb)
+    cpu_idle(r)
+    return (value + step) & 0xFFFF
+
+
+cdef void cpu_touch_oam(Core* gb) noexcept nogil:
+    scheduler_run(gb, gb.s.now)
+    idle_give_up(gb)
+    ppu_corrupt_oam(gb, CORRUPT_WRITE)
+
+
+cdef inline u32 cpu_read_hl_stepping(Regs* r, int step) noexcept nogil:
+    cdef u32 value = cpu_read_as(r, r.hl, CORRUPT_READ_AND_STEP)
+    r.hl = (r.hl + step) & 0xFFFF
+    return value
+
+
+cdef inline void cpu_write_hl_stepping(Regs* r, int step) noexcept nogil:
+    cpu_write(r, r.hl, r.a)
+    r.hl = (r.hl + step) & 0xFFFF
+
+
+cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
+    """The next opcode, or HOOKED with nothing done."""
+    cdef const u8* page = r.gb.code_pages[r.pc >> 12]
+    cdef u32 opcode
+    r.gb.instruction_pc = r.pc
+    if likely(page != NULL):
+        opcode = page[r.pc & 0xFFF]
+    else:
+        r.gb.s.now = r.now
+        opcode = bus_fetch(r.gb, r.pc)
+        if opcode == HOOKED:
+            return opcode
+    r.pc = (r.pc + 1) & 0xFFFF
+    cpu_idle(r)
+    return opcode
+
+
+cdef inline u32 cpu_operand(Regs* r) noexcept nogil:
+    cdef u32 value = cpu_read_as(r, r.pc, CORRUPT_READ_AND_STEP)
+    r.pc = (r.pc + 1) & 0xFFFF
+    return value
+
+
+cdef inline u32 cpu_operand16(Regs* r) noexcept nogil:
+    cdef u32 low = cpu_operand(r)
+    return low | cpu_operand(r) << 8
+
+
+cdef inline void cpu_push(Regs* r, u32 value) noexcept nogil:
+    r.sp = cpu_step_pair(r, r.sp, -1)
+    cpu_write(r, r.sp, value >> 8)
+    r.sp = (r.sp - 1) & 0xFFFF
+    cpu_write(r, r.sp, value & 0xFF)
+
+
+cdef inline u32 cpu_pop(Regs* r) noexcept nogil:
+    cdef u32 low = cpu_read_as(r, r.sp, CORRUPT_READ_AND_STEP)
+    cdef u32 high = cpu_read(r, (r.sp + 1) & 0xFFFF)
+    r.sp = (r.sp + 2) & 0xFFFF
+    return high << 8 | low

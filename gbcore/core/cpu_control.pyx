@@ -1,0 +1,187 @@
+# Jumps, interrupts, and the states in which the CPU runs no instructions.
+
+cdef enum:
+    SWITCH_CLOCKS = 0x20008  # the pause of a speed switch, in clocks of the new speed (speed_switch_timing)
+
+
+cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
+    r.pc = target
+    cpu_idle(r)
+
+
+cdef inline void cpu_jr(Regs* r, bint taken) noexcept nogil:
+    cdef int offset = <i8>cpu_operand(r)
+    if taken:
+        cpu_jump(r, (r.pc + offset) & 0xFFFF)
+
+
+cdef inline void cpu_jp(Regs* r, bint taken) noexcept nogil:
+    cdef u32 target = cpu_operand16(r)
+    if taken:
+        cpu_jump(r, target)
+
+
+cdef inline void cpu_enter(Regs* r, u32 target) noexcept nogil:
+    cpu_push(r, r.pc)
+    r.pc = target
+
+
+cdef inline void cpu_call(Regs* r, bint taken) noexcept nogil:
+    cdef u32 target = cpu_operand16(r)
+    if taken:
+        cpu_enter(r, target)
+
+
+cdef inline void cpu_ret_if(Regs* r, bint taken) noexcept nogil:
+    cpu_idle(r)
+    if taken:
+        cpu_jump(r, cpu_pop(r))
+
+
+cdef inline void cpu_enable_now(Core* gb) noexcept nogil:
+    gb.s.cpu.ime = True
+    if interrupt_pending(gb):
+        gb.deadline = 0
+
+
+cdef inline void cpu_enable_soon(Core* gb) noexcept nogil:
+    if not gb.s.cpu.ime:
+        gb.s.cpu.enabling = True
+        gb.deadline = 0
+
+
+cdef void cpu_dispatch(Core* gb) noexcept nogil:
+    """The interrupt is chosen between the two pushes, so the first can cancel it by landing on IE (ie_push)."""
+    cdef Cpu* cpu = &gb.s.cpu
+    cdef Regs r
+    cpu_load(&r, gb)
+    r.pc = (r.pc - cpu.halt_bug) & 0xFFFF
+    gb.instruction_pc = r.pc
+    cpu.ime = cpu.halt_bug = cpu.enabling = False
+    cpu_idle(&r)
+    cpu_step_pair(&r, r.pc, -1)
+    r.sp = cpu_step_pair(&r, r.sp, -1)
+    cpu_write(&r, r.sp, r.pc >> 8)
+    scheduler_run(gb, r.now)
+    cdef u32 pending = interrupt_pending(gb)
+    r.sp = (r.sp - 1) & 0xFFFF
+    cpu_write(&r, r.sp, r.pc & 0xFF)
+    r.pc = 0
+    if pending:
+        scheduler_run(gb, r.now - r.cycle // 2)
+        cpu.requested &= ~(1 << lowest_bit(pending))
+        r.pc = 0x40 + 8 * lowest_bit(pending)
+    cpu_store(&r)
+
+
+cdef void cpu_halt(Core* gb) noexcept nogil:
+    """With an interrupt already pending the CPU stays awake, and fails to advance PC (Pan Docs, "halt bug")."""
+    scheduler_run(gb, gb.s.now)
+    if interrupt_pending(gb):
+        gb.s.cpu.halt_bug = True
+    else:
+        gb.s.cpu.mode = CPU_HALTED
+        gb.s.now += gb.cycle
+
+
+cdef void cpu_set_speed(Core* gb, bint double_speed) noexcept nogil:
+    """Call with the divider just reset, so that nothing which hangs on it has time to make up."""
+    cdef State* s = &gb.s
+    oam_dma_sync(gb, s.now)
+    apu_sync(gb)
+    s.fast_dots = core_cycles(gb) - s.now
+    s.speed_since = s.now
+    s.double_speed = double_speed
+    gb.cycle = 4 >> double_speed
+    if s.oam_dma.active:
+        s.oam_dma.start = s.now - s.oam_dma.copied * gb.cycle
+        oam_dma_schedule(gb)
+
+
+cdef void cpu_stop(Core* gb) noexcept nogil:
+    """Pan Docs, "Using the STOP instruction"."""
+    cdef State* s = &gb.s
+    scheduler_run(gb, s.now)
+    cdef bint pending = interrupt_pending(gb)
+    if not pending:
+        s.cpu.pc += 1
+    if joypad_lines(&s.joypad):
+        if not pending:
+            s.cpu.mode = CPU_HALTED
+        return
+    timer_reset_divider(gb)
+    if s.switch_armed:
+        s.switch_armed = False
+        cpu_set_speed(gb, not s.double_speed)
+        if not pending:
+            s.cpu.mode = CPU_SWITCHING
+            s.cpu.wake_at = s.now + (SWITCH_CLOCKS >> s.double_speed)
+        timer_reschedule(gb)
+    else:
+        cpu_freeze(gb, True)
+
+
+cdef void cpu_freeze(Core* gb, bint frozen) noexcept nogil:
+    """Enter or leave STOP. A CGB's PPU runs on, in black unless it had its memories at that moment (stop_instr)."""
+    cdef State* s = &gb.s
+    ppu_sync_scan(gb, s.now)
+    oam_dma_sync(gb, s.now)
+    timer_sync(gb, s.now)
+    serial_sync(gb, s.now)
+    apu_sync(gb)
+    s.ppu.dark = frozen and s.cgb and not ppu_vram_locked(gb, False)
+    s.cpu.mode = CPU_STOPPED if frozen else CPU_RUNNING
+    s.timer.frozen = frozen
+    s.timer.origin = s.now
+    screen_rebuild(gb)
+    timer_reschedule(gb)
+    ppu_schedule(gb, s.now)
+
+
+cdef void cpu_lock_up(Core* gb) noexcept nogil:
+    gb.s.cpu.pc = gb.instruction_pc
+    gb.s.cpu.mode = CPU_LOCKED
+    core_stop(gb, STOP_LOCK_UP)
+
+
+cdef void cpu_wait(Core* gb) noexcept nogil:
+    """Pass one M-cycle asleep, after those in which nothing can happen."""
+    cdef State* s = &gb.s
+    cdef u8 mode = s.cpu.mode
+    cdef bint wakes = mode == CPU_HALTED or mode == CPU_SWITCHING
+    cdef i64 until = min(gb.next_event, s.cpu.wake_at) if mode == CPU_SWITCHING else gb.next_event
+    cdef i64 start = s.now
+    if mode == CPU_STOPPED and joypad_lines(&s.joypad):
+        cpu_freeze(gb, False)
+        return
+    if gb.fast_paths & FAST_HALT and not (wakes and interrupt_pending(gb)):
+        s.now += max(0, until - s.now - 1) & -<i64>gb.cycle
+    # A DMG looks for interrupts half way through the cycle, a CGB as it starts (halt_ime1_timing2).
+    if wakes and not s.cgb:
+        scheduler_run(gb, s.now + 2)
+    s.now += gb.cycle
+    if mode == CPU_STOPPED and not s.cgb and s.ppu.lcdc & LCDC_ON:
+        s.ppu.line_start += s.now - start
+    if wakes and (interrupt_pending(gb) or (mode == CPU_SWITCHING and s.now >= s.cpu.wake_at)):
+        s.cpu.mode = CPU_RUNNING
+        if s.vram_dma.missed:
+            vram_dma_wake(gb)
+
+
+cdef void cpu_fields(Walk* w, Cpu* cpu) noexcept nogil:
+    walk_u8(w, "cpu.a", &cpu.a, 0xFF)
+    walk_u8(w, "cpu.f", &cpu.f, 0xF0)
+    walk_u8(w, "cpu.b", &cpu.b, 0xFF)
+    walk_u8(w, "cpu.c", &cpu.c, 0xFF)
+    walk_u8(w, "cpu.d", &cpu.d, 0xFF)
+    walk_u8(w, "cpu.e", &cpu.e, 0xFF)
+    walk_u16(w, "cpu.hl", &cpu.hl, 0xFFFF)
+    walk_u16(w, "cpu.sp", &cpu.sp, 0xFFFF)
+    walk_u16(w, "cpu.pc", &cpu.pc, 0xFFFF)
+    walk_u8(w, "cpu.ime", &cpu.ime, 1)
+    walk_u8(w, "cpu.enabling", &cpu.enabling, 1)
+    walk_u8(w, "cpu.halt_bug", &cpu.halt_bug, 1)
+    walk_u8(w, "cpu.mode", &cpu.mode, CPU_LOCKED)
+    walk_u8(w, "cpu.requested", &cpu.requested, 0x1F)
+    walk_u8(w, "cpu.enabled", &cpu.enabled, 0xFF)
+    walk_time(w, "cpu.wake_at", &cpu.wake_at)

@@ -1,0 +1,101 @@
+# OAM DMA (Pan Docs, "OAM DMA Transfer"): a byte an M-cycle, copied only when somebody could see the difference.
+
+cdef enum:
+    BUS_CARTRIDGE
+    BUS_VIDEO
+    BUS_WORK
+
+
+cdef inline int oam_dma_bus(Core* gb, u32 address) noexcept nogil:
+    if 0x8000 <= address < 0xA000:
+        return BUS_VIDEO
+    return BUS_WORK if gb.s.cgb and address >= 0xC000 else BUS_CARTRIDGE
+
+
+cdef inline bint oam_dma_busy(Core* gb) noexcept nogil:
+    return gb.s.oam_dma.active | gb.s.oam_dma.queued
+
+
+cdef inline bint oam_dma_conflicts(Core* gb, u32 address) noexcept nogil:
+    """Whether the transfer is driving the bus that `address`, below OAM, is on."""
+    return gb.s.oam_dma.active and oam_dma_bus(gb, address) == oam_dma_bus(gb, gb.s.oam_dma.page << 8)
+
+
+cdef inline u32 oam_dma_index(Core* gb, i64 time) noexcept nogil:
+    """The byte on its way at `time`; 160 once all have arrived."""
+    return <u32>max(0, min(160, (time - gb.s.oam_dma.start) >> (2 - gb.s.double_speed)))
+
+
+cdef u8 oam_dma_source(Core* gb, u32 index) noexcept nogil:
+    cdef u32 address = gb.s.oam_dma.page << 8 | index
+    if address >= 0xE000:
+        return 0xFF if gb.s.cgb else bus_read_memory(gb, address - 0x2000)
+    return bus_read_memory(gb, address)
+
+
+cdef void oam_dma_copy(Core* gb, i64 time) noexcept nogil:
+    cdef OamDma* dma = &gb.s.oam_dma
+    cdef u32 end = oam_dma_index(gb, time)
+    cdef u8* page = gb.mapped[dma.page >> 4]
+    if dma.copied == 0 and end == 160 and page and dma.page < 0xE0:
+        ppu_replace_oam(gb, page + (dma.page << 8 & 0xFFF))
+        dma.copied = 160
+    while dma.copied < end:
+        ppu_store_oam(gb, dma.copied, oam_dma_source(gb, dma.copied))
+        dma.copied += 1
+
+
+cdef void oam_dma_sync(Core* gb, i64 time) noexcept nogil:
+    """Call before the source or its mapping changes."""
+    if gb.s.oam_dma.active:
+        ppu_sync_scan(gb, time)
+        oam_dma_copy(gb, time)
+
+
+cdef void oam_dma_schedule(Core* gb) noexcept nogil:
+    cdef OamDma* dma = &gb.s.oam_dma
+    cdef i64 end = dma.start + 160 * gb.cycle if dma.active else NEVER
+    scheduler_set(gb, EVENT_OAM_DMA, min(end, dma.queued_at) if dma.queued else end)
+
+
+cdef void oam_dma_event(Core* gb, i64 time) noexcept nogil:
+    cdef OamDma* dma = &gb.s.oam_dma
+    cdef u32 last
+    ppu_sync_scan(gb, time)
+    if dma.active:
+        oam_dma_copy(gb, time)
+    else:
+        last = gb.s.ppu.pipe.scanned - 1 if gb.s.ppu.pipe.scanned else 39
+        dma.stale_y = gb.s.oam[4 * last]
+        dma.stale_x = gb.s.oam[4 * last + 1]
+    dma.active = dma.queued and dma.queued_at <= time
+    if dma.active:
+        dma.queued = False
+        dma.page = dma.register
+        dma.start = time
+        dma.copied = 0
+    else:
+        bus_map(gb)
+    oam_dma_schedule(gb)
+
+
+cdef void oam_dma_write(Core* gb, u8 value) noexcept nogil:
+    """A transfer starts after one M-cycle of set-up, in which an earlier one goes on (oam_dma_start)."""
+    cdef OamDma* dma = &gb.s.oam_dma
+    dma.register = value
+    dma.queued = True
+    dma.queued_at = gb.s.now + 2 * gb.cycle
+    bus_close_pages(gb)
+    oam_dma_schedule(gb)
+
+
+cdef void oam_dma_fields(Walk* w, OamDma* dma) noexcept nogil:
+    walk_time(w, "oam_dma.start", &dma.start)
+    walk_time(w, "oam_dma.queued_at", &dma.queued_at)
+    walk_u8(w, "oam_dma.page", &dma.page, 0xFF)
+    walk_u8(w, "oam_dma.active", &dma.active, 1)
+    walk_u8(w, "oam_dma.copied", &dma.copied, 160)
+    walk_u8(w, "oam_dma.register", &dma.register, 0xFF)
+    walk_u8(w, "oam_dma.queued", &dma.queued, 1)
+    walk_u8(w, "oam_dma.stale_y", &dma.stale_y, 0xFF)
+    walk_u8(w, "oam_dma.stale_x", &dma.stale_x, 0xFF)

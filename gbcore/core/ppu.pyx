@@ -1,0 +1,199 @@
+# The PPU's progress through the frame. It lags behind the CPU, and catches up when it is touched.
+#
+# A "dot" here is time since the line began, and names the first moment at which the CPU can see a change.
+
+cdef enum:
+    LCDC_BACKGROUND = 0x01
+    LCDC_OBJECTS = 0x02
+    LCDC_TALL = 0x04
+    LCDC_BACKGROUND_MAP = 0x08
+    LCDC_LOW_TILES = 0x10
+    LCDC_WINDOW = 0x20
+    LCDC_WINDOW_MAP = 0x40
+    LCDC_ON = 0x80
+
+cdef enum:
+    DOT_LY = 4
+    DOT_SCAN = 5
+    DOT_VBLANK = 6
+    DOT_DRAW = 85
+    DOT_PIPELINE = 89  # the fetcher's first step, which is seen a dot later
+    DOT_HBLANK = 257  # with nothing to lengthen mode 3
+    FIRST_LINE_SKIPPED = 8  # the line after switching on is this much shorter (lcdon_timing)
+    FIRST_LINE_DELAY = 2  # and draws this much later
+
+
+cdef inline bint ppu_running(Core* gb) noexcept nogil:
+    """STOP halts a DMG's PPU with everything else."""
+    return gb.s.ppu.lcdc & LCDC_ON and (gb.s.cpu.mode != CPU_STOPPED or gb.s.cgb)
+
+
+cdef inline bint ppu_showing(Core* gb) noexcept nogil:
+    return gb.render and not gb.s.ppu.hidden
+
+
+cdef inline int ppu_delay(Ppu* ppu) noexcept nogil:
+    return FIRST_LINE_DELAY * ppu.first_line
+
+
+cdef inline void ppu_check_window_line(Ppu* ppu) noexcept nogil:
+    if ppu.line == ppu.wy and ppu.lcdc & LCDC_WINDOW and ppu.line < HEIGHT:
+        ppu.window_reached = True
+
+
+cdef inline int ppu_catch_up(Core* gb, i64 time) noexcept nogil:
+    """Finish the lines that end by `time`, and return the dot in the current one. The PPU must be running."""
+    if unlikely(time - gb.s.ppu.line_start >= LINE_DOTS):
+        ppu_pass_lines(gb, time)
+    return <int>(time - gb.s.ppu.line_start)
+
+
+cdef void ppu_pass_lines(Core* gb, i64 time) noexcept nogil:
+    cdef Ppu* ppu = &gb.s.ppu
+    while time - ppu.line_start >= LINE_DOTS:
+        if ppu.line < HEIGHT and not ppu.hblank:
+            if ppu_line_is_plain(gb):
+                ppu_finish_plain_line(gb)
+            else:
+                pipeline_run(gb, LINE_DOTS)
+        ppu.line_start += LINE_DOTS
+        ppu.line += 1
+        ppu.hblank = ppu.first_line = 0
+        if ppu.line == LINES:
+            ppu.line = ppu.window_reached = ppu.window_row = 0
+        ppu_check_window_line(ppu)
+    gb.predicted_hblank = 0
+
+
+cdef int ppu_hblank_dot(Core* gb, int dot) noexcept nogil:
+    """When mode 0 begins on this visible line, if that is by `dot`; else a later dot that is not past it."""
+    cdef Ppu* ppu = &gb.s.ppu
+    if ppu.hblank:
+        return ppu.hblank
+    if dot < DOT_HBLANK:
+        return DOT_HBLANK
+    if not ppu_line_is_plain(gb):
+        pipeline_run(gb, dot)
+        return ppu.hblank if ppu.hblank else ppu.pipe.dot + WIDTH - max(0, ppu.pipe.x)
+    if not gb.predicted_hblank:
+        gb.predicted_hblank = ppu_plain_hblank_dot(gb)
+    if dot >= <int>gb.predicted_hblank:
+        ppu_finish_plain_line(gb)
+        ppu.hblank = gb.predicted_hblank
+    return gb.predicted_hblank
+
+
+cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
+    """Do all the drawing that is due by `time`. Call before anything that it reads is changed."""
+    if not ppu_running(gb):
+        return
+    cdef int dot = ppu_catch_up(gb, time)
+    if gb.s.ppu.line < HEIGHT and dot > DOT_PIPELINE + ppu_delay(&gb.s.ppu) and dot < ppu_hblank_dot(gb, dot):
+        pipeline_run(gb, dot)
+
+
+cdef void ppu_sync_scan(Core* gb, i64 time) noexcept nogil:
+    """The same, for what the OAM scan reads too."""
+    ppu_sync(gb, time)
+    if ppu_running(gb) and gb.s.ppu.line < HEIGHT and not gb.s.ppu.hblank:
+        ppu_scan(gb, <int>(time - gb.s.ppu.line_start))
+
+
+cdef inline i64 ppu_next_time(Ppu* ppu, i64 after, int line, int dot) noexcept nogil:
+    """The first time after `after`, which lies in the current line, that the PPU is at that place."""
+    cdef i64 time = ppu.line_start + (line - ppu.line) * LINE_DOTS + dot
+    return time if time > after else time + DOTS_PER_FRAME
+
+
+cdef i64 ppu_next_hblank(Core* gb, i64 after, int delay) noexcept nogil:
+    """A time after `after`, and no later than `delay` dots into the next HBlank."""
+    cdef int dot = ppu_catch_up(gb, after)
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef int due
+    if ppu.line < HEIGHT:
+        due = ppu_hblank_dot(gb, dot) + delay
+        if due > dot:
+            return ppu.line_start + due
+    return ppu_next_time(ppu, after, ppu.line + 1 if ppu.line < HEIGHT - 1 else 0, DOT_HBLANK + delay)
+
+
+cdef void ppu_vblank_event(Core* gb, i64 time) noexcept nogil:
+    ppu_catch_up(gb, time)
+    if gb.s.ppu.hidden and gb.render:
+        screen_clear(gb)
+    gb.s.ppu.hidden = False
+    interrupt_request(gb, IRQ_VBLANK)
+    scheduler_set(gb, EVENT_VBLANK, time + DOTS_PER_FRAME)
+
+
+cdef void ppu_schedule(Core* gb, i64 after) noexcept nogil:
+    """Set every event that hangs on the PPU's place in the frame."""
+    cdef i64 vblank = NEVER
+    if ppu_running(gb):
+        ppu_catch_up(gb, after)
+        vblank = ppu_next_time(&gb.s.ppu, after, HEIGHT, DOT_VBLANK)
+    scheduler_set(gb, EVENT_VBLANK, vblank)
+    ppu_schedule_stat(gb, after)
+    vram_dma_schedule(gb, after)
+    core_schedule_frame(gb, after)
+
+
+cdef void ppu_place(Core* gb, u8 line, i64 line_start) noexcept nogil:
+    """Start afresh on a line."""
+    cdef Ppu* ppu = &gb.s.ppu
+    memset(&ppu.pipe, 0, sizeof(Pipeline))
+    ppu.line = line
+    ppu.line_start = line_start
+    ppu.hblank = ppu.first_line = ppu.window_reached = ppu.window_row = ppu.window_carried = 0
+    gb.predicted_hblank = 0
+
+
+cdef inline void ppu_stamp_vram(Screen* screen, u32 offset) noexcept nogil:
+    cdef u64 stamp = screen_stamp(screen)
+    if offset & 0x1800 == 0x1800:
+        screen.map_stamps[offset >> 5 & 63] = stamp
+    else:
+        screen.tile_stamps[offset >> 4] = screen.tiles_stamp = stamp
+
+
+cdef void ppu_store_vram(Core* gb, u32 offset, u8 value) noexcept nogil:
+    if gb.s.vram[offset] != value:
+        ppu_sync(gb, gb.s.now)
+        gb.s.vram[offset] = value
+        ppu_stamp_vram(&gb.screen, offset)
+
+
+cdef void ppu_store_vram_block(Core* gb, u32 offset, const u8* block) noexcept nogil:
+    if memcmp(&gb.s.vram[offset], block, 16):
+        ppu_sync(gb, gb.s.now)
+        memcpy(&gb.s.vram[offset], block, 16)
+        ppu_stamp_vram(&gb.screen, offset)
+
+
+cdef void ppu_fields(Walk* w, Ppu* ppu) noexcept nogil:
+    walk_time(w, "ppu.line_start", &ppu.line_start)
+    walk_u16(w, "ppu.hblank", &ppu.hblank, LINE_DOTS)
+    walk_u8(w, "ppu.line", &ppu.line, LINES - 1)
+    walk_u8(w, "ppu.first_line", &ppu.first_line, 1)
+    walk_u8(w, "ppu.hidden", &ppu.hidden, 1)
+    walk_u8(w, "ppu.dark", &ppu.dark, 1)
+    walk_u8(w, "ppu.window_reached", &ppu.window_reached, 1)
+    walk_u8(w, "ppu.window_row", &ppu.window_row, 0xFF)
+    walk_u8(w, "ppu.window_carried", &ppu.window_carried, 1)
+    walk_u8(w, "ppu.coincidence", &ppu.coincidence, 1)
+    walk_u8(w, "ppu.lcdc", &ppu.lcdc, 0xFF)
+    walk_u8(w, "ppu.stat", &ppu.stat, 0x78)
+    walk_u8(w, "ppu.scy", &ppu.scy, 0xFF)
+    walk_u8(w, "ppu.scx", &ppu.scx, 0xFF)
+    walk_u8(w, "ppu.lyc", &ppu.lyc, 0xFF)
+    walk_u8(w, "ppu.wy", &ppu.wy, 0xFF)
+    walk_u8(w, "ppu.wx", &ppu.wx, 0xFF)
+    walk_u8(w, "ppu.bgp", &ppu.shades[0], 0xFF)
+    walk_u8(w, "ppu.obp0", &ppu.shades[1], 0xFF)
+    walk_u8(w, "ppu.obp1", &ppu.shades[2], 0xFF)
+    walk_u8(w, "ppu.bcps", &ppu.color_index[0], 0xFF)
+    walk_u8(w, "ppu.ocps", &ppu.color_index[1], 0xFF)
+    walk_u8(w, "ppu.vram_bank", &ppu.vram_bank, 1)
+    walk_u8(w, "ppu.opri", &ppu.opri, 1)
+    walk_bytes(w, "ppu.colors", ppu.colors, 128)
+    pipeline_fields(w, &ppu.pipe)

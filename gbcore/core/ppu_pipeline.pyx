@@ -1,0 +1,332 @@
+# Mode 3 to the dot, for lines on which something changes meanwhile (Pan Docs, "Pixel FIFO"; Mealybug Tearoom).
+#
+# On each dot one pixel leaves the background queue and the fetcher takes one of its six steps: an address, then a
+# read, for the tile and for each bit plane. It refills the queue when that is empty. The line starts with eight
+# pixels that are thrown away; `x` waits below -8 for SCX's low bits, then counts from -8 to 160.
+
+cdef enum:
+    X_START = -16
+    FETCH_DONE = 6
+
+# Where the pipeline is in a dot's work. An object holds up the pixels from PHASE_WAIT to PHASE_HIGH.
+cdef enum:
+    PHASE_PIXELS
+    PHASE_RESUME  # the window has been checked at this x
+    PHASE_WAIT
+    PHASE_OAM
+    PHASE_OAM_READ
+    PHASE_LOW
+    PHASE_LOW_READ
+    PHASE_HIGH
+
+
+cdef inline bint pipeline_fetching_object(Pipeline* pipe) noexcept nogil:
+    return pipe.phase >= PHASE_WAIT
+
+
+cdef void pipeline_start(Core* gb) noexcept nogil:
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef Pipeline* pipe = &ppu.pipe
+    ppu_scan(gb, LINE_DOTS)
+    pipe.dot = DOT_PIPELINE + ppu_delay(ppu)
+    pipe.x = X_START
+    pipe.queued = 8
+    if ppu.window_carried:
+        ppu.window_carried = False
+        ppu.window_row += 1
+        pipe.in_window = pipe.window_column = 1
+    if ppu_showing(gb):
+        ppu_note_scroll(gb)
+
+
+cdef void pipeline_finish(Core* gb) noexcept nogil:
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef u8* row = &gb.screen.indices[ppu.line * WIDTH]
+    cdef u32 shown = ppu.pipe.shown
+    if ppu_showing(gb):
+        if 0 < shown < WIDTH:
+            memset(row + shown, row[shown - 1], WIDTH - shown)
+        screen_paint(gb, ppu.line, row, NULL)
+    # A DMG matches WX=166 too late for this line, and shows the window over all of the next (Pan Docs, "Window").
+    ppu.window_carried = not gb.s.cgb and ppu.window_reached and ppu.lcdc & LCDC_WINDOW and ppu.wx == 166
+    if ppu.line == HEIGHT - 1:
+        ppu.window_carried = False
+    ppu.hblank = ppu.pipe.dot
+    memset(&ppu.pipe, 0, sizeof(Pipeline))
+
+
+cdef inline u32 pipeline_row(Ppu* ppu) noexcept nogil:
+    return (ppu.window_row - 1 if ppu.pipe.in_window else ppu.line + ppu.scy) & 0xFF
+
+
+cdef inline void pipeline_address_tile(Core* gb, int x) noexcept nogil:
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef Pipeline* pipe = &ppu.pipe
+    cdef u32 column
+    if not ppu.lcdc & LCDC_WINDOW:
+        pipe.in_window = False
+    if pipe.in_window:
+        column = pipe.window_column
+    elif x < -8:
+        column = ppu.scx >> 3
+    else:
+        column = (ppu.scx + x + 8 - (gb.s.cgb and not pipeline_fetching_object(pipe))) >> 3
+    pipe.row = pipeline_row(ppu)
+    cdef u32 high_map = ppu.lcdc & (LCDC_WINDOW_MAP if pipe.in_window else LCDC_BACKGROUND_MAP)
+    pipe.address = pixels_map_address(high_map, pipe.row) | column & 31
+
+
+cdef inline void pipeline_address_plane(Core* gb, u32 plane) noexcept nogil:
+    """A DMG reads SCY again for each plane (m3_scy_change)."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef u32 row = ppu.pipe.row if gb.s.cgb else pipeline_row(ppu)
+    ppu.pipe.address = pixels_tile_address(ppu.lcdc, ppu.pipe.tile, ppu.pipe.attributes, row) | plane
+
+
+cdef inline u8 pipeline_read_plane(Core* gb) noexcept nogil:
+    """A CGB that changes tile sets during the read gets the tile's number, or the last high plane it read."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    if unlikely(gb.tile_select_changing):
+        if gb.s.ppu.lcdc & LCDC_LOW_TILES:
+            return pipe.last_plane
+        if pipe.tile < 0x80:
+            return pipe.tile
+    return gb.s.vram[pipe.address]
+
+
+cdef inline void pipeline_fetch(Core* gb, u32 dots) noexcept nogil:
+    """The fetcher's part in the last `dots` dots, in each of which, if there are several, a pixel left."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef Pipeline* pipe = &ppu.pipe
+    cdef u32 steps = ((1 << dots) - 1) << pipe.step
+    if steps & 1:
+        pipeline_address_tile(gb, pipe.x + 1 - <int>dots)
+    if steps & 2:
+        pipe.tile = gb.s.vram[pipe.address]
+        pipe.attributes = gb.s.vram[pipe.address | 0x2000] if gb.s.cgb_mode else 0
+    if steps & 4:
+        pipeline_address_plane(gb, 0)
+    if steps & 8:
+        pipe.low = pipeline_read_plane(gb)
+    if steps & 16:
+        pipeline_address_plane(gb, 1)
+    if steps & 32:
+        pipe.high = pipe.last_plane = pipeline_read_plane(gb)
+        pipe.window_column += pipe.in_window
+    pipe.step = min(<u32>FETCH_DONE, pipe.step + dots)
+    if pipe.step < FETCH_DONE or pipe.queued:
+        return
+    if ppu.window_reached and not ppu.lcdc & LCDC_WINDOW and not gb.s.cgb and not pipe.no_gap:
+        # A disabled window that would start on a tile's edge leaves a gap of one pixel (Pan Docs, "Window").
+        if ppu.wx == max(0, pipe.x + 7):
+            pipe.background = 0
+            pipe.queued = 1
+            return
+    pipe.background = pixels_background(pipe.low, pipe.high, pipe.attributes)
+    pipe.queued = 8
+    pipe.step = 0
+
+
+cdef inline bint pipeline_check_window(Core* gb) noexcept nogil:
+    """Start the window if it is due at this x. True if that takes a dot of its own."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef Pipeline* pipe = &ppu.pipe
+    cdef int wx = ppu.wx, x = pipe.x
+    if pipe.in_window:
+        # A second match, just as a tile begins, slips in a blank pixel (m3_wx_4_change).
+        if wx == x + 7 and (wx == 0 or not gb.s.cgb) and not pipe.window_fresh and not pipe.step and pipe.queued == 8:
+            pipe.extra_pixel = True
+        return False
+    if not ppu.window_reached or not ppu.lcdc & LCDC_WINDOW:
+        return False
+    if wx == 0:
+        if x > -7 or (x == X_START and not ppu.scx & 7):
+            return False
+    elif wx > (166 if gb.s.cgb else 165):
+        return False
+    elif wx == x + 6 and not gb.s.cgb and not gb.wx_changing:
+        # The match lasts a second dot, by which the LCD is a pixel ahead (m3_lcdc_win_en_change_multiple_wx).
+        pipe.shown -= pipe.shown > 0
+    elif wx != x + 7:
+        return False
+    ppu.window_row += 1
+    pipe.in_window = pipe.window_fresh = True
+    pipe.window_column = pipe.queued = pipe.step = 0
+    return wx == 0 and ppu.scx & 7 and not gb.s.cgb
+
+
+cdef inline bint pipeline_object_due(Core* gb) noexcept nogil:
+    """A CGB fetches objects even when they are switched off."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef int x = max(0, pipe.x + 8)
+    while pipe.next < pipe.count and pipe.xs[pipe.next] < x:
+        pipe.next += 1
+    return pipe.next < pipe.count and pipe.xs[pipe.next] == x and (gb.s.ppu.lcdc & LCDC_OBJECTS or gb.s.cgb)
+
+
+cdef void pipeline_read_oam(Core* gb) noexcept nogil:
+    """During OAM DMA the PPU gets the word being written instead (strikethrough)."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef u32 offset = 4 * pipe.slots[pipe.next] + 2
+    cdef i64 time = gb.s.ppu.line_start + pipe.dot + gb.cycle
+    if gb.s.oam_dma.active:
+        oam_dma_copy(gb, time - gb.cycle)
+        offset = min(<u32>159, oam_dma_index(gb, time - gb.cycle)) & 0xFE
+    pipe.object_tile = gb.s.oam[offset]
+    pipe.object_attributes = gb.s.oam[offset + 1]
+
+
+cdef inline u8 pipeline_read_object(Core* gb, u32 plane) noexcept nogil:
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    return gb.s.vram[ppu_object_address(gb, pipe.ys[pipe.next], pipe.object_tile, pipe.object_attributes) | plane]
+
+
+cdef void pipeline_queue_object(Core* gb) noexcept nogil:
+    """`owners` holds 64 less the OAM slot of each queued pixel, or 0 where there is none."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    pipe.last_plane = pipeline_read_object(gb, 1)
+    cdef u64 pixels = pixels_object(gb, pipe.object_low, pipe.last_plane, pipe.object_attributes)
+    cdef u64 owner = EACH_BYTE * (64 - pipe.slots[pipe.next])
+    cdef u64 taken = pixels_opaque(pipe.objects)
+    if pixels_ordered_by_slot(gb):
+        taken = ((pipe.owners | EACH_BYTE << 7) - owner) >> 7 & EACH_BYTE
+    cdef u64 wins = pixels_opaque(pixels) & ~taken
+    pipe.objects = pixels_choose(wins, pixels, pipe.objects)
+    pipe.owners = pixels_choose(wins, owner, pipe.owners)
+    pipe.next += 1
+
+
+cdef void pipeline_object_dot(Core* gb) noexcept nogil:
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef u8 phase = pipe.phase
+    cdef bint waiting = phase == PHASE_WAIT and (pipe.step < FETCH_DONE - 1 or not pipe.queued)
+    if phase <= PHASE_OAM:
+        pipeline_fetch(gb, 1)
+    if phase == PHASE_OAM:
+        pipeline_read_oam(gb)
+    elif phase == PHASE_LOW:
+        pipe.object_low = pipeline_read_object(gb, 0)
+    elif phase == PHASE_HIGH:
+        pipeline_queue_object(gb)
+    pipe.phase = PHASE_RESUME if phase == PHASE_HIGH else phase + (not waiting)
+
+
+cdef inline void pipeline_show(Core* gb, u64 background, u32 count) noexcept nogil:
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef u64 objects = ppu.pipe.objects if ppu.lcdc & LCDC_OBJECTS else 0
+    cdef u8* target = &gb.screen.indices[ppu.line * WIDTH + ppu.pipe.shown]
+    cdef u32 index
+    if not ppu.lcdc & LCDC_BACKGROUND:
+        background = pixels_without_priority(background) if gb.s.cgb_mode else 0
+        objects = pixels_without_priority(objects)
+    cdef u64 pixels = pixels_mix(background, objects)
+    for index in range(count):
+        target[index] = pixels & 63 if gb.s.cgb_mode else gb.screen.remap[pixels & 15]
+        pixels >>= 8
+    gb.screen.sources[ppu.line].stamp = 0
+    gb.screen.blank = False
+
+
+cdef inline void pipeline_shift(Core* gb, u32 count) noexcept nogil:
+    """Let `count` pixels, at most eight, leave the queues."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef u64 background = 0
+    cdef int fine = gb.s.ppu.scx & 7
+    if pipe.extra_pixel:
+        pipe.extra_pixel = False
+    else:
+        background = pipe.background
+        pipe.background = background >> 4 * count >> 4 * count
+        pipe.queued -= count
+    if pipe.x >= 0:
+        if ppu_showing(gb):
+            pipeline_show(gb, background, count)
+        pipe.shown += count
+    elif pipe.x < -8:
+        if pipe.x & 7 == fine or (pipe.window_fresh and pipe.x & 7 == 6 and fine == 7):
+            pipe.x = -8
+        elif pipe.x == -9:
+            pipe.x = X_START - 1
+    pipe.objects = pipe.objects >> 4 * count >> 4 * count
+    pipe.owners = pipe.owners >> 4 * count >> 4 * count
+    pipe.x += count
+    pipe.window_fresh = False
+
+
+cdef inline int pipeline_span(Core* gb, int dots) noexcept nogil:
+    """How many pixels can leave together: up to the next tile, object, window match or edge of the picture."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef int x = pipe.x
+    if x < -8 or pipe.extra_pixel or not gb.fast_paths & FAST_LINES:
+        return 1
+    dots = min(dots, <int>pipe.queued, (0 if x < 0 else WIDTH) - x)
+    if pipe.next < pipe.count:
+        dots = min(dots, pipe.xs[pipe.next] - 8 - x)
+    if gb.s.ppu.window_reached and gb.s.ppu.wx - 7 >= x:
+        dots = min(dots, gb.s.ppu.wx - 7 - x)
+    return max(1, dots)
+
+
+cdef void pipeline_run(Core* gb, int until) noexcept nogil:
+    """Run the dots before `until`, or to the end of the line."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef int dots
+    if not pipe.dot:
+        pipeline_start(gb)
+    while pipe.dot < until:
+        dots = 1
+        if pipeline_fetching_object(pipe) and not gb.s.ppu.lcdc & LCDC_OBJECTS and not gb.s.cgb:
+            pipe.phase = PHASE_RESUME
+        if pipe.phase == PHASE_PIXELS and pipeline_check_window(gb):
+            pipe.phase = PHASE_RESUME
+        elif pipeline_fetching_object(pipe) or pipeline_object_due(gb):
+            pipe.phase = max(pipe.phase, <u8>PHASE_WAIT)
+            pipeline_object_dot(gb)
+        else:
+            pipe.phase = PHASE_PIXELS
+            if pipe.queued:
+                dots = pipeline_span(gb, until - pipe.dot)
+                pipeline_shift(gb, dots)
+            pipeline_fetch(gb, dots)
+        pipe.dot += dots
+        if pipe.x >= WIDTH or pipe.dot >= LINE_DOTS:
+            pipeline_finish(gb)
+            return
+
+
+cdef void pipeline_fields(Walk* w, Pipeline* pipe) noexcept nogil:
+    cdef u32 index
+    walk_array(w, "pipeline.background", &pipe.background, 8, 1, False)
+    walk_array(w, "pipeline.objects", &pipe.objects, 8, 1, False)
+    walk_array(w, "pipeline.owners", &pipe.owners, 8, 1, False)
+    walk_u16(w, "pipeline.dot", &pipe.dot, LINE_DOTS - 1)
+    walk_u16(w, "pipeline.address", &pipe.address, 0x3FFF)
+    walk_array(w, "pipeline.x", &pipe.x, 2, 1, True)
+    walk_require(w, "pipeline.x", X_START <= pipe.x < WIDTH)
+    walk_u8(w, "pipeline.shown", &pipe.shown, max(0, pipe.x) if pipe.dot else 0)
+    walk_u8(w, "pipeline.queued", &pipe.queued, 8)
+    walk_u8(w, "pipeline.step", &pipe.step, FETCH_DONE)
+    walk_u8(w, "pipeline.phase", &pipe.phase, PHASE_HIGH)
+    walk_u8(w, "pipeline.tile", &pipe.tile, 0xFF)
+    walk_u8(w, "pipeline.attributes", &pipe.attributes, 0xFF)
+    walk_u8(w, "pipeline.row", &pipe.row, 0xFF)
+    walk_u8(w, "pipeline.low", &pipe.low, 0xFF)
+    walk_u8(w, "pipeline.high", &pipe.high, 0xFF)
+    walk_u8(w, "pipeline.last_plane", &pipe.last_plane, 0xFF)
+    walk_u8(w, "pipeline.in_window", &pipe.in_window, 1)
+    walk_u8(w, "pipeline.window_fresh", &pipe.window_fresh, 1)
+    walk_u8(w, "pipeline.window_column", &pipe.window_column, 0xFF)
+    walk_u8(w, "pipeline.extra_pixel", &pipe.extra_pixel, 1)
+    walk_u8(w, "pipeline.no_gap", &pipe.no_gap, 1)
+    walk_u8(w, "pipeline.object_tile", &pipe.object_tile, 0xFF)
+    walk_u8(w, "pipeline.object_attributes", &pipe.object_attributes, 0xFF)
+    walk_u8(w, "pipeline.object_low", &pipe.object_low, 0xFF)
+    walk_u8(w, "pipeline.scanned", &pipe.scanned, 40)
+    walk_u8(w, "pipeline.count", &pipe.count, min(10, pipe.scanned))
+    walk_u8(w, "pipeline.next", &pipe.next, pipe.count)
+    walk_require(w, "pipeline.phase", pipe.next < pipe.count or not pipeline_fetching_object(pipe))
+    walk_bytes(w, "pipeline.slots", pipe.slots, 10)
+    walk_bytes(w, "pipeline.xs", pipe.xs, 10)
+    walk_bytes(w, "pipeline.ys", pipe.ys, 10)
+    for index in range(10):
+        walk_require(w, "pipeline.slots", pipe.slots[index] < 40)

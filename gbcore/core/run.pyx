@@ -1,0 +1,118 @@
+# The run loop: between bursts of instructions it runs events, transfers and interrupts, and it counts frames.
+
+cdef enum:
+    FRAMES_PER_BURST = 32  # between looks at Python's signals
+
+
+cdef inline i64 core_cycles(Core* gb) noexcept nogil:
+    cdef State* s = &gb.s
+    return s.now + s.fast_dots + (s.now - s.speed_since if s.double_speed else 0)
+
+
+cdef void core_schedule_frame(Core* gb, i64 after) noexcept nogil:
+    cdef i64 time = max(after + 1, gb.s.frame_start + DOTS_PER_FRAME)
+    if ppu_running(gb):
+        ppu_catch_up(gb, after)
+        time = ppu_next_time(&gb.s.ppu, after, gb.stop_line, DOT_VBLANK if gb.stop_line == HEIGHT else DOT_SCAN)
+    scheduler_set(gb, EVENT_FRAME, time)
+
+
+cdef void core_frame_event(Core* gb, i64 time) noexcept nogil:
+    gb.s.frame_start = time
+    core_schedule_frame(gb, time)
+    core_stop(gb, STOP_FRAME)
+
+
+cdef void core_rebuild(Core* gb) noexcept nogil:
+    """Derive everything else from `gb.s`, in which no event may be overdue."""
+    gb.cycle = 4 >> gb.s.double_speed
+    gb.predicted_hblank = 0
+    gb.hook_time = -1
+    memset(&gb.idle, 0, sizeof(Idle))
+    screen_rebuild(gb)
+    ppu_rebuild_rows(gb)
+    bus_map(gb)
+    timer_reschedule(gb)
+    oam_dma_schedule(gb)
+    ppu_schedule(gb, gb.s.now)
+
+
+cdef void core_settle(Core* gb) noexcept nogil:
+    """Bring every device up to now. The state is then the same whichever short cuts were taken."""
+    ppu_sync_scan(gb, gb.s.now)
+    oam_dma_sync(gb, gb.s.now)
+    timer_sync(gb, gb.s.now)
+    serial_sync(gb, gb.s.now)
+    clock_sync(gb)
+    apu_sync(gb)
+
+
+cdef inline void core_execute(Core* gb, bint stepping) noexcept nogil:
+    cdef Idle* idle = &gb.idle
+    gb.deadline = 0 if stepping else gb.next_event
+    if not stepping and idle_allowed(gb):
+        if idle.polling:
+            idle.polling = False
+            idle_skip_polling(gb)
+        elif gb.s.now >= idle.probe_at:
+            idle_probe(gb)
+            return
+        gb.deadline = min(gb.deadline, idle.probe_at)
+    cpu_run(gb)
+
+
+cdef u32 core_run(Core* gb) noexcept nogil:
+    """Run to an instruction boundary with a reason to stop, and return the reasons."""
+    cdef State* s = &gb.s
+    cdef bint stepping = gb.single_step or gb.tracing & TRACE_STEPS
+    cdef u32 reasons
+    cdef bint interrupt
+    while True:
+        scheduler_run(gb, s.now)
+        if gb.stop:
+            reasons = gb.stop
+            gb.stop = 0
+            return reasons
+        if s.cpu.mode != CPU_RUNNING:
+            cpu_wait(gb)
+            continue
+        if unlikely(s.vram_dma.due):
+            vram_dma_copy_block(gb)
+            continue
+        interrupt = s.cpu.ime and interrupt_pending(gb)
+        if interrupt:
+            cpu_dispatch(gb)
+        else:
+            core_execute(gb, stepping)
+        if unlikely(stepping) and not gb.stop & STOP_HOOK:
+            if gb.tracing & TRACE_STEPS:
+                trace_step(gb, interrupt)
+            if gb.single_step:
+                core_stop(gb, STOP_LIMIT)
+
+
+cdef void core_end_frame(Core* gb) noexcept nogil:
+    if gb.render and not ppu_running(gb):
+        screen_clear(gb)
+    apu_end_frame(gb)
+    joypad_end_frame(&gb.s.joypad)
+    gb.s.frames += 1
+    gb.frames_left -= 1
+    trace_frame(gb)
+
+
+cdef u32 core_run_frames(Core* gb) noexcept nogil:
+    """Work on `gb.frames_left`, which must not be 0. Returns early when Python is needed, and now and then anyway."""
+    cdef u32 reasons = 0
+    cdef bint output
+    cdef int _frame
+    for _frame in range(FRAMES_PER_BURST):
+        output = gb.every_frame or gb.frames_left == 1
+        gb.render = output and gb.want_render
+        apu_begin_frame(gb, output and gb.want_sound)
+        reasons = core_run(gb)
+        if reasons & STOP_FRAME:
+            core_end_frame(gb)
+        if reasons != STOP_FRAME or gb.attended or not gb.frames_left:
+            break
+    return reasons

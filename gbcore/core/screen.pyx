@@ -1,0 +1,104 @@
+# The finished picture and its colours. Nothing here is read back by the emulated machine.
+
+cdef inline u32 screen_rgba(u32 red, u32 green, u32 blue) noexcept nogil:
+    return red | green << 8 | blue << 16 | <u32>0xFF << 24
+
+
+cdef inline u32 screen_expand(Screen* screen, u32 color) noexcept nogil:
+    return screen_rgba(screen.levels[color & 31], screen.levels[color >> 5 & 31], screen.levels[color >> 10 & 31])
+
+
+cdef void screen_init(Screen* screen) noexcept nogil:
+    cdef u32 index
+    for index in range(4):
+        screen.shades[index] = screen_rgba(255 - 85 * index, 255 - 85 * index, 255 - 85 * index)
+    for index in range(32):
+        screen.levels[index] = index << 3 | index >> 2
+
+
+cdef inline u64 screen_stamp(Screen* screen) noexcept nogil:
+    screen.stamp += 1
+    return screen.stamp
+
+
+cdef void screen_update_color(Core* gb, u32 index) noexcept nogil:
+    cdef Screen* screen = &gb.screen
+    cdef u8* entry = &gb.s.ppu.colors[2 * index]
+    cdef u32 color = screen.shades[index & 3]
+    if gb.s.cgb:
+        color = screen_expand(screen, 0 if gb.s.ppu.dark else entry[0] | entry[1] << 8)
+    screen.palette.rgba[index] = color
+    screen.palette.planes[0][index] = color & 0xFF
+    screen.palette.planes[1][index] = color >> 8 & 0xFF
+    screen.palette.planes[2][index] = color >> 16 & 0xFF
+    screen.colors_stamp = screen_stamp(screen)
+
+
+cdef void screen_update_shades(Core* gb, u32 which) noexcept nogil:
+    """On a CGB, BGP, OBP0 and OBP1 choose among the colours of background palette 0 and object palettes 0 and 1."""
+    cdef u32 first = 28 + 4 * which if gb.s.cgb and which else 0
+    cdef u32 color
+    for color in range(4):
+        gb.screen.remap[4 * which + color] = first + (gb.s.ppu.shades[which] >> 2 * color & 3)
+
+
+cdef void screen_rebuild(Core* gb) noexcept nogil:
+    """Derive the colour tables anew, which also has every line drawn again."""
+    cdef u32 index
+    for index in range(64):
+        screen_update_color(gb, index)
+    for index in range(3):
+        screen_update_shades(gb, index)
+    gb.screen.blank = False
+
+
+cdef inline void screen_paint(Core* gb, u32 line, const u8* pixels, const u8* remap) noexcept nogil:
+    cdef Screen* screen = &gb.screen
+    palette_paint(&screen.palette, pixels, remap, &screen.indices[line * WIDTH], &screen.rgba[line * WIDTH])
+    screen.blank = False
+
+
+cdef void screen_repaint(Core* gb) noexcept nogil:
+    """A DMG's picture follows from its shades."""
+    cdef u32 line
+    for line in range(HEIGHT):
+        screen_paint(gb, line, &gb.screen.indices[line * WIDTH], NULL)
+
+
+cdef void screen_clear(Core* gb) noexcept nogil:
+    cdef Screen* screen = &gb.screen
+    cdef u32 white = screen_expand(screen, 0x7FFF) if gb.s.cgb else screen.shades[0]
+    cdef u32 index
+    if screen.blank and gb.fast_paths & FAST_REUSE:
+        return
+    for index in range(HEIGHT * WIDTH):
+        screen.rgba[index] = white
+    memset(screen.indices, 0, sizeof(screen.indices))
+    memset(screen.scroll, 0, sizeof(screen.scroll))
+    screen.colors_stamp = screen_stamp(screen)
+    screen.blank = True
+
+
+cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
+    """A CGB's picture is stored in its own 15-bit colours, so that it loads under any options."""
+    cdef Screen* screen = &gb.screen
+    cdef u8* stored
+    cdef u32 index, color
+    walk_bytes(w, "screen.indices", screen.indices, HEIGHT * WIDTH)
+    walk_bytes(w, "screen.scroll", screen.scroll, HEIGHT * 4)
+    if not gb.s.cgb:
+        if w.mode == WALK_LOAD:
+            screen_repaint(gb)
+        return
+    if w.mode == WALK_SAVE:
+        stored = w.data + w.offset
+        for index in range(HEIGHT * WIDTH):
+            color = screen.rgba[index]
+            color = color >> 3 & 0x1F | color >> 6 & 0x3E0 | color >> 9 & 0x7C00
+            stored[2 * <size_t>index] = color & 0xFF
+            stored[2 * <size_t>index + 1] = color >> 8
+    elif w.mode == WALK_LOAD:
+        stored = w.data + w.offset
+        for index in range(HEIGHT * WIDTH):
+            screen.rgba[index] = screen_expand(screen, stored[2 * index] | stored[2 * index + 1] << 8)
+    w.offset += 2 * HEIGHT * WIDTH

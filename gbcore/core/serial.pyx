@@ -1,0 +1,68 @@
+# The link port, with nothing plugged in. Its clock is a bit of the divider (boot_sclk_align).
+
+cdef inline int serial_shift(Core* gb) noexcept nogil:
+    return 3 if gb.s.serial.control & 2 else 8
+
+
+cdef void serial_clock(Core* gb, i64 edges) noexcept nogil:
+    cdef Serial* port = &gb.s.serial
+    while edges > 0 and port.edges_left:
+        edges -= 1
+        port.edges_left -= 1
+        if not port.edges_left & 1:
+            port.data = (port.data << 1 | 1) & 0xFF
+        if not port.edges_left:
+            port.control &= 0x7F
+            interrupt_request(gb, IRQ_SERIAL)
+
+
+cdef void serial_sync(Core* gb, i64 time) noexcept nogil:
+    if not gb.s.timer.frozen:
+        serial_clock(gb, timer_edges(gb, gb.s.serial.synced, time, serial_shift(gb)))
+    gb.s.serial.synced = time
+
+
+cdef void serial_schedule(Core* gb) noexcept nogil:
+    cdef Serial* port = &gb.s.serial
+    cdef i64 time = NEVER
+    if port.edges_left and not gb.s.timer.frozen:
+        time = timer_edge_time(gb, port.synced, port.edges_left, serial_shift(gb))
+    scheduler_set(gb, EVENT_SERIAL, time)
+
+
+cdef void serial_event(Core* gb, i64 time) noexcept nogil:
+    serial_sync(gb, time)
+    serial_schedule(gb)
+
+
+cdef void serial_reset_divider(Core* gb) noexcept nogil:
+    serial_sync(gb, gb.s.now)
+    if not gb.s.timer.frozen:
+        serial_clock(gb, timer_bit(gb, serial_shift(gb)))
+
+
+cdef u8 serial_read(Core* gb, u8 reg) noexcept nogil:
+    serial_sync(gb, gb.s.now)
+    return gb.s.serial.data if reg == 0x01 else gb.s.serial.control | (0x7C if gb.s.cgb_mode else 0x7E)
+
+
+cdef void serial_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+    cdef Serial* port = &gb.s.serial
+    serial_sync(gb, gb.s.now)
+    if reg == 0x01:
+        port.data = value
+        return
+    port.control = value & (0x83 if gb.s.cgb_mode else 0x81)
+    port.edges_left = 16 if value & 0x81 == 0x81 else 0
+    if port.edges_left:
+        gb.serial_log[gb.serial_count % SERIAL_LOG_SIZE] = port.data
+        gb.serial_count += 1
+        if gb.serial_count == 2 * SERIAL_LOG_SIZE:
+            gb.serial_count = SERIAL_LOG_SIZE
+    serial_schedule(gb)
+
+
+cdef void serial_fields(Walk* w, Serial* port) noexcept nogil:
+    walk_u8(w, "serial.data", &port.data, 0xFF)
+    walk_u8(w, "serial.control", &port.control, 0xFF)
+    walk_u8(w, "serial.edges_left", &port.edges_left, 16)

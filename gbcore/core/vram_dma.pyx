@@ -1,0 +1,98 @@
+# The CGB's general-purpose and HBlank DMA (Pan Docs, "LCD VRAM DMA Transfers"). The CPU waits while a block moves.
+
+cdef enum:
+    VRAM_DMA_DELAY = 3  # dots from mode 0 to the request
+    VRAM_DMA_BLOCK_DOTS = 32
+
+
+cdef void vram_dma_schedule(Core* gb, i64 after) noexcept nogil:
+    cdef bint waiting = gb.s.vram_dma.per_hblank and ppu_running(gb)
+    scheduler_set(gb, EVENT_VRAM_DMA, ppu_next_hblank(gb, after, VRAM_DMA_DELAY) if waiting else NEVER)
+
+
+cdef void vram_dma_event(Core* gb, i64 time) noexcept nogil:
+    cdef int dot = ppu_catch_up(gb, time)
+    if gb.s.ppu.line < HEIGHT and dot == ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY:
+        if gb.s.cpu.mode == CPU_RUNNING:
+            gb.s.vram_dma.due = 1
+            gb.deadline = 0
+        else:
+            gb.s.vram_dma.missed = True
+    vram_dma_schedule(gb, time)
+
+
+cdef bint vram_dma_in_hblank(Core* gb) noexcept nogil:
+    """Whether this line's request has already been made."""
+    if not ppu_running(gb):
+        return True
+    cdef int dot = ppu_catch_up(gb, gb.s.now)
+    return gb.s.ppu.line < HEIGHT and dot >= ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY
+
+
+cdef void vram_dma_wake(Core* gb) noexcept nogil:
+    """A block that HALT held back still moves if its HBlank is not over."""
+    gb.s.vram_dma.missed = False
+    scheduler_run(gb, gb.s.now)
+    if gb.s.vram_dma.per_hblank and vram_dma_in_hblank(gb):
+        gb.s.vram_dma.due = 1
+
+
+cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
+    cdef VramDma* dma = &gb.s.vram_dma
+    cdef u8 block[16]
+    cdef u8* page = gb.mapped[dma.source >> 12]
+    cdef u32 index
+    if 0x8000 <= dma.source < 0xA000 or dma.source >= 0xE000:
+        memset(block, 0xFF, 16)
+    elif page:
+        memcpy(block, page + (dma.source & 0xFF0), 16)
+    else:
+        for index in range(16):
+            block[index] = bus_read_memory(gb, dma.source & 0xFFF0 | index)
+    if not dma.holding:
+        dma.holding = True
+        gb.s.now += gb.cycle
+        scheduler_run(gb, gb.s.now)
+    if not ppu_vram_locked(gb, True):
+        ppu_store_vram_block(gb, gb.s.ppu.vram_bank << 13 | dma.target & 0x1FF0, block)
+    gb.s.now += VRAM_DMA_BLOCK_DOTS
+
+    dma.source += 16
+    dma.target += 16
+    dma.due -= 1
+    dma.remaining = (dma.remaining - 1) & 0x7F
+    if dma.remaining == 0x7F or not dma.target:
+        dma.due = dma.per_hblank = 0
+        scheduler_set(gb, EVENT_VRAM_DMA, NEVER)
+    dma.holding = dma.due != 0
+
+
+cdef u8 vram_dma_read(Core* gb) noexcept nogil:
+    return gb.s.vram_dma.remaining | (0 if gb.s.vram_dma.per_hblank else 0x80)
+
+
+cdef void vram_dma_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+    cdef VramDma* dma = &gb.s.vram_dma
+    if reg == 0x51: dma.source = dma.source & 0xF0 | value << 8
+    elif reg == 0x52: dma.source = dma.source & 0xFF00 | value & 0xF0
+    elif reg == 0x53: dma.target = dma.target & 0xF0 | value << 8
+    elif reg == 0x54: dma.target = dma.target & 0xFF00 | value & 0xF0
+    else:
+        dma.remaining = value & 0x7F
+        if value & 0x80:
+            dma.due = vram_dma_in_hblank(gb)
+        else:
+            dma.due = 0 if dma.per_hblank else dma.remaining + 1
+        dma.per_hblank = value >> 7
+        gb.deadline = 0
+        vram_dma_schedule(gb, gb.s.now)
+
+
+cdef void vram_dma_fields(Walk* w, VramDma* dma) noexcept nogil:
+    walk_u16(w, "vram_dma.source", &dma.source, 0xFFFF)
+    walk_u16(w, "vram_dma.target", &dma.target, 0xFFFF)
+    walk_u8(w, "vram_dma.remaining", &dma.remaining, 0x7F)
+    walk_u8(w, "vram_dma.per_hblank", &dma.per_hblank, 1)
+    walk_u8(w, "vram_dma.due", &dma.due, 0x80)
+    walk_u8(w, "vram_dma.holding", &dma.holding, 1)
+    walk_u8(w, "vram_dma.missed", &dma.missed, 1)
