@@ -45,9 +45,8 @@ cdef inline void cpu_enable_now(Core* gb) noexcept nogil:
 
 
 cdef inline void cpu_enable_soon(Core* gb) noexcept nogil:
-    if not gb.s.cpu.ime:
-        gb.s.cpu.enabling = True
-        gb.deadline = 0
+    gb.s.cpu.enabling = True
+    gb.deadline = 0
 
 
 cdef void cpu_dispatch(Core* gb) noexcept nogil:
@@ -103,8 +102,7 @@ cdef void cpu_stop(Core* gb) noexcept nogil:
     cdef State* s = &gb.s
     scheduler_run(gb, s.now)
     cdef bint pending = interrupt_pending(gb)
-    if not pending:
-        s.cpu.pc += 1
+    s.cpu.padded = not pending
     if joypad_lines(&s.joypad):
         if not pending:
             s.cpu.mode = CPU_HALTED
@@ -144,6 +142,15 @@ cdef void cpu_lock_up(Core* gb) noexcept nogil:
     core_stop(gb, STOP_LOCK_UP)
 
 
+cdef inline void cpu_wake(Core* gb) noexcept nogil:
+    cdef Cpu* cpu = &gb.s.cpu
+    cpu.mode = CPU_RUNNING
+    cpu.pc += cpu.padded
+    cpu.padded = False
+    if gb.s.vram_dma.missed:
+        vram_dma_wake(gb)
+
+
 cdef void cpu_wait(Core* gb) noexcept nogil:
     """Pass one M-cycle asleep, after those in which nothing can happen."""
     cdef State* s = &gb.s
@@ -153,6 +160,7 @@ cdef void cpu_wait(Core* gb) noexcept nogil:
     cdef i64 start = s.now
     if mode == CPU_STOPPED and joypad_lines(&s.joypad):
         cpu_freeze(gb, False)
+        cpu_wake(gb)
         return
     if gb.fast_paths & FAST_HALT and not (wakes and interrupt_pending(gb)):
         s.now += max(0, until - s.now - 1) & -<i64>gb.cycle
@@ -163,9 +171,7 @@ cdef void cpu_wait(Core* gb) noexcept nogil:
     if mode == CPU_STOPPED and not s.cgb and s.ppu.lcdc & LCDC_ON:
         s.ppu.line_start += s.now - start
     if wakes and (interrupt_pending(gb) or (mode == CPU_SWITCHING and s.now >= s.cpu.wake_at)):
-        s.cpu.mode = CPU_RUNNING
-        if s.vram_dma.missed:
-            vram_dma_wake(gb)
+        cpu_wake(gb)
 
 
 cdef void cpu_fields(Walk* w, Cpu* cpu) noexcept nogil:
@@ -181,6 +187,7 @@ cdef void cpu_fields(Walk* w, Cpu* cpu) noexcept nogil:
     walk_u8(w, "cpu.ime", &cpu.ime, 1)
     walk_u8(w, "cpu.enabling", &cpu.enabling, 1)
     walk_u8(w, "cpu.halt_bug", &cpu.halt_bug, 1)
+    walk_u8(w, "cpu.padded", &cpu.padded, 1)
     walk_u8(w, "cpu.mode", &cpu.mode, CPU_LOCKED)
     walk_u8(w, "cpu.requested", &cpu.requested, 0x1F)
     walk_u8(w, "cpu.enabled", &cpu.enabled, 0xFF)

@@ -70,7 +70,7 @@ cdef inline void pipeline_address_tile(Core* gb, int x) noexcept nogil:
     elif x < -8:
         column = ppu.scx >> 3
     else:
-        column = (ppu.scx + x + 8 - (gb.s.cgb and not pipeline_fetching_object(pipe))) >> 3
+        column = (ppu.scx + x + 8 - (0 if pipeline_fetching_object(pipe) else gb.s.cgb)) >> 3
     pipe.row = pipeline_row(ppu)
     cdef u32 high_map = ppu.lcdc & (LCDC_WINDOW_MAP if pipe.in_window else LCDC_BACKGROUND_MAP)
     pipe.address = pixels_map_address(high_map, pipe.row) | column & 31

@@ -157,7 +157,7 @@ cdef bint ppu_oam_locked(Core* gb, bint write) noexcept nogil:
         if DOT_DRAW - 4 <= dot < DOT_DRAW:  # a gap between the scan and mode 3 (lcdon_write_timing)
             return False
         first = DOT_SCAN
-    return dot >= first and dot < ppu_hblank_dot(gb, dot) + (gb.s.double_speed or (gb.s.cgb and not write))
+    return dot >= first and dot < ppu_hblank_dot(gb, dot) + (gb.s.double_speed if write else gb.s.cgb)
 
 
 cdef bint ppu_colors_locked(Core* gb) noexcept nogil:

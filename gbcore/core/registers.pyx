@@ -79,5 +79,5 @@ cdef class Registers:
         if gb.s.cpu.mode == CPU_STOPPED:
             cpu_freeze(gb, False)
         gb.s.cpu.mode = CPU_HALTED if value else CPU_RUNNING
-        gb.s.cpu.halt_bug = False
+        gb.s.cpu.halt_bug = gb.s.cpu.padded = False
         trace_edit(gb)

@@ -20,6 +20,7 @@ cdef struct Cpu:
     u8 ime
     u8 enabling  # EI has run, and takes effect after the next opcode fetch
     u8 halt_bug  # the next opcode fetch does not advance PC
+    u8 padded  # STOP skips the byte after it, as the CPU wakes
     u8 mode
     u8 requested  # IF
     u8 enabled  # IE
