@@ -5,24 +5,29 @@ from __future__ import annotations
 import copy
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from gbcore.core import Machine
 from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
 from gbcore.files import battery, state
 from gbcore.files.disk import StrPath, write_atomic
 from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
+from gbcore.files.symbols import Symbols, find_symbols, load_symbols
 from gbcore.options import PALETTES, Setup, choose_model, choose_shades
+from gbcore.structs import FieldTable, Snapshot, field_table, load_layout
 
 if TYPE_CHECKING:
+    from gbcore.debug import Debugger
+    from gbcore.debug.running import CallResult
     from gbcore.files.replay import Replay
     from gbcore.output import Screen, Sound
 
 __all__ = ["PALETTES", "GameBoy"]
 
 _ROM_BANK = 0x4000
+_Kind = TypeVar("_Kind", bound="GameBoy")
 
 
 class GameBoy(Machine):
@@ -53,8 +58,15 @@ class GameBoy(Machine):
         rom = load_rom(rom)
         boot, boot_model = (None, None) if boot_rom is None else load_boot_rom(boot_rom)
         model = choose_model(model, boot_model, rom.cartridge)
-        self._setup = Setup(rom, model, boot, choose_shades(palette), color_correction, random_ram, sample_rate)
+        names = load_symbols(*([symbols] if symbols else find_symbols(rom.path) if rom.path else []))
+        if layout is None and (beside := rom.beside(".layout.toml")) and beside.is_file():
+            layout = beside
+        types = load_layout(layout) if layout else None
+        shades = choose_shades(palette)
+        self._setup = Setup(rom, model, boot, shades, color_correction, random_ram, sample_rate, names, types)
         self._setup.power_on(self)
+        if types:
+            _ = self.fields  # a layout that does not fit the symbols is refused at once
 
     def __repr__(self) -> str:
         return f"<GameBoy {self.model} {self.rom.cartridge.title!r} at frame {self.frame_count}>"
@@ -101,16 +113,65 @@ class GameBoy(Machine):
             battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
         self.copy_from(machine)
 
-    # Lock-ups
+    # Names and fields
+
+    @property
+    def symbols(self) -> Symbols:
+        """The labels and constants of the symbol files."""
+        return self._setup.symbols
+
+    @cached_property
+    def fields(self) -> FieldTable:
+        """Where each field is, and its type."""
+        return field_table(self.symbols, self._setup.layout, cgb=self.cgb)
+
+    @cached_property
+    def structs(self) -> Any:
+        """The program's variables, live, typed and writable: `gb.structs.player.hp = 2`."""
+        return self.fields.view(self.memory)
+
+    def symbol_lookup(self, name: str) -> tuple[int, int]:
+        """The bank and address of a label or a field."""
+        return self.symbols.labels.get(name) or self.fields.lookup(name)
+
+    def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
+        """The value of every field, or of those that match the patterns `only` and not `ignore`."""
+        return self.fields.snapshot(self.memory, only, ignore)
+
+    # Debugging
+
+    @cached_property
+    def debug(self) -> Debugger:
+        """Watchpoints, last writers, rewinding and more. Recording begins with its first use."""
+        from gbcore.debug import Debugger
+
+        return Debugger(self)
+
+    def run_until(self, target: Any, frames: int = 600) -> Any:
+        """Run to a label or an address, or until a predicate holds. Raises if that takes over `frames`."""
+        from gbcore.debug.running import run_until
+
+        return run_until(self, target, frames)
+
+    def call(self, routine: str | int | tuple[int, int], frames: int = 60, **registers: int) -> CallResult:
+        """Run one routine with those registers, and give the registers and cycles at its return."""
+        from gbcore.debug.running import call
+
+        return call(self, routine, frames=frames, **registers)
 
     @property
     def lock_up(self) -> str | None:
         """Why and where the CPU has stopped for good, if it has."""
         if self.illegal_opcode is None:
             return None
-        address = self.register_file.PC
+        return f"illegal opcode ${self.illegal_opcode:02X} at {self.describe(self.register_file.PC)}"
+
+    def describe(self, address: int) -> str:
+        """An address in what is mapped, with its nearest label: "$0153 (Main+3)"."""
         bank = self.memory.bank_at(address)
-        return f"illegal opcode ${self.illegal_opcode:02X} at ${address:04X} in bank {bank}"
+        if self.symbols.nearest(bank, address):
+            return f"${address:04X} ({self.symbols.describe(bank, address)})"
+        return f"${address:04X}" + (f" in bank {bank}" if bank else "")
 
     def _on_lock_up(self) -> None:
         name = self.rom.name if self.rom.path else "The ROM"
@@ -203,7 +264,7 @@ class GameBoy(Machine):
         }
 
 
-def _make(cls: type[Any], setup: Setup) -> Any:
+def _make(cls: type[_Kind], setup: Setup) -> _Kind:
     """A machine at power-on, made with no file read."""
     gb = cls.__new__(cls)
     gb._setup = setup

@@ -7,6 +7,8 @@ from gbcore.core import Machine, Mapper
 from gbcore.errors import InvalidValueError
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.rom import Rom
+from gbcore.files.symbols import Symbols
+from gbcore.structs.model import Layout
 
 MODELS = ("dmg", "cgb")
 PALETTES = {
@@ -28,6 +30,8 @@ class Setup(NamedTuple):
     color_correction: bool
     random_ram: int | None
     sample_rate: int
+    symbols: Symbols
+    layout: Layout | None
 
     def power_on(self, machine: Machine) -> None:
         """Initialise a machine that has only been allocated."""

@@ -59,7 +59,8 @@ class CorrectedScreen(Screen):
 def correct_colors(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """A CGB picture as its LCD shows it: paler, with the channels bleeding into each other."""
     pixels = rgba.view("<u4")[..., 0]
-    return _lcd_colors().take((pixels >> 3 & 0x1F) | (pixels >> 6 & 0x3E0) | (pixels >> 9 & 0x7C00), axis=0)
+    colors: NDArray[np.uint32] = (pixels >> 3 & 0x1F) | (pixels >> 6 & 0x3E0) | (pixels >> 9 & 0x7C00)
+    return _lcd_colors().take(colors, axis=0)
 
 
 @cache

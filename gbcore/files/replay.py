@@ -5,14 +5,14 @@ import os
 import re
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gbcore.core import BUTTONS
 from gbcore.errors import ReplayError
-from gbcore.files.battery import MAX_BATTERY_SIZE
-from gbcore.files.disk import MIB, StrPath, read_bytes, write_atomic
-from gbcore.files.state import MAX_STATE_SIZE
+from gbcore.files.battery import read_battery
+from gbcore.files.disk import MIB, StrPath, write_atomic
+from gbcore.files.state import MAGIC, decode_state, read_state
 from gbcore.files.text import read_text
 
 FORMAT_VERSION = 1
@@ -20,11 +20,10 @@ MAX_REPLAY_SIZE = 64 * MIB
 MAX_FRAMES = 10_000_000
 
 _BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
-_ATTACHMENTS = {"state": MAX_STATE_SIZE, "battery": MAX_BATTERY_SIZE}
-_SETTINGS = ("gbcore", "model", "counter", "frames", *_ATTACHMENTS)
+_SETTINGS = ("gbcore", "model", "counter", "frames", "state", "battery")
 _PRESS = re.compile(r"([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?(?:[\s:,]+(.*))?")
 _COMMENT = re.compile(r"(?:^|\s)[#;].*")
-_RUN = re.compile(rb"([^\0])\1*+", re.DOTALL)
+_RUN = re.compile(rb"(.)\1*+", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ class Replay:
     counter: str | None = None
     """The game's own frame counter, a field or a RAM label, if that indexes `buttons`."""
     name: str = field(default="the replay", compare=False)
+    state_name: str = field(default="the replay's state", compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.buttons)
@@ -64,17 +64,15 @@ class Replay:
         settings = parser.settings
         if not settings and not parser.masks:
             raise ReplayError(f"{name} has no frames; write lines such as '60 start' or '100-160 right a'.")
-        state, battery = (
-            read_bytes(Path(folder, settings[key]), limit, f"a {key} file", ReplayError) if key in settings else None
-            for key, limit in _ATTACHMENTS.items()
-        )
-        return cls(parser.buttons(), settings.get("model"), state, battery, settings.get("counter"), name)
+        battery = read_battery(Path(folder, settings["battery"])) if "battery" in settings else None
+        replay = cls(parser.buttons(), settings.get("model"), None, battery, settings.get("counter"), name)
+        return replay.starting_from(Path(folder, settings["state"])) if "state" in settings else replay
 
     def save(self, path: StrPath) -> None:
         """Write the replay, and beside it the state or battery save that it starts from."""
         path = Path(path)
         settings = {"gbcore": f"replay {FORMAT_VERSION}", "model": self.model, "counter": self.counter}
-        for key, data in zip(_ATTACHMENTS, (self.state, self.battery), strict=True):
+        for key, data in (("state", self.state), ("battery", self.battery)):
             if data is not None:
                 settings[key] = attachment = re.sub(r"^\s|(?<!\S)[#;]|[\r\n]", "_", f"{path.name}.{key}")
                 write_atomic(path.with_name(attachment), data)
@@ -86,14 +84,32 @@ class Replay:
             raise ReplayError(f"{path} would be over {MAX_FRAMES:,} frames or 64 MiB; start it from a later state.")
         write_atomic(path, text.getvalue())
 
-    def presses(self) -> Iterator[tuple[int, int, int]]:
-        """Each stretch with the same buttons held: its first frame, the frame after its last, and the buttons."""
-        return ((run.start(), run.end(), self.buttons[run.start()]) for run in _RUN.finditer(self.buttons))
+    def starting_from(self, path: StrPath) -> "Replay":
+        """This replay, from the state in a file."""
+        data, name = read_state(path)
+        model = self.model or (decode_state(data, name).model if data.startswith(MAGIC) else None)
+        return replace(self, state=data, state_name=name, model=model)
+
+    def state_stream(self) -> io.BytesIO:
+        """The state, with the name that messages give it."""
+        stream = io.BytesIO(self.state or b"")
+        stream.name = self.state_name
+        return stream
+
+    def stretches(self, end: int) -> Iterator[tuple[int, int]]:
+        """Up to frame `end`, each stretch with the same buttons: the frame after its last, and the buttons."""
+        for run in _RUN.finditer(self.buttons, 0, end):
+            yield run.end(), self.buttons[run.start()]
+        if end > len(self):
+            yield end, 0
 
     def _lines(self) -> Iterator[str]:
         names = [" ".join(name for name, bit in _BITS.items() if mask & bit) for mask in range(256)]
-        for start, end, mask in self.presses():
-            yield f"{start} {names[mask]}\n" if end == start + 1 else f"{start}-{end - 1} {names[mask]}\n"
+        start = 0
+        for stop, mask in self.stretches(len(self)):
+            if mask:
+                yield f"{start} {names[mask]}\n" if stop == start + 1 else f"{start}-{stop - 1} {names[mask]}\n"
+            start = stop
 
 
 class _Parser:

@@ -80,6 +80,11 @@ def load_boot_rom(source: StrPath | bytes) -> tuple[bytes, str]:
     return data, _BOOT_ROM_MODELS[len(data)]
 
 
+def looks_like_text(data: bytes) -> bool:
+    """Whether bytes are text, in an 8-bit encoding or UTF-16, which no program is."""
+    return not _NOT_IN_TEXT.search(data) or (data.startswith(b"\xff\xfe") and not any(data[3:HEADER_END:2]))
+
+
 def _read(file: IO[bytes], name: str) -> Cartridge:
     image = file.read(MAX_ROM_SIZE + 1)
     if image.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b\x08")) and not has_logo(image):
@@ -99,7 +104,7 @@ def _fault(image: bytes) -> str | None:
                 return fault
         if image[0xB2:0xB3] == b"\x96" and image[3] == 0xEA:  # a GBA header with no logo
             return _SIGNATURES[1][2]
-        if not _NOT_IN_TEXT.search(image) or (image.startswith(b"\xff\xfe") and not any(image[3:HEADER_END:2])):
+        if looks_like_text(image):
             return "a text file, not a ROM; give a .gb or .gbc file"
     if len(image) > MAX_ROM_SIZE:
         return "over 8 MiB, the size of the largest cartridge; check that it is a Game Boy ROM"

@@ -48,12 +48,20 @@ class State:
                     f"{self.name} is for another ROM with the same title; if that is an earlier build of this game, "
                     "load it with other_build=True or --other-build."
                 )
+        self.restore(machine)
+
+    def restore(self, machine: Machine) -> None:
+        """As `load_into`, whatever the machine's ROM."""
         if (self.model == "cgb") != machine.cgb:
             raise StateError(f"{self.name} was saved on a {self.model.upper()}; open the ROM with model {self.model}.")
         try:
             machine.restore(self.payload)
         except StateError as error:
             raise StateError(f"{self.name} cannot be loaded: {error}") from None
+
+    def stand_in_rom(self) -> bytes:
+        """An empty ROM on the same kind of cartridge, for looking into the state without its game."""
+        return (bytes(_HARDWARE.start) + self.hardware).ljust(0x8000 << min(self.hardware[5], 8), b"\0")
 
 
 def encode_state(machine: Machine, cartridge: Cartridge) -> bytes:

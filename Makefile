@@ -1,0 +1,56 @@
+# Each target sets up what it needs, in .venv and .tools.
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
+
+CORE_SOURCES := setup.py $(wildcard gbcore/core/*.pyx gbcore/core/*.h)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: play test lint docs conformance bench fuzz rgbds clean
+
+play: .venv/core
+	$(BIN)/isaac
+
+test: lint rgbds
+	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(ARGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/cython-lint gbcore/core/*.pyx
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+docs: .venv/dev
+	$(BIN)/pdoc --output-directory docs/api gbcore gbcore.gameboy gbcore.core gbcore.structs gbcore.debug \
+		gbcore.output gbcore.compare gbcore.explore gbcore.parallel gbcore.errors gbcore.pyboy isaac
+
+conformance: .venv/dev
+	$(BIN)/python -m tests.conformance $(ARGS)
+
+bench: .venv/dev rgbds
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+fuzz: .venv/dev rgbds
+	$(BIN)/python -m pytest -q -n auto --hypothesis-profile=long tests/fuzz $(ARGS)
+
+# Without RGBDS the tests that assemble are left out, unless GBCORE_REQUIRE_RGBDS is set.
+rgbds:
+	@rgbasm --version 2>/dev/null | grep -q ' v1\.' || tools/install-rgbds .tools/rgbds || [ -z "$$GBCORE_REQUIRE_RGBDS" ]
+
+clean:
+	rm -rf .venv .tools build dist docs/api gbcore/core/*.so *.egg-info
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gbcore needs Python 3.11 or later; try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml $(CORE_SOURCES) | $(BIN)/python
+	@echo "Installing the dependencies and compiling the core; this takes a minute or two."
+	$(PIP) --editable .
+	@touch $@
+
+.venv/dev: pyproject.toml | .venv/core
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "pip>=25.1"
+	$(PIP) --group dev
+	@touch $@

@@ -1,0 +1,182 @@
+"""The `gbcore` command."""
+
+import copy
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from gbcore.console import make_app, parse_seeds, progress
+from gbcore.errors import InvalidValueError
+from gbcore.files.disk import write_atomic
+from gbcore.files.replay import Replay
+from gbcore.gameboy import GameBoy
+from gbcore.playback import Playback
+from gbcore.structs.command import layout
+
+DEFAULT_FRAMES = 600
+
+app = make_app(help="Play, inspect and test Game Boy and Game Boy Color programs.", no_args_is_help=True)
+
+RomFile = Annotated[Path, Argument(help="A .gb or .gbc file, plain or packed as .zip or .gz.")]
+Model = Annotated[str | None, Option(help="dmg or cgb. By default, what the replay, state or header asks for.")]
+SymbolFile = Annotated[Path | None, Option(help="The symbol file. By default game.sym, beside the ROM.")]
+LayoutFile = Annotated[Path | None, Option(help="The layout file. By default game.layout.toml, beside the ROM.")]
+BootRom = Annotated[Path | None, Option(help="A boot ROM of your own to run first.")]
+StateFile = Annotated[Path | None, Option(help="A state to start from.")]
+OtherBuild = Annotated[bool, Option("--other-build", help="Accept a state from an earlier build of the game.")]
+ReplayFile = Annotated[Path | None, Option(help="A replay: the buttons to press.")]
+Frames = Annotated[int | None, Option(min=0, help=f"Frames to run. By default the replay's, or {DEFAULT_FRAMES}.")]
+Only = Annotated[list[str] | None, Option(help="Keep only the fields that match this pattern. May be repeated.")]
+Ignore = Annotated[list[str] | None, Option(help="Leave out the fields that match this pattern. May be repeated.")]
+RandomRam = Annotated[int | None, Option(metavar="SEED", help="Power on with random RAM, as hardware does.")]
+
+
+@app.command()
+def play(
+    rom: Annotated[Path | None, Argument(help="The ROM. Without one, the window asks.")] = None,
+    state: StateFile = None,
+    replay: Annotated[Path | None, Option(help="A replay to run first; you play on from its end.")] = None,
+    model: Model = None,
+    symbols: SymbolFile = None,
+    layout: LayoutFile = None,
+    boot_rom: BootRom = None,
+    random_ram: RandomRam = None,
+    other_build: OtherBuild = False,
+) -> None:
+    """Play a ROM in the window, with the inspector beside it."""
+    opening, gb = _opening(replay, state), None
+    if rom:
+        gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+        if replay:
+            gb.play(opening, other_build=other_build)  # with no battery save, which would change what it does
+        elif state:
+            copy.copy(gb).load_state(state, other_build=other_build)  # refuse before the window opens
+    elif state or replay:
+        raise InvalidValueError(f"{state or replay} needs its ROM; give that too.")
+
+    from gbcore import ui
+
+    ui.play(gb, start=(lambda gb: gb.load_state(state, other_build=other_build)) if state and not replay else None)
+
+
+@app.command()
+def run(
+    rom: RomFile,
+    frames: Frames = None,
+    replay: ReplayFile = None,
+    snapshot: Annotated[Path | None, Option(help="Write the last frame's snapshot here; - prints it.")] = None,
+    screenshot: Annotated[Path | None, Option(help="Write the last frame's picture here, as PNG.")] = None,
+    save_state: Annotated[Path | None, Option(help="Write the last frame's state here.")] = None,
+    state: StateFile = None,
+    battery: Annotated[Path | None, Option(help="A battery save to load. It is not written back.")] = None,
+    only: Only = None,
+    ignore: Ignore = None,
+    model: Model = None,
+    symbols: SymbolFile = None,
+    layout: LayoutFile = None,
+    boot_rom: BootRom = None,
+    random_ram: RandomRam = None,
+    other_build: OtherBuild = False,
+) -> None:
+    """Run a ROM with no window."""
+    opening = _opening(replay, state)
+    gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+    for output in filter(None, (snapshot, screenshot, save_state)):
+        if output.exists() and any(map(output.samefile, filter(None, (rom, replay, battery, symbols, layout)))):
+            raise InvalidValueError(f"{output} is an input, and would be overwritten; name another file to write.")
+    if battery:
+        gb.load_battery(battery)
+    Playback(gb, opening, other_build, _length(frames, replay)).finish()
+    if snapshot:
+        text = gb.snapshot(only or (), ignore=ignore or ()).dumps()
+        print(text, end="") if str(snapshot) == "-" else write_atomic(snapshot, text)
+    if screenshot:
+        gb.screen.save(screenshot)
+    if save_state:
+        gb.save_state(save_state)
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, Argument(help="A snapshot, a state or a ROM.")],
+    new: Annotated[Path, Argument(help="Another snapshot or state, or another build of the ROM.")],
+    replay: ReplayFile = None,
+    frames: Frames = None,
+    only: Only = None,
+    ignore: Ignore = None,
+    rom: Annotated[Path | None, Option(help="The ROM of the states. By default, the one beside them.")] = None,
+    model: Model = None,
+) -> None:
+    """Compare two snapshots or states, or two ROMs under one replay. Exit status 1 if they differ."""
+    from gbcore import compare
+
+    patterns = only or (), ignore or ()
+    if compare.is_stored(old) or compare.is_stored(new):
+        if replay or frames is not None:
+            raise InvalidValueError("--replay and --frames are for two ROMs; leave them out for snapshots or states.")
+        changes = compare.stored_snapshot(old, rom).select(only or (), ignore=ignore or ()).diff(
+            compare.stored_snapshot(new, rom).select(only or (), ignore=ignore or ())
+        )
+        print(changes or "No difference.")
+        raise Exit(bool(changes))
+    opening = _opening(replay, None)
+    builds = (GameBoy(path, model or opening.model) for path in (old, new))
+    comparison = compare.compare_builds(next(builds), next(builds), opening, _length(frames, replay), *patterns)
+    print(comparison)
+    raise Exit(bool(comparison.partings))
+
+
+@app.command()
+def explore(
+    rom: RomFile,
+    invariants: Annotated[Path | None, Option(help="A Python file whose check_* functions must always hold.")] = None,
+    seeds: Annotated[str, Option(help="The runs to play: 7, 1-100 or 1-10,42.")] = "1-100",
+    frames: Annotated[int, Option(min=1, help="Frames in each run.")] = 3600,
+    buttons: Annotated[str | None, Option(help="The buttons to use, such as left,right,a. By default all.")] = None,
+    replay: Annotated[Path | None, Option(help="A replay that opens each run, to get past the menus.")] = None,
+    state: StateFile = None,
+    out: Annotated[Path, Option(help="The folder for the replays of failures.")] = Path("failures"),
+    workers: Annotated[int | None, Option(min=1, help="Processes to use. By default one a core.")] = None,
+    ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster.")] = None,
+    model: Model = None,
+    symbols: SymbolFile = None,
+    layout: LayoutFile = None,
+    other_build: OtherBuild = False,
+) -> None:
+    """Play random buttons against invariants and lock-ups, and shrink what fails. Exit status 1 if something does."""
+    from gbcore.explore import Explorer, load_invariants
+
+    opening, runs = _opening(replay, state), parse_seeds(seeds)
+    explorer = Explorer(
+        GameBoy(rom, model or opening.model, symbols, layout),
+        load_invariants(invariants) if invariants else (),
+        frames=frames,
+        buttons=buttons.split(",") if buttons else None,
+        opening=opening,
+        other_build=other_build,
+    )
+    failures = explorer.explore(runs, ray=ray, workers=workers, progress=progress)
+    for failure in failures:
+        print(f"{failure}\n  {failure.save(out)}")
+    if not failures:
+        print(f"No failure in {len(runs):,} runs of {frames:,} frames.")
+    raise Exit(bool(failures))
+
+
+app.command()(layout)
+
+
+def _opening(replay: Path | None, state: Path | None) -> Replay:
+    """How a run begins, as a replay, which has no frames if none is given."""
+    opening = Replay.load(replay) if replay else Replay(b"")
+    return opening.starting_from(state) if state else opening
+
+
+def _length(frames: int | None, replay: Path | None) -> int | None:
+    return DEFAULT_FRAMES if frames is None and not replay else frames
+
+
+def main() -> None:
+    """Run the command line."""
+    app(prog_name="gbcore")

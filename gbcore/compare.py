@@ -1,0 +1,142 @@
+"""Compares two builds of a game under one replay, and reads the snapshots and states that `gbcore diff` takes."""
+
+import contextlib
+import copy
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gbcore.errors import Error, RomError
+from gbcore.files.disk import StrPath
+from gbcore.files.replay import Replay
+from gbcore.files.rom import Rom, load_rom, looks_like_text
+from gbcore.files.state import MAGIC, State, decode_state, read_state
+from gbcore.gameboy import GameBoy
+from gbcore.playback import Playback
+from gbcore.structs import Snapshot
+
+_MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Parting:
+    """A field on which two builds disagree. Each pair is for the old build, then the new."""
+
+    field: str
+    values: tuple[str, ...]
+    writers: tuple[str | None, ...]
+    """The routine that wrote it last, and when."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How two builds ran."""
+
+    frame: int
+    """The first frame after which they differ, counted from the replay's start, or else the last that they ran."""
+    partings: tuple[Parting, ...]
+    added: tuple[str, ...]
+    """Fields that only the new build has. Like `removed`, they are not compared."""
+    removed: tuple[str, ...]
+
+    def __str__(self) -> str:
+        if self.partings:
+            count = len(self.partings)
+            lines = [f"The builds part in frame {self.frame}, in {count} field{'s' * (count > 1)}:"]
+        else:
+            lines = [f"No difference in {self.frame:,} frames."]
+        for parting in self.partings[:_MOST_SHOWN]:
+            lines.append(parting.field)
+            for side, value, writer in zip(("old", "new"), parting.values, parting.writers, strict=True):
+                lines.append(f"  {side}: {value}, {f'written by {writer}' if writer else 'not written'}")
+        if rest := [parting.field for parting in self.partings[_MOST_SHOWN:]]:
+            lines.append(f"Also: {_listed(rest)}")
+        for side, names in (("old", self.removed), ("new", self.added)):
+            if names:
+                lines.append(f"Only in the {side} build, and not compared: {_listed(names)}")
+        return "\n".join(lines)
+
+
+def compare_builds(
+    old: GameBoy,
+    new: GameBoy,
+    replay: Replay | StrPath,
+    frames: int | None = None,
+    only: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+) -> Comparison:
+    """Play copies of two machines side by side, to the first frame in which a field that both have differs."""
+    replay = replay if isinstance(replay, Replay) else Replay.load(replay)
+    machines = [copy.copy(old), copy.copy(new)]
+    runs = [Playback(gb, replay, True, frames).frames(render=False, sound=False) for gb in machines]
+    was, now = (set(gb.snapshot(only, ignore=ignore)) for gb in machines)
+    if not was & now:
+        raise Error(f"{old.rom.name} and {new.rom.name} have no field in common; put each one's symbols beside it.")
+    unshared = tuple(sorted(now - was)), tuple(sorted(was - now))
+    frame = 0
+    for frame, _ in enumerate(itertools.zip_longest(*runs), 1):
+        before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
+        if before != after and (fields := [c.field for c in before.diff(after) if c.field in was and c.field in now]):
+            traced = [_traced(gb, replay, frames, frame) for gb in (old, new)]
+            return Comparison(frame, tuple(_parting(field, traced) for field in fields), *unshared)
+    return Comparison(frame, (), *unshared)
+
+
+def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> GameBoy:
+    """A copy that has played to the same frame with its writers recorded, which would have slowed the search."""
+    gb = copy.copy(start)
+    playback = Playback(gb, replay, True, length)
+    _ = gb.debug
+    for _ in itertools.islice(playback.frames(render=False, sound=False), frames):
+        pass
+    return gb
+
+
+def _parting(path: str, machines: list[GameBoy]) -> Parting:
+    fields = [(gb, gb.fields[path]) for gb in machines]
+    writes = [gb.debug.last_write(path) for gb in machines]
+    return Parting(
+        path,
+        tuple(field.format(field.read(gb.memory)) for gb, field in fields),
+        tuple(f"{write.label} in frame {write.frame}" if write else None for write in writes),
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_SHOWN
+    return ", ".join(names[:_MOST_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def is_stored(path: Path) -> bool:
+    """Whether a file is a snapshot or a state, and no ROM."""
+    with path.open("rb") as file:
+        start = file.read(0x8000)
+    return start.startswith(MAGIC) or looks_like_text(start)
+
+
+def stored_snapshot(path: Path, rom: Path | None = None) -> Snapshot:
+    """A snapshot file, or the snapshot of a state: by its ROM's names if that is given or found, else by address."""
+    with path.open("rb") as file:
+        start = file.read(0x8000)
+    if looks_like_text(start):
+        return Snapshot.load(path)
+    if rom:
+        gb = GameBoy(rom, Replay(b"").starting_from(path).model)
+        gb.load_state(path, other_build=True)
+    else:
+        state = decode_state(*read_state(path))
+        gb = GameBoy(_find_rom(state, path) or state.stand_in_rom(), state.model)
+        state.restore(gb)
+    return gb.snapshot()
+
+
+def _find_rom(state: State, path: Path) -> Rom | None:
+    """The very build that a state was saved from, if it is beside it or in the current folder."""
+    for folder in (path.parent, Path()):
+        for other in sorted(folder.iterdir()):
+            if other.suffix.lower() in (".gb", ".gbc"):
+                with contextlib.suppress(RomError, OSError):
+                    if (rom := load_rom(other)).cartridge.digest == state.digest:
+                        return rom
+    return None

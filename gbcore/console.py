@@ -1,0 +1,73 @@
+"""What the command lines share: one-line refusals, lists of seeds, and progress."""
+
+import re
+import sys
+import warnings
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import typer
+from typer.core import TyperGroup
+
+from gbcore.errors import Error, InvalidValueError
+
+Item = TypeVar("Item")
+
+REFUSED = 2
+_MAX_SEEDS = 10_000_000
+
+
+class _Commands(TyperGroup):
+    """Turns a refusal into one line and status 2, and a warning into one line."""
+
+    def invoke(self, ctx: Any) -> Any:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: tell(f"warning: {message}")
+            try:
+                return super().invoke(ctx)
+            except BrokenPipeError:
+                raise
+            except Error as error:
+                tell(f"error: {error}")
+            except OSError as error:
+                tell(f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}")
+        raise typer.Exit(REFUSED)
+
+
+def make_app(**options: Any) -> typer.Typer:
+    """A typer application whose commands refuse in one line, with status 2."""
+    return typer.Typer(
+        cls=_Commands, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, **options
+    )
+
+
+def tell(message: str) -> None:
+    """Print a line for the user, apart from a command's result."""
+    print(message, file=sys.stderr)
+
+
+def parse_seeds(text: str) -> list[int]:
+    """The seeds in a text such as "7", "1-100" or "1-10,42"."""
+    seeds: list[int] = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,18})\s*(?:-\s*([0-9]{1,18})\s*)?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span or len(seeds) + len(span) > _MAX_SEEDS:
+            raise InvalidValueError(f"{text!r} is not a list of up to {_MAX_SEEDS:,} seeds; write 7, 1-100 or 1-10,42.")
+        seeds += span
+    return seeds
+
+
+def progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+    """Pass on `items`, showing on stderr how far they are: a bar on a terminal, or else a line each tenth."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import track
+
+        yield from track(items, escape(label), total, console=Console(stderr=True), transient=True)
+        return
+    for done, item in enumerate(items, 1):
+        if done * 10 // total > (done - 1) * 10 // total:
+            tell(f"{label}: {done} of {total}")
+        yield item
