@@ -50,7 +50,7 @@ $(BIN)/python:
 	$(PIP) --editable .
 	@touch $@
 
-.venv/dev: pyproject.toml | .venv/core
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check "pip>=25.1"
-	$(PIP) --group dev
-	@touch $@
+.venv/dev: pyproject.toml $(CORE_SOURCES) | $(BIN)/python
+	@echo "Installing the development tools and compiling the core; this takes a few minutes."
+	$(PIP) --editable ".[dev]"
+	@touch $@ .venv/core

@@ -115,8 +115,10 @@ def diff(
     if compare.is_stored(old) or compare.is_stored(new):
         if replay or frames is not None:
             raise InvalidValueError("--replay and --frames are for two ROMs; leave them out for snapshots or states.")
-        changes = compare.stored_snapshot(old, rom).select(only or (), ignore=ignore or ()).diff(
-            compare.stored_snapshot(new, rom).select(only or (), ignore=ignore or ())
+        changes = (
+            compare.stored_snapshot(old, rom)
+            .select(only or (), ignore=ignore or ())
+            .diff(compare.stored_snapshot(new, rom).select(only or (), ignore=ignore or ()))
         )
         print(changes or "No difference.")
         raise Exit(bool(changes))

@@ -128,7 +128,9 @@ class Explorer:
 
     def _play(self, buttons: bytes) -> _Fault | None:
         gb = copy.copy(self._start)
-        checks = [(each, (gb, {}) if keeps_notes else (gb,)) for each, keeps_notes in self._invariants]
+        checks: list[tuple[Invariant, tuple[Any, ...]]] = [
+            (each, (gb, {}) if keeps_notes else (gb,)) for each, keeps_notes in self._invariants
+        ]
         with warnings.catch_warnings(action="ignore", category=LockUpWarning):
             for frame, gb.buttons in enumerate(buttons, 1):
                 gb.tick(1, bool(checks), False)  # an invariant may look at the picture
@@ -204,7 +206,8 @@ def random_buttons(seed: int, frames: int, allowed: int = 0xFF) -> bytes:
     chance = random.Random(seed).random  # the one method whose numbers Python keeps from release to release
     buttons = bytearray()
     while len(buttons) < frames:
-        held = (0, _BITS["left"], _BITS["right"])[int(chance() * 3)] | (0, _BITS["up"], _BITS["down"])[int(chance() * 3)]
+        held = (0, _BITS["left"], _BITS["right"])[int(chance() * 3)]
+        held |= (0, _BITS["up"], _BITS["down"])[int(chance() * 3)]
         held |= _BITS["a"] * (chance() < 0.4) | _BITS["b"] * (chance() < 0.2)
         buttons += bytes([held & allowed]) * (1 + int(chance() ** 3 * 90))
         if chance() < 0.15:  # mostly two taps, so that a pause or a menu is left again
@@ -214,14 +217,14 @@ def random_buttons(seed: int, frames: int, allowed: int = 0xFF) -> bytes:
 
 
 def load_invariants(path: StrPath) -> list[Invariant]:
-    """Run a Python file, and give its functions whose names begin with `check`."""
+    """Run a Python file, and give its functions whose names begin with `check_`."""
     Path(path).open("rb").close()  # a missing file is no mistake in its code
     sys.path.append(str(Path(path).resolve().parent))  # as for a script, so that it can import its neighbours
     try:
         names = runpy.run_path(str(path))
     except Exception as error:
         raise _mistake(str(path), error) from error
-    checks = [value for name, value in names.items() if name.startswith("check") and inspect.isfunction(value)]
+    checks = [value for name, value in names.items() if name.startswith("check_") and callable(value)]
     if not checks:
         raise Error(f"{path} has no invariant; write one as `def check_health(gb): assert ...`.")
     return checks

@@ -47,11 +47,14 @@ class Rom:
         return str(self.path) if self.path else "the ROM"
 
     def beside(self, suffix: str) -> Path | None:
-        """The place of a companion file: `game.sym` for `game.gb`, `game.zip`, `game.gb.gz` or `game`."""
-        if self.path is None:
-            return None
-        stem = re.sub(r"(?i)(?<=.)(\.[a-z]{2,4})?(\.gz|\.zip)?$", "", self.path.name, count=1)
-        return self.path.with_name(stem + suffix)
+        """The `companion` of its file, if it has a file."""
+        return companion(self.path, suffix) if self.path else None
+
+
+def companion(rom: StrPath, suffix: str) -> Path:
+    """The place of a file that goes with a ROM: `game.sav` for `game.gb`, `game.zip`, `game.gb.gz` or `game`."""
+    stem = re.sub(r"(?i)(?<=.)(\.[a-z]{2,4})?(\.gz|\.zip)?$", "", Path(rom).name, count=1)
+    return Path(rom).with_name(stem + suffix)
 
 
 RomSource: TypeAlias = StrPath | bytes | bytearray | memoryview | Rom
