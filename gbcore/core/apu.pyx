@@ -1,45 +1,325 @@
-# The APU's interface to the rest of the core.
+# The APU of the DMG-B and CGB-E: its registers, and catching up with the clock.
+#
+# Nothing runs until a register is touched or a frame ends. Then the sequencer catches up, and each channel does
+# only when something about it is to change or be read.
 
-cdef void apu_init(Core* gb, u32 sample_rate) noexcept nogil:
-    gb.mixer.rate = sample_rate
+cdef u8[32] APU_UNREADABLE = [  # bits that read as 1
+    0x80, 0x3F, 0x00, 0xFF, 0xBF, 0xFF, 0x3F, 0x00, 0xFF, 0xBF, 0x7F, 0xFF, 0x9F, 0xFF, 0xBF, 0xFF,
+    0xFF, 0x00, 0x00, 0xBF, 0x00, 0x00, 0x70, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
+]
+cdef u8[16] DMG_WAVE_RAM = [  # what one unit holds at power-on; it differs between them
+    0x84, 0x40, 0x43, 0xAA, 0x2D, 0x78, 0x92, 0x3C, 0x60, 0x59, 0x59, 0xB0, 0x34, 0xB8, 0x2E, 0xDA,
+]
 
 
-cdef void apu_skip_boot(Core* gb) noexcept nogil:
-    pass
+cdef inline i64 apu_align(Apu* a, i64 time, i64 period) noexcept nogil:
+    """The first time from `time` on that is a whole number of periods, of 4 or 8 dots, after power-on."""
+    return time + ((a.phase - time) & (period - 1))
 
 
-cdef u8 apu_read(Core* gb, u8 reg) noexcept nogil:
-    return gb.s.apu.registers[reg - 0x10] if reg < 0x40 else 0
+cdef inline bint channel_has_dac(Apu* a, int index) noexcept nogil:
+    return (a.registers[NR30] & 0x80 if index == WAVE else a.registers[5 * index + NR12] & 0xF8) != 0
 
 
-cdef void apu_write(Core* gb, u8 reg, u8 value) noexcept nogil:
-    if reg < 0x40:
-        gb.s.apu.registers[reg - 0x10] = value
+cdef inline bint apu_has_dac(Apu* a) noexcept nogil:
+    return (a.registers[NR12] | a.registers[NR22] | a.registers[NR42]) & 0xF8 or a.registers[NR30] & 0x80
+
+
+cdef i32 channel_analog(Core* gb, int index) noexcept nogil:
+    if not channel_has_dac(&gb.s.apu, index):
+        return 0
+    if not gb.s.apu.channels[index].active:
+        return DAC_ZERO
+    if index == WAVE:
+        return wave_analog(gb)
+    return noise_analog(gb) if index == NOISE else pulse_analog(gb, index)
+
+
+cdef inline void channel_sound(Core* gb, int index, i64 time) noexcept nogil:
+    """Tell the mixer of a channel that may have changed at `time`.
+
+    With every DAC off the high-pass filter is disconnected and keeps its charge, so there is no pop.
+    """
+    cdef Mixer* m = &gb.mixer
+    if m.recording and apu_has_dac(&gb.s.apu):
+        mixer_set(m, index, mixer_gains(&gb.s.apu, index), mixer_place(m, time), channel_analog(gb, index))
+
+
+cdef void tone_run_plainly(Core* gb, int index, i64 until) noexcept nogil:
+    """What `pulse_run` and `wave_run` do, one step at a time."""
+    cdef Apu* a = &gb.s.apu
+    cdef Channel* c = &a.channels[index]
+    while c.next_step <= until:
+        if index == WAVE:
+            wave_move(a, channel_count_steps(c, wave_period(a), c.next_step))
+        else:
+            pulse_move(a, index, channel_count_steps(c, pulse_period(a, index), c.next_step))
+        channel_sound(gb, index, c.last_step)
+
+
+cdef void channel_run(Core* gb, int index, i64 until) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef Channel* c = &a.channels[index]
+    if index == NOISE:
+        if not c.active:
+            pass
+        elif gb.fast_paths & FAST_APU:
+            noise_run(gb, until)
+        else:
+            noise_run_plainly(gb, until)
+        a.noise_synced = until
+    elif c.active and c.next_step <= until:
+        if not gb.fast_paths & FAST_APU:
+            tone_run_plainly(gb, index, until)
+        elif index == WAVE:
+            wave_run(gb, until)
+        else:
+            pulse_run(gb, index, until)
+
+
+cdef void channel_stop(Core* gb, int index, i64 time) noexcept nogil:
+    channel_run(gb, index, time)
+    gb.s.apu.channels[index].active = False
+    channel_sound(gb, index, time)
+
+
+cdef void channel_trigger(Core* gb, int index) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef Channel* c = &a.channels[index]
+    cdef i64 start
+    if index == WAVE:
+        wave_trigger(gb)
+    else:
+        envelope_trigger(&c.envelope, a.registers[5 * index + NR12])
+        if index == NOISE:
+            noise_trigger(gb)
+        else:
+            # A pulse keeps its position. It starts a cycle sooner if it was playing (SameSuite channel_1_restart).
+            start = apu_align(a, gb.s.now, 4) + (4 if c.active else 8)
+            c.next_step = start + pulse_period(a, index)
+            c.latch &= c.active
+            if index == PULSE_1:
+                sweep_trigger(a, gb.s.now, start)
+    c.last_step = 0
+    c.active = channel_has_dac(a, index)
+
+
+cdef inline void channel_write_length(Apu* a, int index, u8 value) noexcept nogil:
+    a.channels[index].length = 256 - value if index == WAVE else 64 - (value & 63)
+
+
+cdef void channel_write_control(Core* gb, int index, u8 value) noexcept nogil:
+    """Write NRx4. Enabling the length timer while its clock is high counts once (Pan Docs, "Obscure Behavior")."""
+    cdef Apu* a = &gb.s.apu
+    cdef Channel* c = &a.channels[index]
+    cdef bint counts = value & 0x40 and a.sequencer_step & 1
+    if counts and not a.registers[5 * index + NR14] & 0x40 and c.length:
+        c.length -= 1
+        if c.length == 0 and not value & 0x80:
+            c.active = False
+    a.registers[5 * index + NR14] = value
+    if value & 0x80:
+        if c.length == 0:
+            c.length = (256 if index == WAVE else 64) - (1 if counts else 0)
+        channel_trigger(gb, index)
+
+
+cdef void channel_write(Core* gb, u8 offset, u8 value) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef int index = offset // 5
+    cdef Channel* c = &a.channels[index]
+    cdef bint had_dac = apu_has_dac(a)
+    channel_run(gb, index, gb.s.now)
+    if offset == NR10:
+        sweep_write(gb, value)
+    elif offset in (NR11, NR21, NR31, NR41):
+        channel_write_length(a, index, value)
+    elif offset in (NR12, NR22, NR42):
+        if c.active:
+            envelope_rewrite(&c.envelope, a.registers[offset], value)
+    elif offset == NR43:
+        noise_write_frequency(gb, value)
+    elif offset in (NR14, NR24, NR34, NR44):
+        channel_write_control(gb, index, value)
+    a.registers[offset] = value
+    if not channel_has_dac(a, index):
+        c.active = False
+    if index < WAVE:
+        pulse_retime(a, index, gb.s.now)
+    if had_dac:
+        channel_sound(gb, index, gb.s.now)
+    else:
+        apu_sound(gb)
+
+
+cdef void apu_sound(Core* gb) noexcept nogil:
+    cdef int index
+    for index in range(4):
+        channel_sound(gb, index, gb.s.now)
+
+
+cdef void apu_run_channels(Core* gb, i64 until) noexcept nogil:
+    cdef int index
+    for index in range(4):
+        channel_run(gb, index, until)
+
+
+cdef void apu_start_recording(Core* gb) noexcept nogil:
+    """Begin at `Apu.synced`, with the high-pass filter charged to the present levels so that there is no pop."""
+    cdef Apu* a = &gb.s.apu
+    cdef Mixer* m = &gb.mixer
+    cdef Gains gains
+    cdef int index
+    m.recording = False
+    apu_run_channels(gb, a.synced)
+    mixer_clear(m)
+    m.recording = True
+    m.filled = 0
+    m.synced = a.synced
+    m.origin = <u64>a.synced * m.rate >> SAMPLE_BITS << SAMPLE_BITS
+    for index in range(4):
+        gains = mixer_gains(a, index)
+        mixer_hold(m, index, gains, channel_analog(gb, index))
+
+
+cdef void apu_advance(Core* gb) noexcept nogil:
+    """Bring the sequencer to the present, and make room in the mixer for the steps up to it."""
+    cdef Apu* a = &gb.s.apu
+    cdef Mixer* m = &gb.mixer
+    cdef u64 full = <u64>MIXER_SPAN << SAMPLE_BITS
+    if m.recording:
+        if m.synced != a.synced or mixer_place(m, a.synced) >= full:
+            apu_start_recording(gb)
+        while mixer_place(m, gb.s.now) >= full:
+            sequencer_run(gb, mixer_time(m, full - 1, a.synced))
+            apu_run_channels(gb, a.synced)
+            mixer_flush(m, a.synced)
+        m.synced = gb.s.now
+    sequencer_run(gb, gb.s.now)
 
 
 cdef void apu_sync(Core* gb) noexcept nogil:
-    pass
+    apu_advance(gb)
+    apu_run_channels(gb, gb.s.now)
+
+
+cdef void apu_switch_power(Core* gb, bint on) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef u16 length
+    cdef int index
+    a.powered = on
+    if on:
+        a.phase = gb.s.now & 7
+        # With the divider's bit already set, the first tick does nothing (SameSuite div_write_trigger_10).
+        a.sequencer_step = 7 if sequencer_input(gb, gb.s.now) else 0
+        return
+    memset(a.registers, 0, sizeof(a.registers))
+    memset(&a.sweep, 0, sizeof(Sweep))
+    a.lfsr = a.noise_counter = 0
+    for index in range(4):
+        length = 0 if gb.s.cgb else a.channels[index].length  # a DMG's length timers stay powered
+        memset(&a.channels[index], 0, sizeof(Channel))
+        a.channels[index].length = length
+
+
+cdef u8 apu_read(Core* gb, u8 reg) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef u8 offset = (reg - 0x10) & 0x1F, value
+    cdef u8* byte
+    cdef int index
+    if reg >= 0x76:
+        if not gb.s.cgb:
+            return 0xFF
+        apu_sync(gb)
+        if reg == 0x76:
+            return pulse_digital(&a.channels[PULSE_1]) | pulse_digital(&a.channels[PULSE_2]) << 4
+        return wave_digital(a) | noise_digital(a) << 4
+    if reg >= 0x30:
+        apu_advance(gb)
+        channel_run(gb, WAVE, gb.s.now)
+        byte = wave_access(gb, reg & 15)
+        return byte[0] if byte else 0xFF
+    if offset != NR52:
+        return a.registers[offset] | APU_UNREADABLE[offset]
+    apu_advance(gb)
+    value = a.powered << 7 | APU_UNREADABLE[NR52]
+    for index in range(4):
+        value |= a.channels[index].active << index
+    return value
+
+
+cdef void apu_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef u8 offset = reg - 0x10
+    cdef u8* byte
+    if reg >= 0x40:
+        return
+    apu_advance(gb)
+    if reg >= 0x30:
+        channel_run(gb, WAVE, gb.s.now)
+        byte = wave_access(gb, reg & 15)
+        if byte:
+            byte[0] = value
+            if a.channels[WAVE].active:
+                channel_sound(gb, WAVE, gb.s.now)
+    elif offset == NR52:
+        if value >> 7 != a.powered:
+            apu_run_channels(gb, gb.s.now)
+            apu_switch_power(gb, value >> 7)
+    elif not a.powered:
+        if not gb.s.cgb and offset in (NR11, NR21, NR31, NR41):
+            channel_write_length(a, offset // 5, value)
+    elif offset < NR50:
+        channel_write(gb, offset, value)
+    elif offset < NR52 and value != a.registers[offset]:
+        apu_run_channels(gb, gb.s.now)
+        a.registers[offset] = value
+        apu_sound(gb)
 
 
 cdef void apu_reset_divider(Core* gb) noexcept nogil:
-    pass
+    """The divider is about to be cleared, which is a DIV-APU tick if its bit is set."""
+    apu_advance(gb)
+    if gb.s.apu.powered and sequencer_input(gb, gb.s.now):
+        sequencer_tick(gb, gb.s.now)
 
 
 cdef void apu_begin_frame(Core* gb, bint sound) noexcept nogil:
-    pass
+    if not sound:
+        gb.mixer.recording = False
+    elif not gb.mixer.recording:
+        apu_advance(gb)
+        apu_start_recording(gb)
 
 
 cdef void apu_end_frame(Core* gb) noexcept nogil:
-    pass
+    apu_sync(gb)
+    if gb.mixer.recording:
+        mixer_end_frame(&gb.mixer, gb.s.now)
+    else:
+        gb.mixer.count = 0
 
 
-cdef void apu_fields(Walk* w, Apu* a) noexcept nogil:
-    walk_bytes(w, "apu.registers", a.registers, 48)
+cdef void apu_init(Core* gb, u32 sample_rate) noexcept nogil:
+    cdef Apu* a = &gb.s.apu
+    cdef int i
+    memset(a, 0, sizeof(Apu))
+    a.synced = a.noise_synced = gb.s.now
+    for i in range(16):
+        a.wave_ram[i] = (0xFF if i & 1 else 0) if gb.s.cgb else DMG_WAVE_RAM[i]
+    mixer_init(&gb.mixer, sample_rate, gb.s.cgb)
 
 
-cdef void mixer_fields(Walk* w, Mixer* m) noexcept nogil:
-    pass
-
-
-cdef bint apu_valid(State* s) noexcept nogil:
-    return True
+cdef void apu_skip_boot(Core* gb) noexcept nogil:
+    """Leave channel 1 on the second note of the start-up chime, faded to nothing."""
+    cdef Apu* a = &gb.s.apu
+    a.synced = a.noise_synced = gb.s.now
+    apu_write(gb, 0x10 + NR52, 0x80)
+    apu_write(gb, 0x10 + NR11, 0x80)
+    apu_write(gb, 0x10 + NR12, 0xF3)
+    apu_write(gb, 0x10 + NR51, 0xF3)
+    apu_write(gb, 0x10 + NR50, 0x77)
+    apu_write(gb, 0x10 + NR13, 0xC1)
+    apu_write(gb, 0x10 + NR14, 0x87)
+    a.channels[PULSE_1].envelope.volume = 0
+    a.channels[PULSE_1].envelope.finished = True

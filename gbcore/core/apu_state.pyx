@@ -1,9 +1,100 @@
-# The APU's state and its output.
+# The APU's state, and that of the mixer which turns it into samples.
+
+cdef enum:
+    # Indices into `Apu.registers`, from $FF10. Channel n's five registers start at 5 * n.
+    NR10 = 0x00
+    NR11 = 0x01
+    NR12 = 0x02
+    NR13 = 0x03
+    NR14 = 0x04
+    NR21 = 0x06
+    NR22 = 0x07
+    NR23 = 0x08
+    NR24 = 0x09
+    NR30 = 0x0A
+    NR31 = 0x0B
+    NR32 = 0x0C
+    NR33 = 0x0D
+    NR34 = 0x0E
+    NR41 = 0x10
+    NR42 = 0x11
+    NR43 = 0x12
+    NR44 = 0x13
+    NR50 = 0x14
+    NR51 = 0x15
+    NR52 = 0x16
+
+cdef enum:
+    PULSE_1 = 0
+    PULSE_2 = 1
+    WAVE = 2
+    NOISE = 3
+
+cdef enum:
+    MIXER_CAPACITY = 4832  # sample pairs: three frames at 96 kHz
+    MIXER_SPAN = 832  # samples gathered before they are filtered: one frame at 48 kHz
+    MIXER_TAIL = 20  # how far a step reaches past its own sample
+    MIXER_PHASES = 64  # places of a step between two samples
+    MIXER_ROW = 20  # a kernel row: four zeros, then sixteen taps
+
+cdef enum:
+    # What is panned to the centre is filtered once, for both sides.
+    PLANE_CENTRE = 0
+    PLANE_LEFT = 1
+    PLANE_RIGHT = 2
+
+
+cdef struct Envelope:
+    u8 volume
+    u8 countdown
+    u8 due  # the volume moves at the next DIV-APU tick
+    u8 finished  # it has run into 0 or 15, and stays there until the next trigger
+
+
+cdef struct Channel:
+    i64 next_step  # when its period divider next overflows
+    i64 last_step  # when it last did, or 0 if it has not since the trigger
+    u16 length
+    u8 active
+    u8 position  # in the duty cycle or in wave RAM
+    u8 latch  # the duty bit or the byte of wave RAM being played
+    Envelope envelope
+
+
+cdef struct Sweep:
+    i64 check_at  # when the sum in progress is checked for overflow, or 0
+    i64 held_until  # a trigger keeps the timer from counting until then
+    u16 shadow
+    u8 countdown
+    u8 enabled
+    u8 subtracted  # since the last trigger
+
 
 cdef struct Apu:
-    u8 registers[48]
+    i64 synced  # how far the sequencer has run; a channel may lag until it is looked at
+    i64 noise_synced
+    Channel channels[4]
+    Sweep sweep
+    u16 lfsr
+    u16 noise_counter  # counts the noise divider's overflows; NR43 picks the bit that clocks the LFSR
+    u8 registers[32]
+    u8 wave_ram[16]
+    u8 powered
+    u8 phase  # the time of power-on modulo 8, to which the 1 MHz and 512 kHz clocks are aligned
+    u8 sequencer_step  # what the next DIV-APU tick does, 0 to 7
+
 
 cdef struct Mixer:
     u32 rate
-    u32 count
-    i16 samples[2]
+    u32 count  # pairs in `samples` that the last frame made
+    u32 filled  # pairs that the frame in progress has made, which come after those
+    u8 recording
+    u8 live_planes  # a bit for each plane that is not all zeros
+    i16 leak  # what the high-pass filter loses in four samples, out of 65,536
+    i64 synced  # `Apu.synced` when last heard; if they differ, another state has been loaded
+    u64 origin  # the place of the planes' first sample. A dot is `rate` places, and a sample 1 << 22
+    i16 levels[4][2]  # each channel's output, left and right
+    i16 decay[4]  # a unit step after 0 to 3 samples in the high-pass filter, out of 16,384
+    i16 kernel[MIXER_PHASES * MIXER_ROW + 4]
+    u32 planes[3][MIXER_SPAN + MIXER_TAIL]
+    i16 samples[2 * MIXER_CAPACITY]

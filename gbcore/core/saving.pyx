@@ -96,7 +96,7 @@ cdef const char* saving_load(Core* gb, const u8* data, Loaded* loaded) noexcept 
     s.cgb = gb.s.cgb
     w.offset = 1
     saving_state_fields(&w, s)
-    s.timer.synced = s.serial.synced = s.clock.synced = s.now
+    s.timer.synced = s.serial.synced = s.clock.synced = s.apu.synced = s.apu.noise_synced = s.now
     saving_check(&w, gb, s)
     cdef const u8* ram = data + w.offset
     w.offset += gb.ram_size

@@ -1,0 +1,187 @@
+"""The APU's registers and timing, as small programs see them."""
+
+import pytest
+
+from gbcore import GameBoy
+from tests.rgbds import assemble
+
+# `put` takes 5 M-cycles and `peek` 5. A `peek` after `wait n` reads n + 2 M-cycles after the `put` before it wrote.
+PRELUDE = r"""
+DEF DIVIDER EQU $04
+DEF NR10 EQU $10
+DEF NR11 EQU $11
+DEF NR12 EQU $12
+DEF NR13 EQU $13
+DEF NR14 EQU $14
+DEF NR30 EQU $1A
+DEF NR32 EQU $1C
+DEF NR33 EQU $1D
+DEF NR34 EQU $1E
+DEF NR42 EQU $21
+DEF NR43 EQU $22
+DEF NR44 EQU $23
+DEF NR52 EQU $26
+DEF WAVE EQU $30
+DEF PCM12 EQU $76
+DEF PCM34 EQU $77
+
+MACRO put
+    ld a, \2
+    ldh [$FF00 + \1], a
+ENDM
+MACRO wait
+    IF (\1) >= 16
+        ld de, ((\1) - 2) / 7
+:       dec de
+        ld a, d
+        or e
+        jr nz, :-
+        ds ((\1) - 2) % 7, 0
+    ELSE
+        ds \1, 0
+    ENDC
+ENDM
+MACRO begin ; a freshly powered APU, and the register that `peek` reads
+    ld c, \1
+    put DIVIDER, 0
+    put NR52, 0
+    put NR52, $80
+ENDM
+MACRO peek
+    ldh a, [c]
+    ld [hl+], a
+ENDM
+MACRO ramp ; wave RAM holds $01, $23, ...
+    FOR i, 16
+        put WAVE + i, LOW($01 + $22 * (i % 8))
+    ENDR
+ENDM
+
+Main:
+    ld hl, $C000
+"""
+DOUBLE_SPEED = "put $4D, 1 | stop"
+PULSE = "put NR11, $C0 | put NR12, $80"  # 75% duty: high from its first step
+WAVE = "ramp | put NR30, $80 | put NR32, $20"
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run lines of instructions parted by `|`, and return what they peeked."""
+
+    def run(*lines, model="cgb"):
+        source = PRELUDE + "\n".join(lines).replace("|", "\n") + "\nDone: jr Done"
+        gb = GameBoy(assemble(source, tmp_path, cgb=model == "cgb"), model=model)
+        gb.tick(30, render=False, sound=False)
+        return gb.memory[0xC000 : gb.register_file.HL]
+
+    return run
+
+
+def around(case, cycles):
+    """`case`, read one M-cycle before and then just `cycles` after its last write."""
+    return f"{case} | wait {cycles - 3} | peek", f"{case} | wait {cycles - 2} | peek"
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_registers_after_the_boot_rom(run, model):
+    expected = bytes.fromhex("80 BF F3 FF BF FF 3F 00 FF BF 7F FF 9F FF BF FF FF 00 00 BF 77 F3 F1")
+    assert bytes(run(*(f"ld c, {reg} | peek" for reg in range(0x10, 0x27)), model=model)) == expected
+
+
+def test_power_off_clears_and_locks_registers_but_not_wave_ram(run):
+    off = "put NR12, $F0 | put WAVE, $5A | put NR52, 0 | put NR12, $A0"
+    assert run(off, "ld c, NR12 | peek | ld c, WAVE | peek | ld c, NR52 | peek") == [0, 0x5A, 0x70]
+
+
+@pytest.mark.parametrize(("model", "status"), [("dmg", 0xF0), ("cgb", 0xF1)])
+def test_only_a_dmg_takes_a_length_while_off(run, model, status):
+    start = "ld c, NR52 | put NR52, 0 | put NR11, 63 | put DIVIDER, 0 | put NR52, $80 | put NR12, $80 | put NR14, $C0"
+    assert run(start, "wait 2100 | peek", model=model) == [status]
+
+
+def test_a_pulse_starts_two_cycles_late_and_restarts_one_late(run):
+    start = f"begin PCM12 | {PULSE} | put NR13, $F0 | put NR14, $87"
+    assert run(*around(start, 16 + 2), *around(start + " | put NR14, $87", 16 + 1)) == [0, 8, 0, 8]
+
+
+def test_in_double_speed_a_pulse_starts_on_the_apus_own_clock(run):
+    even, odd = (f"begin PCM12 | wait {n} | {PULSE} | put NR13, $FF | put NR14, $87" for n in (0, 1))
+    assert run(DOUBLE_SPEED, *around(even, 6), *around(odd, 7)) == [0, 8, 0, 8]
+
+
+def test_a_new_period_waits_for_the_next_reload_unless_one_is_under_way(run):
+    start = "begin PCM12 | put NR11, $80 | put NR12, $80 | put NR13, $FC | put NR14, $87"  # steps at 6, 10 ... 22
+    slow = "put NR14, 0 | wait 40 | peek"
+    assert run(f"{start} | wait 13 | {slow}", f"{start} | wait 14 | {slow}") == [0, 8]
+
+
+def test_length_runs_out_on_a_divider_edge(run):
+    start = "begin NR52 | put NR11, 63 | put NR12, $80 | put NR14, $C0 | put DIVIDER, 0"
+    assert run(*around(start, 2048)) == [0xF1, 0xF0]
+
+
+def test_resetting_the_divider_ticks_if_its_bit_is_set(run):
+    start = "begin NR52 | put NR11, 63 | put NR12, $80 | put NR14, $C0"
+    assert run(f"{start} | wait 900 | put DIVIDER, 0 | peek", f"{start} | wait 1100 | put DIVIDER, 0 | peek") == [
+        0xF1,
+        0xF0,
+    ]
+
+
+def test_enabling_length_just_after_it_was_clocked_counts_once(run):
+    start = "begin NR52 | put NR11, 63 | put NR12, $80 | put NR14, $80"
+    assert run(f"{start} | put NR14, $40 | peek", f"{start} | wait 2100 | put NR14, $40 | peek") == [0xF1, 0xF0]
+
+
+def test_the_envelope_moves_every_eighth_tick(run):
+    start = "begin PCM12 | put NR11, $C0 | put NR12, $81 | put NR13, $FD | put NR14, $87 | put DIVIDER, 0"
+    assert run(*around(start, 8 * 2048)) == [8, 7]
+
+
+@pytest.mark.parametrize(("old", "new", "volume"), [(0x48, 0x08, 5), (0x40, 0xF0, 4), (0x40, 0x08, 11), (0x41, 8, 10)])
+def test_writing_the_envelope_while_it_plays(run, old, new, volume):
+    start = f"begin PCM12 | put NR11, $C0 | put NR12, {old} | put NR13, $F0 | put NR14, $87"
+    assert run(f"{start} | wait 20 | put NR12, {new} | peek") == [volume]
+
+
+def test_the_sweep_finds_an_overflow_after_its_shifter_has_run(run):
+    start = "begin NR52 | put NR10, $17 | put NR12, $80 | put NR13, $F0 | put NR14, $87 | put DIVIDER, 0"
+    assert run(*around(start, 3 * 2048 + 8)) == [0xF1, 0xF0]
+
+
+def test_leaving_subtraction_stops_the_channel(run):
+    start = "begin NR52 | put NR10, $19 | put NR12, $80 | put NR14, $84"
+    assert run(f"{start} | wait 10 | peek | put NR10, $11 | peek") == [0xF1, 0xF0]
+
+
+def test_the_wave_starts_late_and_at_its_second_sample(run):
+    start = f"begin PCM34 | {WAVE} | put NR33, $F0 | put NR34, $87"
+    assert run(DOUBLE_SPEED, *around(start, 16 + 3), *around(start, 32 + 3)) == [0, 1, 1, 2]
+
+
+@pytest.mark.parametrize(("model", "expected"), [("dmg", [0xFF, 0x23, 0xFF]), ("cgb", [0x23, 0x23, 0x23])])
+def test_wave_ram_while_it_plays(run, model, expected):
+    start = f"begin WAVE + 9 | {WAVE} | put NR33, $F9 | put NR34, $87"  # the third sample is read after 12 M-cycles
+    assert run(*(f"{start} | wait {cycles - 2} | peek" for cycles in (11, 12, 13)), model=model) == expected
+
+
+@pytest.mark.parametrize(("model", "first"), [("dmg", 0x23), ("cgb", 0x01)])
+def test_a_trigger_during_a_read_damages_a_dmgs_wave_ram(run, model, first):
+    start = f"begin WAVE | {WAVE} | put NR33, $F8 | put NR34, $87"
+    assert run(f"{start} | wait 4 | put NR34, $87 | put NR30, 0 | peek", model=model) == [first]
+
+
+@pytest.mark.parametrize(("nr43", "cycles"), [(0x08, 15), (0x00, 31), (0x18, 28), (0x09, 29), (0x0A, 53)])
+def test_the_first_high_output_of_the_noise(run, nr43, cycles):
+    assert run(*around(f"begin PCM34 | nop | put NR42, $F0 | put NR43, {nr43} | put NR44, $80", cycles)) == [0, 0xF0]
+
+
+@pytest.mark.parametrize("width", [7, 15])
+def test_the_lfsr_after_many_steps(run, width):
+    bits = [0] * width
+    while len(bits) < 21000:
+        bits.append(int(bits[-width] == bits[1 - width]))
+    start = f"begin PCM34 | put NR42, $F0 | put NR43, {8 * (width == 7)} | put NR44, $80"
+    peeked = run(start, f"wait {2 * 20000 - 1}", "REPT 64 | peek | ENDR")  # step n comes after 2n + 1 M-cycles
+    assert peeked == [0xF0 * bit for bit in bits[20000:20128:2]]
