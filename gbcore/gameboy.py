@@ -7,6 +7,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from gbcore.core import Machine
@@ -14,9 +15,9 @@ from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
 from gbcore.files import battery, state
 from gbcore.files.disk import StrPath, write_atomic
 from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
-from gbcore.files.symbols import Symbols, find_symbols, load_symbols
-from gbcore.options import PALETTES, Setup, choose_model, choose_shades
-from gbcore.structs import FieldTable, Snapshot, field_table, load_layout
+from gbcore.files.symbols import Symbols
+from gbcore.options import PALETTES, Setup, Sources, choose_model, choose_shades
+from gbcore.structs import FieldTable, Snapshot, field_table
 
 if TYPE_CHECKING:
     from gbcore.debug import Debugger
@@ -58,14 +59,14 @@ class GameBoy(Machine):
         rom = load_rom(rom)
         boot, boot_model = (None, None) if boot_rom is None else load_boot_rom(boot_rom)
         model = choose_model(model, boot_model, rom.cartridge)
-        names = load_symbols(*([symbols] if symbols else find_symbols(rom.path) if rom.path else []))
-        if layout is None and (beside := rom.beside(".layout.toml")) and beside.is_file():
-            layout = beside
-        types = load_layout(layout) if layout else None
-        shades = choose_shades(palette)
-        self._setup = Setup(rom, model, boot, shades, color_correction, random_ram, sample_rate, names, types)
-        self._setup.power_on(self)
-        if types:
+        options = model, boot, choose_shades(palette), color_correction, random_ram, sample_rate
+        sources = Sources(*(Path(path).absolute() if path else None for path in (symbols, layout)))
+        self._start(Setup(rom, *options, sources, *sources.load(rom)))
+
+    def _start(self, setup: Setup) -> None:
+        self._setup = setup
+        setup.power_on(self)
+        if setup.layout:
             _ = self.fields  # a layout that does not fit the symbols is refused at once
 
     def __repr__(self) -> str:
@@ -105,6 +106,17 @@ class GameBoy(Machine):
         machine = Machine.__new__(Machine)
         self._setup.power_on(machine)
         return machine
+
+    @property
+    def sources(self) -> Sources:
+        """The `symbols` and `layout` arguments, as absolute paths or None."""
+        return self._setup.sources
+
+    def reopened(self) -> GameBoy:
+        """A new machine at power-on with the same arguments, for which the files are read again."""
+        rom = load_rom(self.rom.path or self.rom)
+        symbols, layout = self.sources.load(rom)
+        return _make(GameBoy, self._setup._replace(rom=rom, symbols=symbols, layout=layout))
 
     def reset(self) -> None:
         """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
@@ -267,6 +279,5 @@ class GameBoy(Machine):
 def _make(cls: type[_Kind], setup: Setup) -> _Kind:
     """A machine at power-on, made with no file read."""
     gb = cls.__new__(cls)
-    gb._setup = setup
-    setup.power_on(gb)
+    gb._start(setup)
     return gb

@@ -1,13 +1,15 @@
 """What a `GameBoy` is made from: its ROM, model and options, checked once and shared by its copies."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from gbcore.core import Machine, Mapper
 from gbcore.errors import InvalidValueError
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.rom import Rom
-from gbcore.files.symbols import Symbols
+from gbcore.files.symbols import Symbols, find_symbols, load_symbols
+from gbcore.structs import load_layout
 from gbcore.structs.model import Layout
 
 MODELS = ("dmg", "cgb")
@@ -20,6 +22,20 @@ PALETTES = {
 """Colours for a DMG, lightest first."""
 
 
+class Sources(NamedTuple):
+    """The symbol and layout files that were named, or None where they are looked for beside the ROM."""
+
+    symbols: Path | None
+    layout: Path | None
+
+    def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
+        """Read the symbols and the layout."""
+        symbols = [self.symbols] if self.symbols else find_symbols(rom.path) if rom.path else []
+        beside = rom.beside(".layout.toml")
+        layout = self.layout or (beside if beside and beside.is_file() else None)
+        return load_symbols(*symbols), load_layout(layout) if layout else None
+
+
 class Setup(NamedTuple):
     """The arguments of `GameBoy`, with every file read."""
 
@@ -30,6 +46,7 @@ class Setup(NamedTuple):
     color_correction: bool
     random_ram: int | None
     sample_rate: int
+    sources: Sources
     symbols: Symbols
     layout: Layout | None
 

@@ -1,11 +1,14 @@
 """What all tests share: repeatable property tests, a scratch home, and one line on what was left out."""
 
 import os
+import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.walker import walker
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", derandomize=True, max_examples=50, **_COMMON)
@@ -29,6 +32,19 @@ def outside_roms():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs GBCORE_ROMS")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def _walker_files(tmp_path_factory):
+    return walker(tmp_path_factory.mktemp("walker"))
+
+
+@pytest.fixture
+def walker_rom(_walker_files, tmp_path):
+    """The path of tests/walker.py's game, with its symbols and layout, in the test's own folder."""
+    for suffix in (".gb", ".sym", ".layout.toml"):
+        shutil.copy(_walker_files.with_suffix(suffix), tmp_path)
+    return tmp_path / _walker_files.name
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -43,14 +43,14 @@ def split_battery(data: bytes) -> tuple[bytes, bytes]:
 
 def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: float | None = None) -> None:
     """Load what fits of a save. Given the Unix time `now`, the clock advances by the time since it was saved."""
-    saved, footer = split_battery(data)
+    saved, footer = split_battery(data) if cartridge.clock else (data, b"")
     ram = machine.cartridge_ram()
     if cartridge.mapper == Mapper.MBC2 and len(saved) == 256:  # some emulators pack two of its half-bytes in one
         saved = bytes(0xF0 | half for byte in saved for half in (byte & 0x0F, byte >> 4))
     size = min(len(ram), len(saved))
     if size:
         ram[:size] = saved[:size]
-    if footer and cartridge.clock:
+    if footer:
         *words, saved_at = _FOOTERS[len(footer)].unpack(footer)
         registers = bytes(word & 0xFF for word in words)
         machine.set_clock(registers[:5], registers[5:])

@@ -22,7 +22,7 @@ MAX_FRAMES = 10_000_000
 _BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
 _SETTINGS = ("gbcore", "model", "counter", "frames", "state", "battery")
 _PRESS = re.compile(r"([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?(?:[\s:,]+(.*))?")
-_COMMENT = re.compile(r"(?:^|\s)[#;].*")
+_COMMENT = re.compile("[#;].*")
 _RUN = re.compile(rb"(.)\1*+", re.DOTALL)
 
 
@@ -74,7 +74,7 @@ class Replay:
         settings = {"gbcore": f"replay {FORMAT_VERSION}", "model": self.model, "counter": self.counter}
         for key, data in (("state", self.state), ("battery", self.battery)):
             if data is not None:
-                settings[key] = attachment = re.sub(r"^\s|(?<!\S)[#;]|[\r\n]", "_", f"{path.name}.{key}")
+                settings[key] = attachment = re.sub(r"^\s|[#;\r\n]", "_", f"{path.name}.{key}")
                 write_atomic(path.with_name(attachment), data)
         head = "".join(f"{key} {value}\n" for key, value in settings.items() if value)
         text = io.StringIO(f"{head}frames {len(self)}\n\n")
