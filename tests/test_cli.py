@@ -49,7 +49,9 @@ def test_run_overwrites_no_input(walker_rom, replay):
 
 
 def test_the_installed_command_refuses_in_one_line(tmp_path):
-    result = subprocess.run([sys.executable, "-m", "gbcore", "run", tmp_path / "[b]a.gb"], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-m", "gbcore", "run", tmp_path / "[b]a.gb"], capture_output=True, text=True
+    )
     assert (result.returncode, result.stderr) == (2, f"error: {tmp_path}/[b]a.gb: No such file or directory.\n")
 
 

@@ -183,6 +183,7 @@ def test_a_state_loaded_at_the_start_keeps_the_save_on_disk(walker_rom):
     walker_rom.with_suffix(".sav").write_bytes(RAM)
     gb, keeper = opened(walker_rom)
     gb.load_state(other.state_bytes())
+    keeper.poll(jumped=True)
     keeper.close()
     assert walker_rom.with_suffix(".backup-1.sav").read_bytes() == RAM
 

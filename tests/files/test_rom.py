@@ -27,7 +27,7 @@ def outcome(rom):
     return gb.memory[0xC000:0xC005], gb.screen.indices.tobytes()
 
 
-def altered(rom, size=None, **header):
+def altered(rom, /, size=None, **header):
     data = bytearray(rom.read_bytes())
     for name, value in header.items():
         data[{"kind": 0x147, "rom": 0x148, "ram": 0x149}[name]] = value
@@ -169,7 +169,8 @@ def test_an_archive_is_unpacked_no_further_than_the_limit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"), [(0x0B, "MMM01"), (0x20, "MBC6"), (0x22, "MBC7"), (0xFC, "Camera"), (0xFE, "HuC3"), (0xFF, "HuC1")]
+    ("kind", "name"),
+    [(0x0B, "MMM01"), (0x20, "MBC6"), (0x22, "MBC7"), (0xFC, "Camera"), (0xFE, "HuC3"), (0xFF, "HuC1")],
 )
 def test_other_mappers_are_refused_by_name(walker_rom, kind, name):
     walker_rom.write_bytes(altered(walker_rom, kind=kind))
