@@ -6,12 +6,16 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from weakref import ref
 
 from gbcore.errors import SnapshotError, UnknownNameError
 from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
+
+if TYPE_CHECKING:
+    from gbcore.core import Machine
 
 VERSION = 1
 MAX_BYTES = 64 << 20
@@ -24,12 +28,29 @@ _LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
 class Snapshot(Mapping[str, Value]):
     """Field values by path. One taken from a machine keeps the raw bytes, and decodes what is asked for."""
 
-    __slots__ = ("_data", "_selection", "_values")
+    __slots__ = ("_data", "_origin", "_selection", "_values")
 
-    def __init__(self, selection: Selection | None, data: bytes, values: dict[str, Value] | None = None) -> None:
+    def __init__(
+        self,
+        selection: Selection | None,
+        data: bytes,
+        values: dict[str, Value] | None = None,
+        origin: tuple[ref[Machine], int] | None = None,
+    ) -> None:
         self._selection = selection
         self._data = data
         self._values = values
+        self._origin = origin
+
+    @property
+    def machine(self) -> Any:
+        """The machine that it was taken from, while that is alive; else None."""
+        return self._origin[0]() if self._origin else None
+
+    @property
+    def dots(self) -> int | None:
+        """That machine's `dots` when it was taken."""
+        return self._origin[1] if self._origin else None
 
     @staticmethod
     def of(values: Mapping[str, Value]) -> Snapshot:
@@ -107,7 +128,7 @@ class Snapshot(Mapping[str, Value]):
     def select(self, only: Patterns = (), *, ignore: Patterns = ()) -> Snapshot:
         """The fields that match `only`, or all of them, less those that match `ignore`."""
         chosen = choose(list(self), as_patterns(only), as_patterns(ignore), lambda path: did_you_mean(path, self))
-        return Snapshot.of({path: self[path] for path in chosen})
+        return Snapshot(None, b"", {path: self[path] for path in sorted(chosen)}, self._origin)
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Snapshot and (selection := self._selection) and selection is other._selection:

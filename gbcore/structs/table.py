@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 from gbcore.errors import LayoutError, UnknownNameError
 from gbcore.files.symbol_formats import Place, place
@@ -22,7 +23,7 @@ from gbcore.structs.snapshot import Snapshot
 from gbcore.structs.views import root_view
 
 if TYPE_CHECKING:
-    from gbcore.core._core import Memory
+    from gbcore.core._core import Machine, Memory
 
 MAX_FIELDS = 1 << 20
 
@@ -241,10 +242,10 @@ class FieldTable:
         """The leaves that a snapshot with these patterns holds."""
         return self._selections(as_patterns(only), as_patterns(ignore))
 
-    def snapshot(self, memory: Memory, only: Patterns = (), ignore: Patterns = ()) -> Snapshot:
+    def snapshot(self, machine: Machine, only: Patterns = (), ignore: Patterns = ()) -> Snapshot:
         """The fields' values now: `gb.snapshot()`."""
         selection = self.selection(only, ignore) if only or ignore else self._whole
-        return Snapshot(selection, selection.capture.take(memory))
+        return Snapshot(selection, selection.capture.take(machine.memory), None, (ref(machine), machine.dots))
 
     @cached_property
     def _whole(self) -> Selection:

@@ -1,0 +1,1 @@
+"""The pytest plugin: regression tests on snapshots of a game's memory."""

@@ -1,0 +1,100 @@
+"""Says why a snapshot did not match, and saves what is needed to look into it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import subprocess
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from gbcore.errors import Error
+from gbcore.files.disk import write_atomic
+from gbcore.gameboy import GameBoy
+from gbcore.structs.snapshot import Change, Diff
+from gbcore.structs.values import format_value
+
+_NAMED_IN_SUMMARY = 5
+_MOST_WRITERS = 200
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """A comparison that failed. `diff` goes from the expected values to the actual ones."""
+
+    recorded: object
+    headline: str
+    machine: GameBoy | None = None
+    diff: Diff | None = None
+    taken_at: int | None = None
+    """The machine's time when the snapshot was taken."""
+
+    def summary(self) -> list[str]:
+        """The few lines that stand under the failed `assert`."""
+        changes = self.diff or ()
+        lines = [f"{c.field}: expected {_cells(c)[1]}, actual {_cells(c)[2]}" for c in changes[:_NAMED_IN_SUMMARY]]
+        if len(changes) > _NAMED_IN_SUMMARY:
+            lines.append(f"... and {len(changes) - _NAMED_IN_SUMMARY} more, listed below")
+        return [self.headline, *lines]
+
+    def details(self) -> list[str]:
+        """A table of every field that differs, with its last writer."""
+        if not self.diff:
+            return [self.headline, ""]
+        rows = [("field", "expected", "actual", "last written")]
+        rows += [(*_cells(c), self._writer(c) if n < _MOST_WRITERS else "") for n, c in enumerate(self.diff)]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return [*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), ""]
+
+    def _writer(self, change: Change) -> str:
+        if not (gb := self.machine) or change.new is None:
+            return ""
+        if gb.dots != self.taken_at:
+            return "unknown: the machine has run on"
+        if write := gb.debug.last_write(change.field):
+            return f"by {write.label} in frame {write.frame}"
+        first = gb.debug.timeline.first_frame
+        return f"not since frame {first}" if first else "never"
+
+
+def _cells(change: Change) -> tuple[str, str, str]:
+    expected = "(added)" if change.old is None else format_value(change.old)
+    return change.field, expected, "(removed)" if change.new is None else format_value(change.new)
+
+
+def shown(path: str | os.PathLike[str]) -> str:
+    """A path as it is best typed from the current folder."""
+    full = Path(path).absolute()
+    return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
+
+
+def save_failure(gb: GameBoy, folder: Path, test: str) -> list[str]:
+    """Save a machine's picture and state under a test's name, and give the lines that say how to open them."""
+    name = re.sub(r"[^\w.-]+", "_", test.rpartition("::")[2]).strip("_")[:100]
+    stem = f"{name}-{zlib.crc32(test.encode()):08x}"
+    picture, state = folder / f"{stem}.png", folder / f"{stem}.state"
+    try:
+        if not folder.is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
+            write_atomic(folder / ".gitignore", "*\n")
+        gb.screen.save(picture)
+        gb.save_state(state)
+        if (rom := gb.rom.path) is None:
+            write_atomic(rom := folder / f"{stem}.gb", gb.rom.cartridge.data)
+    except (OSError, Error) as error:
+        return [f"The screenshot and the state could not be saved: {error}"]
+    command = ["gbcore", "play", shown(rom), "--state", shown(state), *_options(gb)]
+    line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
+    return [f"Screenshot at frame {gb.frame_count}: {shown(picture)}", f"To inspect this moment: {line}"]
+
+
+def _options(gb: GameBoy) -> list[str]:
+    """The options that make `gbcore play` see the ROM as this machine does."""
+    options = [] if gb.cgb == gb.rom.cartridge.cgb else ["--model", gb.model]
+    layout = gb.fields.layout
+    for option, source in (("--symbols", next(iter(gb.symbols.sources), "")), ("--layout", layout.text and layout.source)):
+        if source and gb.rom.beside(".layout.toml" if option == "--layout" else Path(source).suffix) != Path(source):
+            options += [option, shown(source)]
+    return options
