@@ -9,14 +9,14 @@ Place = tuple[int, int]
 
 BOOT_BANK = -1
 
-_LABEL = re.compile(r"(?:\$|0x)?([0-9a-f]{1,8}|boot):(?:\$|0x)?([0-9a-f]{1,4})\s+(\S+)", re.IGNORECASE)
+_LABEL = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4}|boot):(?:\$|0x)?([0-9a-f]{1,4})\s+(\S+)", re.IGNORECASE)
 _CONSTANT = re.compile(r"([0-9a-f]{1,8})\s+(\S+)", re.IGNORECASE)
 _NOICE = re.compile(r"DEF\s+(\S+)\s+0x([0-9a-f]{1,8})", re.IGNORECASE)
 _WLA_RAM_SECTION = re.compile(r"([0-9a-f]{1,4}):[0-9a-f]+\s+([0-9a-f]{4})\s+([0-9a-f]{1,8})\b", re.IGNORECASE)
 _SDCC_MAP_ENTRY = re.compile(r"(?:^|\|)\s*([0-9A-F]{4,8})\s+([^\s|=]+)")
 _SDCC_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|\.__\.")
 _SDCC_SCOPED = re.compile(r"(?:G|F([^$]*)|L[^$.]*\.([^$]*))\$([^$]+)\$")
-_RGBDS_MAP_BANK = re.compile(r"[A-Z0]+ bank #(\d{1,5}):")
+_RGBDS_MAP_BANK = re.compile(r"[A-Z0]+ bank #(\d{1,4}):")
 _RGBDS_MAP_ENTRY = re.compile(r"\$([0-9a-f]{4}) = (\S+)|SECTION: \$[0-9a-f]{4}-\$([0-9a-f]{4})", re.IGNORECASE)
 _CDB_ADDRESS = re.compile(r"L:([^:]+):([0-9a-f]{1,8})", re.IGNORECASE)
 _CDB_SYMBOL = re.compile(r"S:([^()]+)\(\{(\d{1,6})\}([^()]*)\),([A-Z]),0\b")
@@ -93,9 +93,10 @@ def _parse_listing(lines: list[str], data: SymbolData) -> Iterator[int]:
         elif section not in ("labels", "symbols", "definitions"):
             continue
         elif match := _LABEL.fullmatch(line):
-            bank = BOOT_BANK if match[1].lower() == "boot" else int(match[1], 16)
+            address = int(match[2], 16)
+            bank = int(match[1], 16) if match[1].lower() != "boot" else BOOT_BANK if address < 0x900 else 0
             if not match[3].startswith("RAM_USAGE_SLOT_"):
-                labels[match[3]] = place(bank, int(match[2], 16))
+                labels[match[3]] = place(bank, address)
         elif match := _NOICE.fullmatch(line):
             linked[match[1]] = int(match[2], 16)
         elif match := _CONSTANT.fullmatch(line):

@@ -51,7 +51,8 @@ class Field:
             self.path = parent.path + (name if isinstance(parent.type, Array) else f".{name}")
         self.type = kind
         self.bank, self.address = place(where[0], where[1] & 0xFFFF)
-        self._home_bank = where[0]
+        self.home_bank = where[0]
+        """The bank of those of its bytes that are in banked memory."""
         self.size: int = kind.size
         self.shift = shift
         self.width = width or 8 * kind.size
@@ -78,7 +79,7 @@ class Field:
 
     @cached_property
     def children(self) -> tuple[Field, ...]:
-        kind, table, bank, address = self.type, self.table, self._home_bank, self.address
+        kind, table, bank, address = self.type, self.table, self.home_bank, self.address
         if isinstance(kind, Struct):
             return tuple(
                 Field(table, self, m.name, m.type, (bank, address + m.offset), m.description, m.shift, m.width)
@@ -107,7 +108,7 @@ class Field:
     @cached_property
     def pieces(self) -> tuple[tuple[int, int, int], ...]:
         """Its bytes, as runs of (bank, address, size)."""
-        return tuple(pieces(self._home_bank, self.address, self.size))
+        return tuple(pieces(self.home_bank, self.address, self.size))
 
     def read_bytes(self, memory: Memory) -> bytes:
         """Its bytes. A bank that the machine lacks reads as $FF."""

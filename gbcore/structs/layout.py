@@ -59,7 +59,8 @@ def parse_layout(text: str, source: str = "layout") -> Layout:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise LayoutError(f"{source} is not valid TOML: {error}.") from None
+        hint = '; an address with a $ needs quotes, as in "$C000"' if re.search(r"=\s*\$", text) else ""
+        raise LayoutError(f"{source} is not valid TOML: {error}{hint}.") from None
     return replace(_Parser(document, source).parse(), text=text)
 
 
@@ -116,6 +117,16 @@ def _expression(value: object) -> Expression:
     if type(value) not in (int, str):
         raise ValueError(f"expected a whole number or an expression in quotes, not {value!r}")
     return Expression(str(value))
+
+
+def _add_bits(members: list[Member], new: Member) -> None:
+    for old in members:
+        if old.name == new.name:
+            raise ValueError(f"{new.name!r} is declared twice")
+        bit = max(old.shift, new.shift)
+        if old.offset == new.offset and bit < min(old.shift + old.width, new.shift + new.width):
+            raise ValueError(f"{new.name!r} overlaps {old.name!r} at bit {bit}")
+    members.append(new)
 
 
 class _Parser:
@@ -259,10 +270,9 @@ class _Parser:
                 entry = _declaration(value, "type", (*_FIELD_KEYS, "offset"))
                 offset = self.integer(entry.get("offset", offset), 0, 0x7FFF)
                 if isinstance(entry.get("bits"), int | str):  # the field is itself a bit-field, as in C
-                    (bits,) = self.packed(
-                        self.named_type(_text(entry.get("type", "u8"))), {"bits": {key: entry["bits"]}}
-                    ).members
-                    members.append(replace(bits, offset=offset, description=entry["doc"] or bits.description))
+                    storage = self.storage(self.named_type(_text(entry.get("type", "u8"))))
+                    bits = self.bit_field(key, _declaration(entry["bits"], "at", ()), storage)
+                    _add_bits(members, replace(bits, offset=offset, description=entry["doc"] or bits.description))
                 else:
                     members.append(Member(_name(key), self.field_type(entry), offset, entry["doc"]))
                 offset += members[-1].type.size
@@ -291,7 +301,7 @@ class _Parser:
         elif misplaced := [key for key in ("size", "target_bank", "relative_to") if key in entry]:
             raise ValueError(f"{misplaced[0]!r} does not apply to {name}")
         if packed:
-            result = self.packed(result, entry)
+            result = self.packed(self.storage(result), entry)
         dimensions = re.findall(r"\[(.*?)\]", counts)
         if len(dimensions) > 4:
             raise ValueError("an array has at most four dimensions")
@@ -310,9 +320,12 @@ class _Parser:
             raise ValueError("a one-byte pointer needs relative_to")
         return replace(pointer, size=size, bank=bank, relative_to=base)
 
-    def packed(self, storage: Type, entry: dict[str, Any]) -> Struct:
-        if not isinstance(storage, Number) or storage.enum or storage.flag or storage.real:
-            raise ValueError(f"bits are cut from an integer such as u8 or u16, not from {storage.name}")
+    def storage(self, kind: Type) -> Number:
+        if not isinstance(kind, Number) or kind.enum or kind.flag or kind.real:
+            raise ValueError(f"bits are cut from an integer such as u8 or u16, not from {kind.name}")
+        return kind
+
+    def packed(self, storage: Number, entry: dict[str, Any]) -> Struct:
         flags, declared = entry.get("flags", []), {}
         if isinstance(flags, str):
             if not isinstance(kind := self.named_type(flags), Number) or not kind.enum:
@@ -323,13 +336,7 @@ class _Parser:
             declared = {key: {"at": flag["value"], "doc": flag["doc"]} for key, flag in self.numbered(flags).items()}
         members: list[Member] = []
         for key, value in (*declared.items(), *_table(entry.get("bits", {})).items()):
-            new = self.bit_field(key, _declaration(value, "at", ("at", "doc")), storage)
-            for old in members:
-                if old.name == key:
-                    raise ValueError(f"{key!r} is declared twice")
-                if (bit_number := max(old.shift, new.shift)) < min(old.shift + old.width, new.shift + new.width):
-                    raise ValueError(f"{key!r} overlaps {old.name!r} at bit {bit_number}")
-            members.append(new)
+            _add_bits(members, self.bit_field(key, _declaration(value, "at", ("at", "doc")), storage))
         if not members:
             raise ValueError("name at least one bit")
         return Struct(storage.name, storage.size, tuple(members), packed=True)

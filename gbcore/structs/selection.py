@@ -55,7 +55,7 @@ class Selection:
         roots = [table.variables[each.name] for each in kept]
         groups = [list(root.leaves()) for root in roots if region_of(root.address) != "rom"]
         if only or ignore:
-            only, ignore = (tuple(map(self._canonical, each)) for each in (only, ignore))
+            only, ignore = (tuple(p for pattern in each for p in self._canonical(pattern)) for each in (only, ignore))
             chosen = choose([leaf.path for group in groups for leaf in group], only, ignore, table.suggest)
             groups = [[leaf for leaf in group if leaf.path in chosen] for group in groups]
 
@@ -65,7 +65,7 @@ class Selection:
         for group in filter(None, groups):
             first = min(group, key=lambda leaf: leaf.address)
             length = max(leaf.address + leaf.size for leaf in group) - first.address
-            runs += pieces(first.bank, first.address, length)
+            runs += pieces(first.home_bank, first.address, length)
             offsets |= {leaf: size + leaf.address - first.address for leaf in group}
             size += length
         self.fields = sorted(offsets, key=lambda leaf: leaf.path)
@@ -80,9 +80,13 @@ class Selection:
     def __reduce__(self) -> tuple[object, ...]:
         return self.table.selection, self._patterns
 
-    def _canonical(self, pattern: str) -> str:
-        field = None if self.table.layout.by_address and pattern in self.table.variables else self.table.get(pattern)
-        return field.path if field else pattern
+    def _canonical(self, pattern: str) -> list[str]:
+        """The patterns that a label, or the name of a block of addresses, stands for."""
+        if not (field := self.table.get(pattern)):
+            return [pattern]
+        if self.table.layout.by_address and not field.is_leaf:
+            return list({leaf.path[:-2] + "??" for leaf in field.children})
+        return [field.path]
 
     @cached_property
     def indices(self) -> dict[str, int]:

@@ -108,7 +108,9 @@ class Snapshot(Mapping[str, Value]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._selection.paths if self._selection else self._values or ())
 
-    def get(self, path: str, default: Any = None) -> Any:
+    def get(self, path: str | int, default: Any = None) -> Any:
+        if isinstance(path, int):  # with no symbols, fields are named by their address
+            path = f"${path:04X}"
         if not (selection := self._selection):
             return (self._values or {}).get(path, default)
         index = selection.indices.get(path)
@@ -117,9 +119,9 @@ class Snapshot(Mapping[str, Value]):
         return default if index is None else selection.value(index, self._data)
 
     def __contains__(self, path: object) -> bool:
-        return isinstance(path, str) and self.get(path) is not None
+        return isinstance(path, str | int) and self.get(path) is not None
 
-    def __getitem__(self, path: str) -> Value:
+    def __getitem__(self, path: str | int) -> Value:
         value: Value | None = self.get(path)
         if value is None:
             raise UnknownNameError(f"The snapshot has no field {path!r}{did_you_mean(str(path), self) or '.'}")

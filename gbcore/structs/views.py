@@ -39,7 +39,7 @@ def _part(field: Field, memory: Memory) -> BitField | View:
         return (PackedView if field.is_packed else StructView)(memory, field, 0)
     number = kind if isinstance(kind, Number) and not kind.enum and not kind.real else None
     return BitField(
-        field.bank,
+        max(field.home_bank, 0),
         field.address,
         field.size,
         field.order == "big",

@@ -94,7 +94,10 @@ def _options(gb: GameBoy) -> list[str]:
     """The options that make `gbcore play` see the ROM as this machine does."""
     options = [] if gb.cgb == gb.rom.cartridge.cgb else ["--model", gb.model]
     layout = gb.fields.layout
-    for option, source in (("--symbols", next(iter(gb.symbols.sources), "")), ("--layout", layout.text and layout.source)):
+    for option, source in (
+        ("--symbols", next(iter(gb.symbols.sources), "")),
+        ("--layout", layout.text and layout.source),
+    ):
         if source and gb.rom.beside(".layout.toml" if option == "--layout" else Path(source).suffix) != Path(source):
             options += [option, shown(source)]
     return options

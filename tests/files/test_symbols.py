@@ -61,7 +61,9 @@ def test_sdcc_files_give_banks_and_keep_constants_apart(load, text):
 
 
 def test_an_rgbds_map_gives_labels(load):
-    text = 'SUMMARY:\n\tROM0: 1 byte used\n\nROMX bank #3:\n\tSECTION: $4000-$4001 ($0002 bytes) ["a"]\n\t  $4000 = Far\n'
+    text = (
+        'SUMMARY:\n\tROM0: 1 byte used\n\nROMX bank #3:\n\tSECTION: $4000-$4001 ($0002 bytes) ["a"]\n\t  $4000 = Far\n'
+    )
     assert load(text).labels == {"Far": (3, 0x4000)}
 
 

@@ -14,7 +14,9 @@ from gbcore.structs.starter import starter_layout
 from tests.structs.programs import SAMPLE_LAYOUT
 
 LAYOUT = SAMPLE_LAYOUT.read_text()
-LABELS = "00:0150 SizeTable|02:4000 Chase|00:c000 wHero|00:c010 wKinds|00:c020 wFoes|00:ff80 hScene|03:d000 far|01:a000 best"
+LABELS = (
+    "00:0150 SizeTable|02:4000 Chase|00:c000 wHero|00:c010 wKinds|00:c020 wFoes|00:ff80 hScene|03:d000 far|01:a000 best"
+)
 SYMBOLS = Symbols((("a.sym", LABELS.replace("|", "\n")),))
 CDB = """M:a
 T:Fa$foe[({0}S:S$at$0_0$0({2}ST__00000000:S),Z,0,0)({2}S:S$dx$0_0$0({1}SB1$3:S),Z,0,0)\
@@ -72,7 +74,9 @@ def test_layouts(text, seed):
     use(table, seed)
 
 
-NAMES = st.lists(st.sampled_from(["a", "b", "_", ".", "0", "1", "2", "End", "@", "#", "[", "="]), min_size=1, max_size=5)
+NAMES = st.lists(
+    st.sampled_from(["a", "b", "_", ".", "0", "1", "2", "End", "@", "#", "[", "="]), min_size=1, max_size=5
+)
 PLACES = st.sampled_from(["00:c00", "00:cff", "00:d00", "02:d00", "01:dff", "00:bff", "00:fff", "ffff:c00", "01:400"])
 LINES = st.builds("{}{:x} {}".format, PLACES, st.sampled_from([0, 0, 1, 2, 4, 14, 15]), NAMES.map("".join))
 SIZES = st.builds("{} _sizeof_{}".format, NUMBERS, NAMES.map("".join))

@@ -104,7 +104,9 @@ def test_sdcc_gives_c_types_and_the_command_writes_them_down(tmp_path):
 
 
 def test_sdcc_without_debugging_gives_labels_from_either_file(tmp_path):
-    rom = compile_c("unsigned char lives; unsigned score; void main(void) { lives = 3; score = 500; for (;;); }", tmp_path)
+    rom = compile_c(
+        "unsigned char lives; unsigned score; void main(void) { lives = 3; score = 500; for (;;); }", tmp_path
+    )
     for symbols in (None, rom.with_suffix(".map")):
         gb = GameBoy(rom, symbols=symbols)
         gb.tick(5)
