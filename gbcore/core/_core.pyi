@@ -39,6 +39,42 @@ class Memory:
     def bank_count(self, address: int) -> int:
         """How many banks the memory at `address` has."""
 
+class BitField:
+    """How to read one leaf of `gb.structs`: as an `int`, as a `bool`, or through `decode`."""
+
+    def __init__(
+        self,
+        bank: int,
+        address: int,
+        size: int,
+        big_endian: bool,
+        shift: int,
+        width: int,
+        is_signed: bool,
+        is_flag: bool,
+        decode: Callable[[int], object] | None,
+    ) -> None: ...
+
+class FieldView:
+    """Keeps the `BitField` or further view that a subclass's `__part__` gives for a name, or an index below `count`.
+
+    Any other key in brackets goes to the subclass's `__item__`.
+    """
+
+    __memory__: Final[Memory]
+    __subject__: Final[Any]
+    def __init__(self, memory: Memory, subject: object, count: int) -> None: ...
+    def __getattribute__(self, name: str) -> Any: ...
+    def __getitem__(self, key: object) -> Any: ...
+
+class Capture:
+    """Copies `runs` of (bank, address, size) end to end, keeping the bits that `masks` name at their `offsets`."""
+
+    def __init__(self, runs: list[tuple[int, int, int]], offsets: list[int], masks: list[bytes]) -> None: ...
+    def take(self, memory: Memory) -> bytes: ...
+    def changed(self, old: bytes, new: bytes) -> list[int]:
+        """The indices of the fields that differ between two results of `take`."""
+
 class Registers:
     """The CPU's registers. A value that does not fit raises."""
 

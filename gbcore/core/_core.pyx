@@ -44,5 +44,6 @@ include "trace.pyx"
 
 include "machine.pyx"
 include "memory.pyx"
+include "fields.pyx"
 include "registers.pyx"
 include "bare_cpu.pyx"

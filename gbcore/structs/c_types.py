@@ -20,7 +20,7 @@ class CTypes:
         self._names: dict[tuple[str, str], str] = {}
         self._shapes: dict[object, str] = {}
         self._depth = 0
-        self.structs: dict[str, Type] = {}
+        self.structs: dict[str, Struct] = {}
 
     def of(self, declaration: CDeclaration) -> Type:
         """The type of a variable or member."""
@@ -38,7 +38,7 @@ class CTypes:
             return Address(f"*{target}" if target else "ptr", target=target)
         elif link.startswith("ST"):
             if (struct := self.structs.get(self._struct(module, link[2:]) or "")) and struct.size <= size:
-                return struct if struct.size == size else replace(struct, size=size)  # type: ignore[call-arg]
+                return struct if struct.size == size else replace(struct, size=size)
         elif link == "" and size == 1:
             return NUMBERS["bool"]
         elif link == "SF" and size == 4:

@@ -49,7 +49,7 @@ class Field:
         self.path: str = name
         if parent and not table.layout.by_address:
             self.path = parent.path + (name if isinstance(parent.type, Array) else f".{name}")
-        self.type = kind
+        self.type: Type = kind
         self.bank, self.address = place(where[0], where[1] & 0xFFFF)
         self.home_bank = where[0]
         """The bank of those of its bytes that are in banked memory."""

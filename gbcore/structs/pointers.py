@@ -40,7 +40,8 @@ class Pointers:
             bank = self._table.lookup(kind.bank)[0] if isinstance(kind.bank, str) else kind.bank
         return bank, base
 
-    def _target(self, kind: Address, raw: int) -> Place | None:
+    def target(self, kind: Address, raw: int) -> Place | None:
+        """The place that a pointer means, unless it is null or its bank is not known."""
         bank, base = self.origin(kind)
         address = (base + raw) & 0xFFFF
         if not address and not kind.relative_to:
@@ -59,7 +60,7 @@ class Pointers:
 
     def _decode(self, kind: Address, raw: int) -> Pointer:
         name, offset = f"${raw:0{2 * kind.size}X}", 0
-        if where := self._target(kind, raw):
+        if where := self.target(kind, raw):
             if field := self._field(kind, where):
                 name, offset = field.path, where[1] - field.address
             elif (found := self._table.symbols.nearest(*where)) and self._is_within(where, found[1]):
@@ -74,7 +75,7 @@ class Pointers:
         return offset < _REACH or address < self._last_labels[bank, area(address).start]
 
     def _follow(self, kind: Address, raw: int) -> Field | None:
-        if not (where := self._target(kind, raw)):
+        if not (where := self.target(kind, raw)):
             return None
         field = self._field(kind, where)
         target = self._table.named_type(kind.target)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 from gbcore.errors import UnknownNameError
-from gbcore.structs._interim import Capture
+from gbcore.core._core import Capture
 from gbcore.structs.field import Field, pieces
 from gbcore.structs.model import Number, region_of
 from gbcore.structs.values import Value, format_value
@@ -41,7 +41,7 @@ def choose(
             raise UnknownNameError(f"No field matches {pattern!r}{suggest(pattern) or '.'}")
         chosen |= matches
     for pattern in ignore:
-        chosen -= set(filter(_matcher(pattern), chosen))
+        chosen.difference_update(filter(_matcher(pattern), paths))
     return chosen
 
 

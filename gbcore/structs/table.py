@@ -217,6 +217,10 @@ class FieldTable:
         """What the field `pointer` points to when it holds `value`."""
         return self.pointers.follow(pointer.type, int(value)) if isinstance(pointer.type, Address) else None
 
+    def target(self, pointer: Field, value: int) -> Place | None:
+        """The bank and address that the field `pointer` points to when it holds `value`."""
+        return self.pointers.target(pointer.type, int(value)) if isinstance(pointer.type, Address) else None
+
     def is_free(self, field: Field, memory: Memory) -> bool:
         """Whether `field` is a struct whose `_free` condition holds."""
         return overlays.is_free(field, memory)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from gbcore.errors import FieldIndexError, InvalidValueError, UnknownFieldError
 from gbcore.files.text import did_you_mean
-from gbcore.structs._interim import BitField, FieldView
+from gbcore.core._core import BitField, FieldView
 from gbcore.structs.field import Field
 from gbcore.structs.model import Array, Number
 

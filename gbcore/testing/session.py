@@ -47,7 +47,7 @@ class Session:
             return
         self._item, self._options = item, {}
         for marker in reversed(list(item.iter_markers("gameboy"))):
-            self._options |= dict(zip(("rom",), marker.args, strict=False)) | marker.kwargs
+            self._options |= dict(zip(("rom",), marker.args, strict=False)) | dict(marker.kwargs)
         self._checks = None
         gameboy.observers.append(self._follow)
 
@@ -94,7 +94,7 @@ class Session:
             rom = self.config.invocation_params.dir / given if given and not rom else self.path("rom")
         if rom is None:
             pytest.fail("The gameboy fixture needs a ROM: add `gbcore_rom = game.gb` to pytest.ini.", pytrace=False)
-        options = {"model": self.config.getini("gbcore_model") or None} | self._options
+        options: dict[str, Any] = {"model": self.config.getini("gbcore_model") or None} | self._options
         options |= {"rom": rom, "symbols": self.path("symbols"), "layout": self.path("layout")}
         options.pop("checks", None)
         try:
