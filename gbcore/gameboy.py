@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 __all__ = ["PALETTES", "GameBoy"]
 
 _ROM_BANK = 0x4000
+
+observers: list[Callable[[GameBoy], object]] = []
+"""Called with each machine that is made, copied or unpickled. The pytest plugin follows a test's machines so."""
 _Kind = TypeVar("_Kind", bound="GameBoy")
 
 
@@ -68,6 +71,7 @@ class GameBoy(Machine):
         setup.power_on(self)
         if setup.layout:
             _ = self.fields  # a layout that does not fit the symbols is refused at once
+        _announce(self)
 
     def __repr__(self) -> str:
         return f"<GameBoy {self.model} {self.rom.cartridge.title!r} at frame {self.frame_count}>"
@@ -148,7 +152,7 @@ class GameBoy(Machine):
 
     def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
         """The value of every field, or of those that match the patterns `only` and not `ignore`."""
-        return self.fields.snapshot(self.memory, only, ignore)
+        return self.fields.snapshot(self, only, ignore)
 
     # Debugging
 
@@ -242,12 +246,18 @@ class GameBoy(Machine):
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = _make(type(self), self._setup)
+    def scratch_copy(self) -> Self:
+        """A copy for a tool's own use: without added attributes, and unknown to `observers`."""
+        twin: Self = _make(type(self), self._setup)
         twin.stop_line, twin.fast_paths = self.stop_line, self.fast_paths
         twin.copy_from(self)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self.scratch_copy()
         if extras := self._extras():
             vars(twin).update(copy.deepcopy(extras, memo))
+        _announce(twin)
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -266,6 +276,7 @@ class GameBoy(Machine):
             start = _ROM_BANK if number else 0
             self.memory[number, start : start + _ROM_BANK] = bank
         vars(self).update(extras)
+        _announce(self)
 
     def _extras(self) -> dict[str, Any]:
         """The attributes that a subclass or a user has added."""
@@ -274,6 +285,11 @@ class GameBoy(Machine):
             for name, value in vars(self).items()
             if name != "_setup" and not isinstance(getattr(type(self), name, None), cached_property)
         }
+
+
+def _announce(gb: GameBoy) -> None:
+    for observer in observers:
+        observer(gb)
 
 
 def _make(cls: type[_Kind], setup: Setup) -> _Kind:

@@ -9,19 +9,22 @@ Place = tuple[int, int]
 
 BOOT_BANK = -1
 
-_LABEL = re.compile(r"(?:\$|0x)?([0-9a-f]{1,4}|boot):(?:\$|0x)?([0-9a-f]{1,4})\s+(\S+)", re.IGNORECASE)
+NAME = r"[\w.@][^\s=;\[\]]*"
+"""What a symbol may be called."""
+
+_LABEL = re.compile(rf"(?:\$|0x)?([0-9a-f]{{1,4}}|boot):(?:\$|0x)?([0-9a-f]{{1,4}})\s+({NAME})", re.IGNORECASE)
 _CONSTANT = re.compile(r"([0-9a-f]{1,8})\s+(\S+)", re.IGNORECASE)
-_NOICE = re.compile(r"DEF\s+(\S+)\s+0x([0-9a-f]{1,8})", re.IGNORECASE)
+_NOICE = re.compile(rf"DEF\s+({NAME})\s+0x([0-9a-f]{{1,8}})", re.IGNORECASE)
 _WLA_RAM_SECTION = re.compile(r"([0-9a-f]{1,4}):[0-9a-f]+\s+([0-9a-f]{4})\s+([0-9a-f]{1,8})\b", re.IGNORECASE)
-_SDCC_MAP_ENTRY = re.compile(r"(?:^|\|)\s*([0-9A-F]{4,8})\s+([^\s|=]+)")
+_SDCC_MAP_ENTRY = re.compile(r"(?:^|\|)\s*([0-9A-F]{4,8})\s+([\w.$]+)")
 _SDCC_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|\.__\.")
-_SDCC_SCOPED = re.compile(r"(?:G|F([^$]*)|L[^$.]*\.([^$]*))\$([^$]+)\$")
+_SDCC_SCOPED = re.compile(r"(?:G|F(\w*)|L\w*\.(\w*))\$(\w+)\$")
 _RGBDS_MAP_BANK = re.compile(r"[A-Z0]+ bank #(\d{1,4}):")
-_RGBDS_MAP_ENTRY = re.compile(r"\$([0-9a-f]{4}) = (\S+)|SECTION: \$[0-9a-f]{4}-\$([0-9a-f]{4})", re.IGNORECASE)
-_CDB_ADDRESS = re.compile(r"L:([^:]+):([0-9a-f]{1,8})", re.IGNORECASE)
+_RGBDS_MAP_ENTRY = re.compile(r"\$([0-9a-f]{4}) = ([\w.#@$]+)|SECTION: \$[0-9a-f]{4}-\$([0-9a-f]{4})", re.IGNORECASE)
+_CDB_ADDRESS = re.compile(r"L:([\w.]*\$[^:\s=;]+):([0-9a-f]{1,8})", re.IGNORECASE)
 _CDB_SYMBOL = re.compile(r"S:([^()]+)\(\{(\d{1,6})\}([^()]*)\),([A-Z]),0\b")
 _CDB_STRUCT = re.compile(r"T:F([^$]*)\$([^\[]+)\[")
-_CDB_MEMBER = re.compile(r"\(\{(\d{1,6})\}S:S\$([^$()]+)\$[^()]*\(\{(\d{1,6})\}([^()]*)\)")
+_CDB_MEMBER = re.compile(r"\(\{(\d{1,6})\}S:S\$(\w+)\$[^()]*\(\{(\d{1,6})\}([^()]*)\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +133,7 @@ def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
             module, function, c_name = scoped.groups()
             label, where = f"_{function}_{c_name}" if function else f"_{c_name}", _linked_place(value)
             if data.labels.setdefault(label, where) != where:
-                label = f"_{module}{label}" if module else f"{label}_{name.rpartition('$')[2]}"
+                label = f"_{module}{label}" if module else f"{label}_{len(labels)}"
                 data.labels[label] = where
             labels[name] = label
     return labels

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gbcore.errors import SymbolError, SymbolWarning, UnknownNameError
+from gbcore.files.rom import companion
 from gbcore.files.symbol_formats import Place, SymbolData, is_assembler_listing, parse_symbols, place
 from gbcore.files.text import did_you_mean, read_text
 
@@ -135,10 +136,9 @@ def load_symbols(*paths: str | os.PathLike[str]) -> Symbols:
 def find_symbols(rom: str | os.PathLike[str]) -> list[Path]:
     """The symbol files beside a ROM: one list of labels, then SDCC's C types if they are there."""
     path = Path(rom)
-    stems = dict.fromkeys((path.stem, path.name, Path(path.stem).stem if path.suffix in (".gz", ".zip") else path.stem))
 
     def existing(suffix: str) -> list[Path]:
-        names = (path.parent / (stem + spelling) for stem in stems for spelling in (suffix, suffix.upper()))
+        names = (companion(path, suffix), path.with_name(path.name + suffix), companion(path, suffix.upper()))
         return [name for name in names if name.is_file()][:1]
 
     def head(file: Path) -> str:

@@ -58,14 +58,14 @@ class CTypes:
             taken = anonymous or tag in self._names.values()
             name = self._names[key] = self._shapes[shape] = f"{module}_{tag.lstrip('_0') or 0}" if taken else tag
             self._depth += 1
-            members = tuple(map(self._member, self._declared[key]))
+            members = tuple({each.name: self._member(each) for each in self._declared[key]}.values())
             self._depth -= 1
             self.structs[name] = Struct(name, max(each.offset + each.type.size for each in members), members)
         return self._names.get(key)
 
     def _member(self, declaration: CDeclaration) -> Member:
         bits = _BITS.match(declaration.chain)
-        if not bits or not int(bits[2]):
+        if not bits or not 0 < int(bits[2]) <= 32 - int(bits[1]):
             return Member(declaration.name, self.of(declaration), declaration.offset)
         shift, width, signed = int(bits[1]), int(bits[2]), declaration.chain.endswith(":S")
         flag = width == 1 and not signed

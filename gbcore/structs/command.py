@@ -20,10 +20,10 @@ def layout(
 ) -> None:
     """Write a starting layout file beside a ROM, from its symbols."""
     from gbcore.files.disk import write_atomic
-    from gbcore.files.rom import load_rom
+    from gbcore.files.rom import companion, load_rom
     from gbcore.files.symbols import find_symbols, load_symbols
     from gbcore.structs.include import BANNER, rgbds_include
-    from gbcore.structs.layout import layout_path, load_layout
+    from gbcore.structs.layout import load_layout
     from gbcore.structs.starter import starter_layout
 
     if include:
@@ -31,7 +31,7 @@ def layout(
     else:
         load_rom(file)
         text = starter_layout(load_symbols(*([symbols] if symbols else find_symbols(file))))
-        output = output or layout_path(file)
+        output = output or companion(file, ".layout.toml")
     if str(output) == "-":
         sys.stdout.write(text)
         return

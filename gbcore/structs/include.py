@@ -1,5 +1,6 @@
 """Writes the RGBDS include file of a layout."""
 
+import re
 from collections.abc import Iterator
 
 from gbcore.errors import LayoutError
@@ -7,6 +8,7 @@ from gbcore.structs.model import Array, Layout, Member, Number, Struct, Type, Va
 
 BANNER = "; Generated from a layout file: edit that file, not this one."
 
+_SYMBOL = re.compile(r"[A-Za-z_][\w#@$]*(?:\.[\w#@$]+)?", re.ASCII)
 _SECTION_TYPES = {"wram": "WRAM0", "hram": "HRAM", "sram": "SRAM", "vram": "VRAM", "oam": "OAM"}
 
 
@@ -17,6 +19,8 @@ def rgbds_include(layout: Layout) -> str:
     owners: dict[str, str] = {}
 
     def claim(symbol: str, owner: str) -> str:
+        if not _SYMBOL.fullmatch(symbol):
+            raise LayoutError(f"{layout.source}: {owner} makes {symbol!r}, which RGBDS does not allow; rename it.")
         if owners.setdefault(symbol, owner) != owner:
             raise LayoutError(f"{layout.source}: {owners[symbol]} and {owner} both make {symbol}; rename one.")
         return symbol

@@ -9,10 +9,11 @@ from itertools import groupby
 from gbcore.files.symbol_formats import Place
 from gbcore.files.symbols import END_SUFFIX, Symbols, area
 from gbcore.structs.c_types import CTypes
-from gbcore.structs.model import NUMBERS, Array, Layout, Member, Struct, Type, Variable, plain_type, region_of
+from gbcore.structs.model import NUMBERS, REGIONS, Array, Layout, Member, Struct, Type, Variable, plain_type, region_of
 
 _RAM = ("wram", "hram", "sram")
 _MAX_DEPTH = 12
+_SEPARATOR = re.compile(r"[._]")
 
 
 @dataclass(slots=True)
@@ -22,6 +23,8 @@ class _Label:
     place: Place
     size: int | None
     """As the symbols state it."""
+    anchor: str
+    """A label that the symbols really have at that place."""
     children: list["_Label"] = field(default_factory=list)
 
     @property
@@ -38,6 +41,8 @@ class _Inference:
     def __init__(self, symbols: Symbols) -> None:
         self.symbols = symbols
         self.c_types = CTypes(symbols.c_structs)
+        self.nodes: dict[str, _Label] = {}
+        self.taken: set[tuple[str, str]] = set()
         self.aliases: dict[str, str] = {}
         self.shapes: dict[tuple[object, ...], Struct] = {}
         self.places = [where for where in symbols.by_place if region_of(where[1]) in _RAM]
@@ -47,54 +52,66 @@ class _Inference:
         variables = []
         for node in self.join_arrays(self.tree()):
             if declared := self.symbols.c_variables.get(node.label):
-                name, kind = node.label[1:], self.c_types.of(declared)
+                name = node.name if ("", node.name[1:]) in self.taken else node.name[1:]
+                kind = self.c_types.of(declared)
             else:
                 name, kind = node.name, self.type_of(node, self.end_of(node))
-            if node.address + kind.size > area(node.address).stop and region_of(node.address + kind.size - 1) != "wram":
-                kind = plain_type(area(node.address).stop - node.address)
+            room = REGIONS[region_of(node.address) or "wram"].stop - node.address
+            kind = kind if kind.size <= room else plain_type(room)
             self.note_aliases(node, name)
-            self.aliases[node.label.removeprefix("_")] = name
+            self.aliases.setdefault(node.label.removeprefix("_"), name)
             bank, guessed = node.place[0], not declared and node.size is None
-            variables.append(Variable(name, kind, node.label, node.address, bank, guessed=guessed))
+            variables.append(Variable(name, kind, node.anchor, node.address, bank, guessed=guessed))
         return Layout(", ".join(self.symbols.sources), tuple(variables), self.c_types.structs, aliases=self.aliases)
 
     def tree(self) -> list[_Label]:
         """The labels, each under the one that it is a member of."""
-        labels, constants = self.symbols.labels, self.symbols.constants
+        labels = self.symbols.labels
         roots: list[_Label] = []
-        nodes: dict[str, _Label] = {}
-        # `wHero_x` is a member of `wHero` only if some `wHero_` label begins where it does, and none came between.
-        instances: dict[str, _Label] = {}
+        instances: set[str] = set()
         for where in self.places:
             names = self.symbols.by_place[where]
-            here = set(names)
-            still_open = {}
+            # `wHero_x` is a member of `wHero` only if some `wHero_` label begins where it does, and none came between.
+            instances, outer = set(), instances | set(names)
             for label in sorted(names, key=len):
                 marker = END_SUFFIX.search(label)
-                if marker and label[: marker.start()] in labels and (len(names) > 1 or marker[0][0] == "."):
-                    continue
-                size = constants.get(f"_sizeof_{label}") or constants.get(f"sizeof_{label}")
-                node = nodes[label] = _Label(label, label, where, size)
-                cuts = [match.start() for match in re.finditer(r"[._]", label[:200])]
-                parent = None
-                for cut in reversed(cuts if len(cuts) < _MAX_DEPTH else ()):
-                    outer = nodes.get(label[:cut])
-                    dotted = label[cut] == "."
-                    if outer and cut + 1 < len(label) and (dotted or outer.label in here or outer.label in instances):
-                        if outer.place[0] == where[0] and node.address in area(outer.address):
-                            parent = parent or outer
-                            still_open[outer.label] = outer
-                        if parent is outer:
-                            node.name = label[cut + 1 :].removeprefix("" if dotted else "_") or label
-                (parent.children if parent else roots).append(node)
-            instances = still_open
+                if not (marker and label[: marker.start()] in labels and (len(names) > 1 or marker[0][0] == ".")):
+                    instances |= self.add(label, label, where, outer, roots)
+                elif len(names) == 1:
+                    instances |= outer
         return roots
+
+    def add(self, label: str, anchor: str, where: Place, instances: set[str], roots: list[_Label]) -> set[str]:
+        """Put a label under its struct, and give every struct that it is within. `anchor` is a label at `where`."""
+        constants, nodes = self.symbols.constants, self.nodes
+        cuts = [match.start() for match in _SEPARATOR.finditer(label, 1, len(label) - 1)]
+        cuts = cuts[::-1] if len(cuts) < _MAX_DEPTH and label not in self.symbols.c_variables else []
+        stem = next((label[:cut] for cut in cuts if label[cut] == "."), None)
+        if stem and stem not in nodes and stem not in self.symbols.labels:
+            self.add(stem, anchor, where, instances, roots)  # members may be listed without their struct
+        within = [
+            outer
+            for cut in cuts
+            if (outer := nodes.get(label[:cut]))
+            and (label[cut] == "." or label[:cut] in instances)
+            and outer.place[0] == where[0]
+            and where[1] in area(outer.address)
+        ]
+        parent = within[0] if within else None
+        name = (label[len(parent.label) + 1 :] if parent else label).replace(".", "_")
+        while (key := (parent.label if parent else "", name)) in self.taken or name == "_head":
+            name += "_"
+        self.taken.add(key)
+        size = constants.get(f"_sizeof_{label}") or constants.get(f"sizeof_{label}")
+        nodes[label] = _Label(label, name, where, size, anchor)
+        (parent.children if parent else roots).append(nodes[label])
+        return {outer.label for outer in within}
 
     def end_of(self, node: _Label) -> int:
         """Where a label's bytes end: as stated, or at the next label. With none to follow, it is one byte."""
         limit = area(node.address).stop
         if node.size:
-            return node.address + node.size
+            return min(node.address + node.size, REGIONS[region_of(node.address) or "wram"].stop)
         if node.children:
             return max(map(self.end_of, node.children))
         index = bisect_right(self.boundaries, node.place)
@@ -108,8 +125,8 @@ class _Inference:
         """Put the structs `wActor0`, `wActor1`, ... of rgbds-structs under one array, `wActor`."""
         for stem, group in groupby(nodes, lambda node: node.name.rstrip("0123456789") if node.children else None):
             run = list(group)
-            if stem and stem not in self.symbols.labels and [n.name for n in run] == _numbered(stem, 0, len(run)):
-                array = _Label(run[0].label, stem, run[0].place, None, run)
+            if stem and ("", stem) not in self.taken and [n.name for n in run] == _numbered(stem, 0, len(run)):
+                array = _Label(run[0].label, stem, run[0].place, None, run[0].anchor, run)
                 if len(run) > 1 and self.items(array, stem):
                     for index, node in enumerate(run, 1):
                         node.name = str(index)
@@ -131,7 +148,6 @@ class _Inference:
     def type_of(self, node: _Label, end: int) -> Type:
         if items := self.items(node):
             return Array(self.type_of(items[0], self.end_of(items[0])), len(items))
-        end = min(end, 0xE000 if 0xC000 <= node.address < 0xE000 else area(node.address).stop)
         members = []
         if node.children and (gap := node.children[0].address - node.address):
             members.append(Member("_head", plain_type(gap), 0))

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from gbcore.errors import LayoutError
+from gbcore.files.symbol_formats import NAME
 from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.expressions import Expression
 from gbcore.structs.model import (
@@ -32,7 +32,7 @@ MAX_BYTES = 4 << 20
 MAX_DEPTH = 32
 
 _NAME = re.compile(r"(?!__)[A-Za-z_]\w*", re.ASCII)
-_LABEL = re.compile(r"[A-Za-z_.][\w#@$.]*", re.ASCII)
+_LABEL = re.compile(NAME)
 _TYPE = re.compile(r"(\*?)\s*(\w+)((?:\s*\[[^\[\]]+\])*)")
 _BITS = re.compile(r"(\d{1,3})(?:\s*[:-]\s*(\d{1,3}))?(?:\s+(\w+))?", re.ASCII)
 _SECTIONS = ("version", "constants", "enums", "structs", "variables", "boxes", "grids")
@@ -46,11 +46,6 @@ _GRID_DEFAULTS = {"cells": None, "x": 0, "y": 0, "cell_width": 8, "cell_height":
 def load_layout(path: str | os.PathLike[str]) -> Layout:
     """Read a layout file."""
     return parse_layout(read_text(path, "layout", LayoutError, MAX_BYTES), os.fspath(path))
-
-
-def layout_path(rom: str | os.PathLike[str]) -> Path:
-    """Where a ROM's layout file is looked for."""
-    return Path(rom).with_suffix(".layout.toml")
 
 
 @lru_cache(maxsize=8)
@@ -311,7 +306,8 @@ class _Parser:
 
     def pointer(self, pointer: Address, entry: dict[str, Any]) -> Address:
         bank = entry.get("target_bank")
-        is_label = isinstance(bank, str) and _LABEL.fullmatch(bank) and bank not in self.sections["constants"]
+        is_label = isinstance(bank, str) and _NAME.match(bank) and _LABEL.fullmatch(bank)
+        is_label = is_label and bank not in self.sections["constants"]
         if bank is not None and not is_label:
             bank = self.integer(bank, 0, 511)
         base = _text(entry["relative_to"]) if "relative_to" in entry else None

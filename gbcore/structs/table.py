@@ -123,10 +123,7 @@ class FieldTable:
         return None
 
     def _walk(self, path: str) -> Field | None:
-        if path in self.variables:
-            return self.variables[path]
-        # A label with a dot may be a variable of its own.
-        start = next((step.start() for step in _STEP.finditer(path) if path[: step.start()] in self.variables), 0)
+        start = len(_root(path))
         field = self.variables.get(path[:start])
         while field and start < len(path):
             if not (step := _STEP.match(path, start)):
@@ -154,7 +151,7 @@ class FieldTable:
                 if isinstance(parent.type, Array):
                     return f"; {parent.path} has the items [0] to [{parent.type.count - 1}]."
                 return did_you_mean(path[: step.end()], [child.path for child in parent.children])
-        return did_you_mean(re.split(r"[.\[]", path)[0], self.variables)
+        return did_you_mean(_root(path), self.variables)
 
     def lookup(self, name: str) -> Place:
         """The bank and address of a label or a field."""
@@ -162,7 +159,7 @@ class FieldTable:
             return found
         if field := self.get(name):
             return field.bank, field.address
-        if "." in name and self.get(re.split(r"[.\[]", name)[0]):
+        if "." in name and self.get(_root(name)):
             self[name]  # raises, with the nearest field
         return self.symbols.lookup(name)
 
@@ -260,3 +257,7 @@ def _children_near(field: Field, address: int) -> tuple[Field, ...]:
     if isinstance(field.type, Array):
         return (field.children[(address - field.address) // field.type.item.size],)
     return field.children
+
+
+def _root(path: str) -> str:
+    return path.partition(".")[0].partition("[")[0]

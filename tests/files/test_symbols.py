@@ -96,7 +96,7 @@ def test_files_are_found_beside_the_rom_and_sdccs_own_listing_is_passed_over(tmp
         (tmp_path / name).write_text(text)
     assert [path.name for path in find_symbols(tmp_path / "game.gb")] == ["game.noi", "game.cdb"]
     (tmp_path / "game.sym").write_text(CLEAN)
-    assert [path.name for path in find_symbols(tmp_path / "game.gb.gz")] == ["game.sym"]
+    assert [path.name for path in find_symbols(tmp_path / "game.gb.gz")] == ["game.sym", "game.cdb"]
 
 
 def test_a_changed_file_is_read_again(load):

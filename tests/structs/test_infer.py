@@ -40,6 +40,10 @@ LISTINGS = {
         "00:c000 wHero|00:c000 wHero.x|00:c001 wHero.hp|00:c003 wHero.end|00:c010 wBuf|00:c011 wBuf.mid|00:c012 wZ",
         {"wHero.x": "u8", "wHero.hp": "u16", "wBuf._head": "u8", "wBuf.mid": "u8", "wZ": "u8"},
     ),
+    "members without their struct, and names that clash": (
+        "00:c000 a.b.x|00:c001 a.b.y|00:c002 p|00:c002 p.x|00:c003 p_x|00:c004 .odd",
+        {"a.b.x": "u8", "a.b.y": "u8", "p.x": "u8", "p.x_": "u8", "_odd": "u8"},
+    ),
     "rgbds-structs": (
         "00:c000 wHero|00:c000 wHero_X|00:c001 wHero_Pos|00:c001 wHero_Pos_Y|00:c002 wFoe0|00:c002 wFoe0_Hp"
         "|00:c003 wFoe0_Id|00:c005 wFoe1|00:c005 wFoe1_Hp|00:c006 wFoe1_Id|00:c008 wOther|00:c009 wHero_Lives",

@@ -81,7 +81,7 @@ def test_the_include_has_offsets_sizes_masks_and_enums(tmp_path):
 
 
 def test_a_description_stays_a_comment():
-    layout = parse_layout('[constants]\na = { value = 1, doc = "one\\nFAIL\\r\\u0000 two" }')
+    layout = parse_layout('[constants]\na = { value = 1, doc = "one\\nFAIL\\u0000\\r two" }')
     assert "DEF a EQU 1 ; one FAIL two\n" in rgbds_include(layout)
 
 
