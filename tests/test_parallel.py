@@ -21,7 +21,7 @@ import sys
 from ray.cluster_utils import Cluster
 
 cluster, node = Cluster(), dict(num_cpus=1, object_store_memory=80_000_000, node_ip_address="127.0.0.1")
-cluster.add_node(**node, include_dashboard=False, temp_dir=sys.argv[1])
+cluster.add_node(**node, include_dashboard=False)
 cluster.add_node(**node)
 print(cluster.address, flush=True)
 sys.stdin.read()
@@ -37,10 +37,14 @@ def cluster():
         # Without this file Ray asks the cloud providers' metadata servers where it is, even with usage stats off.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        patch.setenv("RAY_USAGE_STATS_REPORT_URL", "nowhere")  # or Ray still reports that they are off
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # on any system, this keeps Ray to loopback
+        patch.setenv("RAY_TMPDIR", home)
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN", os.urandom(32).hex())
         pytest.importorskip("ray", reason="needs Ray")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen([sys.executable, "-c", CLUSTER, home], env=os.environ | {"HOME": home}, **pipes) as nodes:
+        with subprocess.Popen([sys.executable, "-c", CLUSTER], env=os.environ | {"HOME": home}, **pipes) as nodes:
             address = nodes.stdout.readline().strip()
             assert address.startswith("127.0.0.1:")
             yield address
