@@ -64,6 +64,11 @@ def is_assembler_listing(text: str) -> bool:
     return text.lstrip().startswith("ASxxxx Assembler")
 
 
+def is_rgbds_map(text: str) -> bool:
+    """Whether this is what `rgblink -m` writes, which tells where sections end."""
+    return text.startswith("SUMMARY:") or bool(_RGBDS_MAP_BANK.match(text))
+
+
 def parse_symbols(text: str, data: SymbolData) -> list[int]:
     """Add a file of any of the formats to `data`, and give the numbers of the lines that were not understood."""
     lines = text.split("\n")
@@ -71,7 +76,7 @@ def parse_symbols(text: str, data: SymbolData) -> list[int]:
     if head.startswith(("ASxxxx Linker", "Hexadecimal")):
         entries = (match.groups() for line in lines for match in _SDCC_MAP_ENTRY.finditer(line.strip()))
         _add_sdcc({name: int(value, 16) for value, name in entries}, data)
-    elif head.startswith("SUMMARY:") or _RGBDS_MAP_BANK.match(head):
+    elif is_rgbds_map(head):
         _parse_rgbds_map(lines, data)
     elif re.match(r"(?:;.*\n\s*)*(?:M:\w+\s|[FSTL]:\w+\$)", head):
         return list(_parse_cdb(lines, data))
@@ -140,15 +145,18 @@ def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
 
 
 def _parse_rgbds_map(lines: list[str], data: SymbolData) -> None:
-    bank = 0
+    bank, labels, ends = 0, {}, set()
     for line in map(str.strip, lines):
         if match := _RGBDS_MAP_BANK.match(line):
             bank = int(match[1])
         elif match := _RGBDS_MAP_ENTRY.match(line):
             if match[3]:
-                data.ends.add(place(bank, int(match[3], 16) + 1))
+                ends.add(place(bank, int(match[3], 16) + 1))
             else:
-                data.labels[match[2]] = place(bank, int(match[1], 16))
+                labels[match[2]] = place(bank, int(match[1], 16))
+    if not data.labels or labels == data.labels:  # else it is left from another build
+        data.labels |= labels
+        data.ends |= ends
 
 
 def _parse_cdb(lines: list[str], data: SymbolData) -> Iterator[int]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from gbcore.errors import SymbolError, SymbolWarning, UnknownNameError
 from gbcore.files.rom import companion
-from gbcore.files.symbol_formats import Place, SymbolData, is_assembler_listing, parse_symbols, place
+from gbcore.files.symbol_formats import Place, SymbolData, is_assembler_listing, is_rgbds_map, parse_symbols, place
 from gbcore.files.text import did_you_mean, read_text
 
 MAX_BYTES = 64 << 20
@@ -134,7 +134,7 @@ def load_symbols(*paths: str | os.PathLike[str]) -> Symbols:
 
 
 def find_symbols(rom: str | os.PathLike[str]) -> list[Path]:
-    """The symbol files beside a ROM: one list of labels, then SDCC's C types if they are there."""
+    """The symbol files beside a ROM: one list of labels, then RGBDS's map or SDCC's C types if they are there."""
     path = Path(rom)
 
     def existing(suffix: str) -> list[Path]:
@@ -146,4 +146,5 @@ def find_symbols(rom: str | os.PathLike[str]) -> list[Path]:
             return stream.read(100)
 
     listed = [file for file in existing(".sym") if not is_assembler_listing(head(file))] or existing(".noi")
-    return (listed or existing(".map")) + existing(".cdb")
+    maps = [file for file in existing(".map") if not listed or is_rgbds_map(head(file))]
+    return listed + maps + existing(".cdb")

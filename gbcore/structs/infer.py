@@ -82,7 +82,7 @@ class _Inference:
         return roots
 
     def add(self, label: str, anchor: str, where: Place, instances: set[str], roots: list[_Label]) -> set[str]:
-        """Put a label under its struct, and give every struct that it is within. `anchor` is a label at `where`."""
+        """Put a label under its struct, and give the structs that an underscore joins it to."""
         constants, nodes = self.symbols.constants, self.nodes
         cuts = [match.start() for match in _SEPARATOR.finditer(label, 1, len(label) - 1)]
         cuts = cuts[::-1] if len(cuts) < _MAX_DEPTH and label not in self.symbols.c_variables else []
@@ -98,14 +98,15 @@ class _Inference:
             and where[1] in area(outer.address)
         ]
         parent = within[0] if within else None
-        name = (label[len(parent.label) + 1 :] if parent else label).replace(".", "_")
+        name = re.sub(r"^(?:__(?=.)|.)", "", label[len(parent.label) :]) if parent else label
+        name = name.replace(".", "_")
         while (key := (parent.label if parent else "", name)) in self.taken or name == "_head":
             name += "_"
         self.taken.add(key)
         size = constants.get(f"_sizeof_{label}") or constants.get(f"sizeof_{label}")
         nodes[label] = _Label(label, name, where, size, anchor)
         (parent.children if parent else roots).append(nodes[label])
-        return {outer.label for outer in within}
+        return {outer.label for outer in within if label[len(outer.label)] == "_"}
 
     def end_of(self, node: _Label) -> int:
         """Where a label's bytes end: as stated, or at the next label. With none to follow, it is one byte."""

@@ -21,7 +21,7 @@ class Number:
     enum: type[IntEnum] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Address:
     """A pointer. `target` is a key of `Layout.types`; `bank` is a number, or a label whose bank is meant."""
 

@@ -44,7 +44,7 @@ def starter_layout(symbols: Symbols) -> str:
 def _fresh(wanted: str, taken: set[str]) -> str:
     """A name that the layout's syntax allows and that is not yet taken."""
     stem = re.sub(r"^(?:_+(?=_)|(?=\d))", "v", re.sub(r"\W", "_", wanted, flags=re.ASCII))
-    name = stem if stem not in taken else f"{stem}_{len(taken)}"
+    name = stem if stem not in taken else f"v{stem}_{len(taken)}"
     while name in taken:
         name += "_"
     taken.add(name)

@@ -9,6 +9,7 @@ from gbcore import GameBoy
 from gbcore.files.symbols import Symbols
 from gbcore.structs import field_table, parse_layout
 from gbcore.structs.starter import starter_layout
+from tests.rgbds import assemble
 from tests.structs.programs import compile_c
 
 C_PROGRAM = """
@@ -41,8 +42,8 @@ LISTINGS = {
         {"wHero.x": "u8", "wHero.hp": "u16", "wBuf._head": "u8", "wBuf.mid": "u8", "wZ": "u8"},
     ),
     "members without their struct, and names that clash": (
-        "00:c000 a.b.x|00:c001 a.b.y|00:c002 p|00:c002 p.x|00:c003 p_x|00:c004 .odd",
-        {"a.b.x": "u8", "a.b.y": "u8", "p.x": "u8", "p.x_": "u8", "_odd": "u8"},
+        "00:c000 a.b.x|00:c001 a.b_y|00:c002 p|00:c002 p_x|00:c003 p.x|00:c004 .odd",
+        {"a.b.x": "u8", "a.b_y": "u8", "p.x": "u8", "p.x_": "u8", "_odd": "u8"},
     ),
     "rgbds-structs": (
         "00:c000 wHero|00:c000 wHero_X|00:c001 wHero_Pos|00:c001 wHero_Pos_Y|00:c002 wFoe0|00:c002 wFoe0_Hp"
@@ -79,6 +80,14 @@ def test_symbols_alone_give_sizes_and_structs(name):
 def test_a_member_is_still_found_by_its_label():
     table = field_table(Symbols((("a.sym", LISTINGS["rgbds-structs"][0].replace("|", "\n")),)))
     assert table["wFoe1_Id"] is table["wFoe1.Id"] is table["wFoe[1].Id"]
+
+
+def test_the_map_of_the_same_build_gives_a_sections_last_label_its_size(tmp_path):
+    source = 'Main: jr Main\nSECTION "a", WRAM0[$C000]\nwFirst: db\nSECTION "b", WRAM0[$C100]\nwLast: dw'
+    rom = assemble(source, tmp_path, link=("-m", tmp_path / "test.map"))
+    assert [root.type_name for root in GameBoy(rom).fields.roots] == ["u8", "u16"]
+    assemble(source.replace("$C100", "$C002"), tmp_path)
+    assert [root.type_name for root in GameBoy(rom).fields.roots] == ["u16", "u8"]
 
 
 def gbcore_layout(*arguments):
