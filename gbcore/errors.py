@@ -57,3 +57,7 @@ class UnknownFieldError(Error, AttributeError):
 
 class FieldIndexError(Error, IndexError):
     """An index past the end of an array in memory."""
+
+
+class NotReachedError(Error, TimeoutError):
+    """A run that did not come to the place or condition that it was to stop at."""

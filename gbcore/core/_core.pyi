@@ -206,3 +206,86 @@ class Machine:
 
 def run_bare_instruction(machine: Machine, memory: bytearray) -> list[tuple[int, int, bool] | None]:
     """Run one instruction on 64 KiB of flat memory. For each M-cycle: None, or address, value and whether it wrote."""
+
+class HitKind(IntEnum):
+    WRITE = 0
+    UNWRITTEN = 1
+    LOCKED_READ = 2
+    LOCKED_WRITE = 3
+    PUSH = 4
+    BREAK = 5
+    MESSAGE = 6
+    RETURN = 7
+
+_Place = tuple[int, int]
+
+class Tracer:
+    """The compiled half of `gbcore.debug`. A cell is a byte of RAM or a register, numbered through all the banks."""
+
+    def __init__(self, machine: Any, callback: Callable[[], object] | None = None) -> None:
+        """The run stops for `callback` after a hit, when a keyframe is due, and first thing after an edit or a load."""
+    def cell(self, bank: int, address: int) -> int:
+        """The cell at a place, or -1."""
+
+    # The log
+    @property
+    def edited(self) -> bool:
+        """Whether something has happened that the log cannot hold."""
+    @property
+    def loaded(self) -> bool:
+        """Whether a state has been loaded since `begin`."""
+    jumped: bool
+    """Set with `loaded`, and cleared by the caller."""
+    @property
+    def due_frame(self) -> int: ...
+    @property
+    def edits(self) -> int: ...
+    @property
+    def at_frame_end(self) -> bool:
+        """Whether the machine is as the last frame left it."""
+    def note_edit(self) -> None: ...
+    def begin(self, frames: int) -> None:
+        """Empty the log. The next keyframe is due in that many frames."""
+    def log(self) -> tuple[bytes, dict[int, bytes], bytes, int, int]:
+        """The inputs; by page of 256 cells, a word of marks for each; each frame's buttons; edits; the last's frame."""
+    def take_log(self, other: Tracer) -> None: ...
+    def apply(self, event: bytes) -> None:
+        """Repeat one input of a log."""
+
+    # Watching and freezing
+    def set_watched(self, masks: Mapping[int, int]) -> None:
+        """By cell, the bits whose change is a hit. With $100, any write is."""
+    def set_frozen(self, masks: Mapping[int, int]) -> None: ...
+    def frozen_value(self, cell: int) -> int: ...
+    def restore_frozen(self) -> None: ...
+    def take_hits(self) -> list[tuple[int, ...]]:
+        """The latest hits, as `gbcore.debug.writes.Hit` has them."""
+
+    # Checks
+    break_on_marker: bool
+    def set_checks(self, unwritten: bool, locked: bool, variables: Sequence[int]) -> None: ...
+    def set_written(self, past: Sequence[Mapping[int, bytes]] | None) -> None:
+        """Take the cells marked in these logs, or with None all cells, to have been written."""
+    def pushed(self, first: int, count: int) -> bool:
+        """Whether the stack has been in any of these cells."""
+
+    # Calls and cycles
+    def follow_calls(self, on: bool) -> None: ...
+    def calls(self) -> tuple[list[tuple[int, _Place, _Place, bool]], int]:
+        """The SP, caller, target and whether it is an interrupt of each call seen; and the highest SP seen."""
+    @property
+    def last_step(self) -> tuple[int, int] | None:
+        """The frame and time at which the last instruction followed began."""
+    def stop_above(self, sp: int | None) -> None:
+        """Make a hit of the next return that leaves SP above `sp`."""
+    @property
+    def returned(self) -> bool: ...
+    def start_profile(self, entries: Sequence[_Place]) -> None: ...
+    def stop_profile(self) -> None: ...
+    @property
+    def profiling(self) -> bool: ...
+    @property
+    def profiled_cycles(self) -> int: ...
+    def counts(self) -> list[tuple[_Place, int, int, int, int]]:
+        """For each place: its own cycles, and the number, total and worst cycles of the calls that began there."""
+    def frame_times(self, most: int) -> list[tuple[int, int, int]]: ...

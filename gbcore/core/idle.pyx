@@ -48,8 +48,7 @@ cdef void idle_note_write(Core* gb, u32 address) noexcept nogil:
     for index in range(idle.writes):
         if idle.places[index] == place:
             return
-    # The debugger wants to hear of every write.
-    if not place or idle.writes == JOURNAL_SIZE or gb.tracing & TRACE_WRITES:
+    if not place or idle.writes == JOURNAL_SIZE:
         idle_give_up(gb)
         return
     idle.places[idle.writes] = place

@@ -67,6 +67,7 @@ cdef u32 core_run(Core* gb) noexcept nogil:
     cdef bint stepping = gb.single_step or gb.tracing & TRACE_STEPS
     cdef u32 reasons
     cdef bint interrupt
+    cdef i64 began
     while True:
         scheduler_run(gb, s.now)
         if gb.stop:
@@ -79,6 +80,7 @@ cdef u32 core_run(Core* gb) noexcept nogil:
         if unlikely(s.vram_dma.due):
             vram_dma_copy_block(gb)
             continue
+        began = s.now
         interrupt = s.cpu.ime and interrupt_pending(gb)
         if interrupt:
             cpu_dispatch(gb)
@@ -86,7 +88,7 @@ cdef u32 core_run(Core* gb) noexcept nogil:
             core_execute(gb, stepping)
         if unlikely(stepping) and not gb.stop & STOP_HOOK:
             if gb.tracing & TRACE_STEPS:
-                trace_step(gb, interrupt)
+                trace_step(gb, interrupt, began)
             if gb.single_step:
                 core_stop(gb, STOP_LIMIT)
 
@@ -113,6 +115,8 @@ cdef u32 core_run_frames(Core* gb) noexcept nogil:
         reasons = core_run(gb)
         if reasons & STOP_FRAME:
             core_end_frame(gb)
+            if trace_keyframe_due(gb):
+                reasons |= STOP_TRACE
         if reasons != STOP_FRAME or gb.attended or not gb.frames_left:
             break
     return reasons

@@ -1,0 +1,104 @@
+"""Machine code as labelled RGBDS text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gbcore.debug.host import Host, data_name
+from gbcore.debug.io_registers import IO_NAMES
+from gbcore.debug.opcodes import OPCODES, Flow, prefixed_name
+from gbcore.files.symbol_formats import Place
+from gbcore.files.symbols import area, format_place
+
+_LOOK_BACK = 96
+"""How many bytes before a place decoding starts, so as to be in step with the code by then."""
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    """One instruction. `target` is the place that its operand names, and `labels` are those at its own."""
+
+    bank: int
+    address: int
+    data: bytes
+    text: str
+    flow: Flow
+    target: Place | None
+    labels: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            "".join(f"{label}:\n" for label in self.labels) + f"  {format_place(self.bank, self.address)}  {self.text}"
+        )
+
+
+def bank_seen_from(gb: Host, bank: int, address: int, target: int) -> int:
+    """The bank that code at a place finds at `target`: its own if they share an area, else the one mapped now."""
+    return bank if target in area(address) else gb.memory.bank_at(target)
+
+
+def _name(gb: Host, place: Place, exact: bool) -> str:
+    """An operand's name. Unless `exact`, a place inside a variable is named after that variable."""
+    address = place[1]
+    if address in IO_NAMES:
+        return IO_NAMES[address]
+    if not exact and address >= 0x8000 and not gb.fields.layout.by_address and gb.fields.around(*place):
+        return data_name(gb, *place)
+    names = gb.symbols.names_at(*place)
+    return names[0] if names else f"${address:04X}"
+
+
+def decode(gb: Host, bank: int, address: int) -> Instruction:
+    """The instruction at a place."""
+    following = ((address + offset) & 0xFFFF for offset in range(3))
+    data = bytes(gb.memory[bank, at] if bank >= 0 and at in area(address) else gb.memory[at] for at in following)
+    opcode = OPCODES[data[0]]
+    value, target = opcode.value(data, address), None
+    if opcode.operand == "prefixed":
+        operand = prefixed_name(value)
+    elif opcode.operand == "signed":
+        operand = f"{value:+}" if "sp{" in opcode.template else str(value)
+    elif opcode.operand == "byte":
+        operand = f"${value:02X}"
+    elif opcode.operand == "word" and value < 0x150:  # far more often a count than the address of a vector
+        operand = f"${value:04X}"
+    elif opcode.operand or opcode.flow is Flow.CALL:
+        target = bank_seen_from(gb, bank, address, value), value
+        operand = _name(gb, target, exact=opcode.operand == "word" and bool(gb.symbols.names_at(*target)))
+    else:
+        operand = ""
+    text = opcode.template.format(operand).removesuffix(" $00" if data[0] == 0x10 else "")
+    return Instruction(
+        bank, address, data[: opcode.size], text, opcode.flow, target, gb.symbols.names_at(bank, address)
+    )
+
+
+def instructions(gb: Host, bank: int, address: int) -> Iterator[Instruction]:
+    """The instructions from a place to the end of the address space. One never hides a label inside it."""
+    while address <= 0xFFFF:
+        instruction = decode(gb, bank, address)
+        for offset in range(1, len(instruction.data)):
+            if address < 0x8000 and gb.symbols.names_at(bank, address + offset):
+                data = instruction.data[:offset]
+                text = "db " + ", ".join(f"${byte:02X}" for byte in data)
+                instruction = Instruction(bank, address, data, text, Flow.NEXT, None, instruction.labels)
+                break
+        yield instruction
+        following = address + len(instruction.data)
+        if following <= 0xFFFF:
+            bank = bank_seen_from(gb, bank, address, following)
+        address = following
+
+
+def address_before(gb: Host, bank: int, address: int, count: int) -> int:
+    """The address `count` instructions before a place, or as near to that as its area of memory allows."""
+    first = max(area(address).start, address - 3 * count - _LOOK_BACK)
+    code = gb.memory.read(first, address - first, bank if bank >= 0 else None)
+    for start in range(first, address):
+        starts, at = [], start
+        while at < address:
+            starts.append(at)
+            end = at + OPCODES[code[at - first]].size
+            at = next((inside for inside in range(at + 1, end) if gb.symbols.names_at(bank, inside)), end)
+        if at == address:
+            return starts[max(0, len(starts) - count)] if count else address
+    return max(first, address - count)

@@ -1,0 +1,136 @@
+"""Runs a machine to a place or a condition, or through one routine. Nothing here starts the recording."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gbcore.debug.host import Host, Where, at_power_on, code_places, here, locate
+from gbcore.errors import InvalidValueError, NotReachedError
+from gbcore.files.symbol_formats import Place
+
+_RETURN_ADDRESS = 0x0104
+"""Where a called routine returns to: the header's logo, which is never code."""
+_SAVED = ("AF", "BC", "DE", "HL", "SP", "PC", "IME", "halted")
+_ARGUMENTS = ("a", "f", "b", "c", "d", "e", "h", "l", "af", "bc", "de", "hl", "sp", "ime")
+
+
+@dataclass(frozen=True, slots=True)
+class CallResult:
+    """The registers as a routine returned, and its CPU clocks (four to a `nop`) up to the end of its `ret`."""
+
+    a: int
+    f: int
+    b: int
+    c: int
+    d: int
+    e: int
+    h: int
+    l: int  # noqa: E741
+    af: int
+    bc: int
+    de: int
+    hl: int
+    zero: bool
+    carry: bool
+    cycles: int
+
+
+def run_frames(gb: Host, frames: int, done: Callable[[], object], goal: str) -> None:
+    """Run a frame at a time until `done`, or raise, saying where the CPU is instead. `goal` begins that sentence."""
+    for _ in range(frames):
+        finished = gb.tick()
+        if done():
+            return
+        if not finished or gb.illegal_opcode is not None:
+            cause = f"illegal opcode ${gb.illegal_opcode:02X} locked the CPU" if finished else "a break stopped the run"
+            raise NotReachedError(f"{goal}: {cause} at {gb.symbols.describe(*here(gb))}.")
+    state = "halted" if gb.register_file.halted else "running"
+    raise NotReachedError(f"{goal} in {frames} frames; the CPU is {state} at {gb.symbols.describe(*here(gb))}.")
+
+
+def _run_to(gb: Host, places: list[Place], frames: int, goal: str) -> None:
+    start, reached = gb.dots, False
+
+    def arrive() -> None:
+        nonlocal reached
+        if gb.dots != start:
+            reached = True
+            gb.request_stop()
+
+    for place in places:
+        gb.add_hook(*place, arrive)
+    try:
+        run_frames(gb, frames, lambda: reached, goal)
+    finally:
+        for place in places:
+            gb.remove_hook(*place, arrive)
+
+
+def run_until(gb: Host, target: Where | Callable[..., object], frames: int = 600) -> None:
+    """Run until the CPU next comes to a label or an address, or until a predicate holds.
+
+    A predicate takes the machine or nothing, and is asked before the first frame and after each.
+    """
+    if not callable(target):
+        places = code_places(gb, target)
+        if not (at_power_on(gb) and here(gb) in places):
+            name = target if isinstance(target, str) else gb.symbols.describe(*locate(gb, target))
+            _run_to(gb, places, frames, f"{name} was not reached")
+        return
+    try:
+        inspect.signature(target).bind()
+        arguments: tuple[Host, ...] = ()
+    except TypeError:
+        arguments = (gb,)
+    if not target(*arguments):
+        run_frames(gb, frames, lambda: target(*arguments), "The condition was not met")
+
+
+def _map_bank(gb: Host, bank: int, address: int) -> None:
+    """Switch a bank in as the program would."""
+    if 0x4000 <= address < 0x8000:
+        # Each mapper takes the low bits at $2100; MBC5 takes a ninth at $3000, and MBC1 two more at $4000.
+        high = (0x3000, bank >> 8) if gb.memory.bank_count(address) > 256 else (0x4000, bank >> 5)
+        writes = [(0x2100, bank & 0xFF), high]
+    else:
+        writes = [(0xFF70, bank)] if 0xD000 <= address < 0xE000 else []
+    for register, value in writes:
+        if gb.memory.bank_at(address) != bank:
+            gb.memory[register] = value
+
+
+def call(gb: Host, routine: Where, /, frames: int = 60, **registers: int | str) -> CallResult:
+    """Run one routine to its `ret`, with its bank mapped and, unless `ime=True`, no interrupts.
+
+    A register may be given a label. Afterwards the registers and the bank are as before, so the program can go on;
+    what the routine wrote stays. If it does not return, the whole machine is as before.
+    """
+    for name in registers:
+        if name.lower() not in _ARGUMENTS:
+            raise InvalidValueError(f"There is no register {name!r}; a call takes {', '.join(_ARGUMENTS)}.")
+    bank, address = locate(gb, routine)
+    values = {name.upper(): locate(gb, v)[1] if isinstance(v, str) else v for name, v in registers.items()}
+    cpu, state, mapped = gb.register_file, gb.dump(), gb.memory.bank_at(address)
+    saved = {name: getattr(cpu, name) for name in _SAVED}
+    title = routine if isinstance(routine, str) else gb.symbols.describe(bank, address)
+    try:
+        for name, value in {"IME": False, "halted": False, "PC": address, **values}.items():
+            setattr(cpu, name, value)
+        _map_bank(gb, bank, address)
+        if gb.memory.bank_at(address) != bank and 0x4000 <= address < 0x8000:
+            raise InvalidValueError(f"{title} is in bank {bank}, which this cartridge cannot map.")
+        for byte in _RETURN_ADDRESS.to_bytes(2, "big"):
+            cpu.SP = (cpu.SP - 1) & 0xFFFF
+            gb.memory[cpu.SP] = byte
+        start = gb.cycles
+        _run_to(gb, [locate(gb, _RETURN_ADDRESS)], frames, f"{title} did not return")
+    except BaseException:
+        gb.restore(state)
+        raise
+    returned = {name: getattr(cpu, name.upper()) for name in _ARGUMENTS[:12]}
+    result = CallResult(**returned, zero=bool(cpu.F & 0x80), carry=bool(cpu.F & 0x10), cycles=gb.cycles - start)
+    for name, value in saved.items():
+        setattr(cpu, name, value)
+    if bank != mapped:
+        _map_bank(gb, mapped, address)
+    return result

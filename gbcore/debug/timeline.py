@@ -1,0 +1,308 @@
+"""The recent past, kept as keyframes and a log of input, and run again on a spare machine when it is wanted."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+from gbcore.core._core import Machine, Tracer
+from gbcore.debug.host import Host, at_power_on
+from gbcore.errors import InvalidValueError
+
+MIN_FRAMES = 5 * 60 * 60
+"""Keyframes are spaced so that this many frames fit in `MAX_BYTES`."""
+MAX_FRAMES = 10 * 60 * 60
+MAX_BYTES = 64 << 20
+MAX_ARCHIVE_BYTES = 16 << 20
+SPAN = 60
+"""The frames from one keyframe to the next, unless they are too large for that."""
+
+_EVENT = struct.Struct("=qq40x")
+"""An input in `Tracer.log`, which begins with its time in dots and its frame."""
+
+
+class Log(NamedTuple):
+    """What a `Tracer` recorded: see `Tracer.log`."""
+
+    events: bytes = b""
+    changes: Mapping[int, bytes] = {}
+    buttons: bytes = b""
+    edits: int = 0
+    edit_frame: int = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Interval:
+    """A keyframe and what followed it. `frozen` has the bits that the program could not change, by cell."""
+
+    frame: int
+    dots: int
+    cycles: int
+    state: bytes
+    frozen: Mapping[int, int]
+    end_frame: int
+    end_dots: int
+    log: Log = Log()  # noqa: RUF009
+
+    @property
+    def last_edit(self) -> int:
+        """The last frame in which something other than the buttons acted on the program, or -1."""
+        return self.end_frame if self.frozen else self.log.edit_frame
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes."""
+        return len(self.state) + len(self.log.events) + len(self.log.buttons) + 640 * (len(self.log.changes) + 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """The play up to now. `buttons` has each change as the frame from which it holds and the bits then held.
+
+    `start` is a machine as it began. If it was `edited`, buttons alone may not bring it back.
+    """
+
+    start: Any
+    from_power_on: bool
+    buttons: list[tuple[int, int]]
+    end_frame: int
+    edited: bool
+
+
+class Rerun:
+    """A spare machine that goes through an interval again. It has none of the real one's hooks or callbacks."""
+
+    def __init__(self, gb: Host) -> None:
+        self.machine: Any = gb.blank_machine()
+        self.machine.stop_line = gb.stop_line
+        self.machine.copy_from(cast(Machine, gb))
+        self.tracer = Tracer(self.machine)
+        self._events = b""
+        self._offset = 0
+        self._draw_from: int | None = None
+
+    def start(self, interval: Interval, draw_from: int | None = None) -> None:
+        """Go to a keyframe. Frames are drawn once the frame count is `draw_from`."""
+        self.machine.restore(interval.state)
+        self.tracer.begin(0)
+        self.tracer.set_frozen(interval.frozen)
+        self._events, self._offset = interval.log.events, 0
+        self._draw_from = draw_from
+
+    def run(self, frame: int, dots: int | None = None) -> None:
+        """Run until the frame count is `frame`; with `dots`, go on to that time and take its input too."""
+        while event := self._events[self._offset : self._offset + _EVENT.size]:
+            event_dots, event_frame = _EVENT.unpack(event)
+            if event_frame >= frame if dots is None else event_dots > dots:
+                break
+            self._advance(event_frame, event_dots)
+            self.tracer.apply(event)
+            self._offset += _EVENT.size
+        self._advance(frame, dots or 0)
+
+    def finish(self, intervals: list[Interval]) -> None:
+        """Run to the end of `intervals`, the first of which has been started."""
+        for index, interval in enumerate(intervals):
+            if index:
+                self.start(interval)
+            self.run(interval.end_frame, interval.end_dots)
+
+    def _advance(self, frame: int, dots: int) -> None:
+        machine = self.machine
+        draw = self._draw_from is not None and frame >= self._draw_from
+        if (count := frame - machine.frame_count) > 0:
+            machine.tick(count, draw, draw)
+        if dots > machine.dots:
+            machine.run_dots(dots - machine.dots, draw, draw)
+
+
+class Timeline:
+    """Every moment from `first_frame` to `last_frame`. Loading a state begins a new timeline."""
+
+    def __init__(self, gb: Host, tracer: Tracer) -> None:
+        self._gb = gb
+        self._tracer = tracer
+        self.frozen: Mapping[int, int] = {}
+        self.version = 0
+        """Grows whenever a frame that was recorded is replaced by another."""
+        self._restart()
+
+    def _restart(self) -> None:
+        self.version += 1
+        self._closed: list[Interval] = []
+        self._archive: list[Interval] = []
+        """Intervals from before the first frame, kept because they hold the last write to something."""
+        self._future: list[Interval] = []
+        """After a seek, the whole timeline, which stays until the machine runs or is edited."""
+        self._arrival = (0, 0)
+        self._size = 0
+        self._old_buttons: list[bytes] = []
+        self._old_edit_frame = -1
+        self.__dict__.pop("spare", None)  # its ROM may have been patched since
+        self._begin(SPAN, output=True)
+        self._origin = self._open
+        self.from_power_on = at_power_on(self._gb)
+
+    def _begin(self, span: int, output: bool = False) -> None:
+        frame, dots = self._gb.frame_count, self._gb.dots
+        self._open = Interval(frame, dots, self._gb.cycles, self._gb.dump(output), self.frozen, frame, dots)
+        self._tracer.begin(span)
+
+    def _current(self) -> Interval:
+        start, gb = self._open, self._gb
+        log = Log(*self._tracer.log())
+        return Interval(start.frame, start.dots, start.cycles, start.state, start.frozen, gb.frame_count, gb.dots, log)
+
+    @cached_property
+    def spare(self) -> Rerun:
+        """The machine on which the past is run again."""
+        return Rerun(self._gb)
+
+    def set_frozen(self, frozen: Mapping[int, int]) -> None:
+        """From now on, keep the program from changing these bits of each cell."""
+        self.frozen = frozen
+        self._tracer.set_frozen(frozen)
+        self._tracer.note_edit()
+
+    def resume(self) -> None:
+        """The machine is about to run on from a moment at which other bits may have been frozen."""
+        if self._open.frozen != self.frozen:
+            self._tracer.note_edit()
+
+    def update(self) -> None:
+        """Catch up with the machine: drop a future that it has left, and take a keyframe if one is due."""
+        tracer, gb = self._tracer, self._gb
+        if tracer.loaded:
+            self._restart()
+        if self._future and self._arrival != (gb.dots, tracer.edits):
+            self._future = []
+            self.version += 1
+        if tracer.edited or gb.frame_count >= tracer.due_frame:
+            interval = self._current()
+            self._closed.append(interval)
+            self._size += interval.size
+            self._begin(max(SPAN, (interval.size - len(interval.log.events)) * MIN_FRAMES * 5 // (4 * MAX_BYTES)))
+            if self._size > MAX_BYTES or gb.frame_count - self._closed[0].frame > MAX_FRAMES:
+                self._forget(len(self._closed) // 10 + 1)
+
+    def _forget(self, count: int) -> None:
+        old, self._closed = self._closed[:count], self._closed[count:]
+        self._size -= sum(interval.size for interval in old)
+        self._old_buttons.append(zlib.compress(b"".join(interval.log.buttons for interval in old), 1))
+        self._old_edit_frame = max(self._old_edit_frame, *(interval.last_edit for interval in old))
+        kept, size, seen = [], 0, dict[int, int]()
+        for interval in reversed(self._archive + old):
+            needed = False
+            for page, marks in interval.log.changes.items():
+                before = seen.get(page, 0)
+                seen[page] = after = before | int.from_bytes(marks, "little")
+                needed |= after != before
+            if needed and (size := size + interval.size) <= MAX_ARCHIVE_BYTES:
+                kept.append(interval)
+        self._archive = kept[::-1]
+
+    def intervals(self) -> list[Interval]:
+        """The intervals from the first frame up to now."""
+        self.update()
+        return [*self._closed, self._current()]
+
+    def backwards(self) -> Iterator[Interval]:
+        """All that is known of the past, the latest interval first."""
+        yield from reversed(self.intervals())
+        yield from reversed(self._archive)
+
+    @property
+    def first_frame(self) -> int:
+        """The earliest frame that `seek` can reach."""
+        self.update()
+        return (self._closed[0] if self._closed else self._open).frame
+
+    @property
+    def last_frame(self) -> int:
+        """The latest frame that `seek` can reach. After a rewind, that is ahead of the machine."""
+        self.update()
+        return self._future[-1].end_frame if self._future else self._gb.frame_count
+
+    @property
+    def size(self) -> int:
+        """About how many bytes the recording takes."""
+        self.update()
+        return sum(interval.size for interval in self._archive + (self._future or self.intervals()))
+
+    def seek(self, frame: int) -> None:
+        """Go to the moment at which the frame count became `frame`; for the last frame, to where the run ended."""
+        first, last = self.first_frame, self.last_frame
+        if not first <= frame <= last:
+            raise InvalidValueError(f"Frame {frame} is not on the timeline, which runs from frame {first} to {last}.")
+        if frame < last:
+            self.go(frame)
+        elif self._future:
+            self.go(frame, self._future[-1].end_dots)
+
+    def go(self, frame: int, dots: int | None = None) -> None:
+        """Put the machine at the start of a frame, or at a time within it."""
+        self.update()
+        whole = self._future or self.intervals()
+        self.spare.machine.copy_from(self._gb)  # for its colours
+        index = self.rerun(whole, frame, dots, draw=True)
+        spare, tracer = self.spare, self._tracer
+        self._gb.copy_from(spare.machine)
+        self._closed, self._open = whole[:index], replace(whole[index], log=Log())
+        self._size = sum(interval.size for interval in self._closed)
+        tracer.begin(max(1, self._open.frame + SPAN - frame))
+        tracer.take_log(spare.tracer)
+        self._future, self._arrival = whole, (self._gb.dots, tracer.edits)
+
+    def rerun(self, intervals: list[Interval], frame: int, dots: int | None = None, draw: bool = False) -> int:
+        """Bring the spare machine to a moment, and give the index of the interval that holds it."""
+
+        def starting_before(limit: int) -> int:
+            return max(0, bisect_left(intervals, limit, key=lambda interval: interval.frame) - 1)
+
+        last = starting_before(frame)
+        if dots is not None:
+            last = max(0, bisect_left(intervals, dots + 1, key=lambda interval: interval.dots) - 1)
+        # A keyframe holds no picture, so the whole frame before has to be drawn.
+        for index in range(min(last, starting_before(frame - 1)) if draw else last, last + 1):
+            interval = intervals[index]
+            self.spare.start(interval, frame - 1 if draw else None)
+            if index < last:
+                self.spare.run(interval.end_frame, interval.end_dots)
+        self.spare.run(frame, dots)
+        return last
+
+    def frames(self, first: int, last: int, intervals: list[Interval]) -> Iterator[Any]:
+        """The spare machine as each frame count from `first` to `last` is reached."""
+        index = self.rerun(intervals, first)
+        yield self.spare.machine
+        for frame in range(first + 1, last + 1):
+            while intervals[index].end_frame < frame:
+                index += 1
+                self.spare.start(intervals[index])
+            self.spare.run(frame)
+            yield self.spare.machine
+
+    def recording(self, since_edit: bool = False) -> Recording:
+        """The play from the start of the timeline, even if that has been forgotten, up to now.
+
+        With `since_edit` it starts after the last edit or freeze instead, so that its buttons do reproduce it.
+        """
+        intervals, now = self.intervals(), self._gb.frame_count
+        edit_frame = max(self._old_edit_frame, *(interval.last_edit for interval in intervals))
+        start = self._gb.scratch_copy()
+        cut = since_edit and edit_frame >= 0
+        if not cut:
+            start.restore(self._origin.state)
+        elif edit_frame < now:
+            self.rerun(intervals, max(edit_frame + 1, intervals[0].frame), draw=True)
+            start.restore(self.spare.machine.dump())
+        held = b"".join([*map(zlib.decompress, self._old_buttons), *(each.log.buttons for each in intervals)])
+        held = held[start.frame_count - self._origin.frame :]
+        pairs = enumerate(zip(b"\0" + held, held, strict=False), start.frame_count)
+        changes = [(frame, bits) for frame, (before, bits) in pairs if bits != before]
+        return Recording(start, self.from_power_on and not cut, changes, now, edit_frame >= 0 and not cut)

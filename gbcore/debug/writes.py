@@ -1,0 +1,149 @@
+"""Writes to fields: put together from the bytes that the tracer saw, and found again in the past."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gbcore.core._core import Tracer
+from gbcore.debug.host import Host, label_at, values_in
+from gbcore.debug.timeline import Interval, Timeline
+from gbcore.errors import InvalidValueError
+from gbcore.structs.field import Field
+from gbcore.structs.values import format_value
+
+JOIN_CYCLES = 160
+"""Writes to different bytes of a field are one write if each comes within this many CPU clocks of the last."""
+WRITTEN = 0x100
+"""Beside a cell's eight bits in a mask: any write to it, even of the value that it held."""
+EDIT = "(edit)"
+"""The label of a write that came from Python or the panel."""
+
+
+class Hit(NamedTuple):
+    """Something that a `Tracer` stopped for. `pc` is -1 for a write from outside the program."""
+
+    kind: int
+    cell: int
+    address: int
+    old: int
+    new: int
+    bank: int
+    pc: int
+    frame: int
+    cycles: int
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """A write to a field by the instruction at `bank` and `pc`, which comes under `label`.
+
+    `frame` is the frame count at that moment. An edit has no `pc`. `where` is the label with its offset.
+    """
+
+    field: str
+    frame: int
+    label: str
+    old: Any
+    new: Any
+    bank: int
+    pc: int | None
+    where: str
+
+    def __str__(self) -> str:
+        change = f"{format_value(self.old)} -> {format_value(self.new)}"
+        return f"{self.field}: {change} by {self.where} in frame {self.frame}"
+
+
+class Target:
+    """A field that reads as one value, and the bits that it has in each of the tracer's cells."""
+
+    def __init__(self, tracer: Tracer, field: Field) -> None:
+        self.field = field
+        places = [(bank, address) for bank, start, size in field.pieces for address in range(start, start + size)]
+        self.cells = [tracer.cell(*place) for place in places]
+        if -1 in self.cells:
+            raise InvalidValueError(f"{field.path} is not in this machine's RAM or registers, so nothing writes to it.")
+        self.masks = dict(zip(self.cells, field.mask.to_bytes(field.size, field.order), strict=False))
+
+    def changed_by(self, hit: Hit) -> bool:
+        return bool((hit.old ^ hit.new) & self.masks.get(hit.cell, 0))
+
+    def write(self, gb: Host, hits: Sequence[Hit], data: bytes) -> Write:
+        """The one write that `hits` make, given the field's bytes since."""
+        old, new = bytearray(data), bytearray(data)
+        for hit in hits:
+            index = self.cells.index(hit.cell)
+            old[index], new[index] = hit.old, hit.new
+        field, last = self.field, hits[-1]
+        before, after = (field.decode(field.unpack(bytes(each))) for each in (old, new))
+        if last.pc < 0:
+            return Write(field.path, last.frame, EDIT, before, after, 0, None, EDIT)
+        label, where = label_at(gb.symbols, last.bank, last.pc), gb.symbols.describe(last.bank, last.pc)
+        return Write(field.path, last.frame, label, before, after, last.bank, last.pc, where)
+
+
+def joins(hits: Sequence[Hit], hit: Hit) -> bool:
+    """Whether `hit` goes on with the write to a field that `hits` began."""
+    return (
+        bool(hits)
+        and hit.cycles - hits[-1].cycles <= JOIN_CYCLES
+        and (hit.pc < 0) == (hits[-1].pc < 0)
+        and all(hit.cell != earlier.cell for earlier in hits)
+    )
+
+
+def targets_of(tracer: Tracer, field: Field) -> list[Target]:
+    return [Target(tracer, part) for part in values_in(field)]
+
+
+def masks_of(targets: Iterable[Target]) -> dict[int, int]:
+    """The bits of each cell that any of `targets` has."""
+    masks: dict[int, int] = {}
+    for target in targets:
+        for cell, mask in target.masks.items():
+            masks[cell] = masks.get(cell, 0) | mask
+    return masks
+
+
+def _touches(interval: Interval, pages: Mapping[int, int]) -> bool:
+    changes = interval.log.changes
+    return any(page in changes and int.from_bytes(changes[page], "little") & bits for page, bits in pages.items())
+
+
+def _rerun_hits(timeline: Timeline, intervals: list[Interval], masks: Mapping[int, int]) -> list[Hit]:
+    spare = timeline.spare
+    spare.tracer.set_watched(masks)
+    try:
+        spare.start(intervals[0])
+        spare.finish(intervals)
+        return list(map(Hit._make, spare.tracer.take_hits()))
+    finally:
+        spare.tracer.set_watched({})
+
+
+def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write | None:
+    """The latest write that changed any of `targets`; if none ever did, the latest that left them as they were."""
+    past = list(timeline.backwards())
+    changed = masks_of(targets)
+    for masks in (changed, {cell: WRITTEN for cell, bits in changed.items() if bits}):
+        pages: dict[int, int] = {}
+        for cell, bits in masks.items():
+            pages[cell >> 8] = pages.get(cell >> 8, 0) | bits << 16 * (cell & 0xFF)
+        index = next((index for index, interval in enumerate(past) if _touches(interval, pages)), None)
+        if index is None or not (hits := _rerun_hits(timeline, [past[index]], masks)):
+            continue
+        target = next(
+            t for t in targets if t.changed_by(hits[-1]) or (masks is not changed and hits[-1].cell in t.masks)
+        )
+        # The first bytes of the write may lie just before the keyframe.
+        split = len(target.cells) > 1 and hits[-1].cycles - past[index].cycles <= JOIN_CYCLES * len(target.cells)
+        if split and index + 1 < len(past) and past[index + 1].end_dots == past[index].dots:
+            hits = _rerun_hits(timeline, [past[index + 1], past[index]], masks)
+        group: list[Hit] = []
+        for hit in hits:
+            if target.changed_by(hit) if masks is changed else hit.cell in target.masks:
+                group = [*group, hit] if joins(group, hit) else [hit]
+        return target.write(gb, group, target.field.read_bytes(timeline.spare.machine.memory))
+    return None

@@ -1,0 +1,99 @@
+import pytest
+
+from tests.debug.program import boot
+
+
+def faults(gb, frames=5):
+    gb.debug.enable_checks()
+    gb.tick(frames)
+    return [(fault.kind, fault.label, fault.message) for fault in gb.debug.faults]
+
+
+def test_a_sound_program_has_no_faults(gb):
+    assert faults(gb, 130) == []
+    gb.debug.rewind(70)
+    assert faults(gb) == []
+
+
+def test_reading_unwritten_ram(tmp_path):
+    source = """
+Main:
+    ld [wSet], a
+    ld a, [wSet]
+Careless:
+    ld a, [wUnset]
+    jr Careless
+SECTION "Variables", WRAM0
+wSet: db
+wUnset: db
+"""
+    gb = boot(source, tmp_path)
+    assert faults(gb) == [("unwritten", "Careless", "Careless read wUnset, which was never written")]
+    gb.debug.rewind(5)
+    gb.debug.clear_faults()
+    gb.debug.break_on_fault = True
+    assert gb.tick() is False and "wUnset" in gb.debug.stop_reason
+
+
+def test_using_locked_video_memory(tmp_path):
+    gb = boot("Main:\n ld [$8000], a\nPeek:\n ld a, [$FE00]\n jr Main", tmp_path)
+    assert sorted(faults(gb)) == [
+        ("locked", "Main", "Main wrote $8000 while VRAM was locked"),
+        ("locked", "Peek", "Peek read $FE00 while OAM was locked"),
+    ]
+
+
+@pytest.mark.parametrize("bottom", ["wStack:", ""])
+@pytest.mark.parametrize(("depth", "expected"), [(8, []), (9, ["Recurse+2 pushed the stack into wScore"])])
+def test_the_stack_reaching_a_variable(tmp_path, bottom, depth, expected):
+    source = f"""
+Main:
+    ld sp, wStackTop
+    ld b, {depth}
+    call Recurse
+    jr @
+Recurse:
+    dec b
+    ret z
+    call Recurse
+    ret
+SECTION "Variables", WRAM0
+wLives: ds 8
+wScore: db
+{bottom} ds 16
+wStackTop:
+"""
+    assert [message for _, _, message in faults(boot(source, tmp_path))] == expected
+
+
+MARKERS = """
+Main:
+    ld a, 5
+    ld [wLives], a
+    ld d, d
+    jr .logged
+    dw $6464, 0
+    db "a=%A% lives=%wLives% 100%"
+.logged
+    ld d, d
+    jr .again
+    dw $6464, 1, Text, 0
+.again
+    ld d, d
+Pause:
+    ld b, b
+    jr Pause
+Text: db "far away", 0
+SECTION "Variables", WRAM0
+wLives: db
+"""
+
+
+def test_ld_d_d_logs_and_ld_b_b_breaks(tmp_path):
+    gb = boot(MARKERS, tmp_path)
+    assert gb.tick(2)
+    first, second, third = gb.debug.log
+    assert (str(first), second.text) == ("Main: a=$05 lives=5 100% (frame 0)", "far away")
+    assert third.text.startswith("AF=$05")
+    gb.debug.break_on_marker = True
+    assert gb.tick() is False and gb.debug.stop_reason == "ld b,b at Pause"
