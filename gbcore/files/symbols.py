@@ -54,6 +54,8 @@ class Symbols(SymbolData):
             if len(bad) > MAX_WARNINGS and len(self.labels) + len(self.constants) == before:
                 raise SymbolError(f"{name} is not a symbol file of RGBDS, WLA-DX or SDCC.")
             self.problems += [f"{name}, line {line}: not a symbol, so left out." for line in bad[:MAX_WARNINGS]]
+            if not text.strip():
+                self.problems.append(f"{name} is empty; build it again.")
             if len(bad) > MAX_WARNINGS:
                 self.problems.append(f"{name}: {len(bad) - MAX_WARNINGS} more lines are not symbols.")
 

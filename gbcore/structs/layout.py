@@ -131,7 +131,8 @@ class _Parser:
         self.source = source
         with blaming(source, "version"):
             if type(version := document.get("version", VERSION)) is not int or version != VERSION:
-                raise ValueError(f"this release reads version {VERSION}, not {version!r}; upgrade gbcore")
+                fix = "upgrade gbcore" if type(version) is int and version > VERSION else f"write version = {VERSION}"
+                raise ValueError(f"this release reads version {VERSION}, not {version!r}; {fix}")
         with blaming(source, "top level"):
             _table(document, _SECTIONS)
         self.sections: dict[str, dict[str, Any]] = {}

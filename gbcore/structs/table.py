@@ -32,8 +32,8 @@ _ADDRESS = re.compile(r"(?:([0-9a-f]{1,3}):|\$|0x)([0-9a-f]{4})", re.IGNORECASE)
 
 
 def field_table(symbols: Symbols, layout: Layout | None = None, cgb: bool = False) -> FieldTable:
-    """The fields that `layout` declares; with none, the RAM labels; with none of those, the bytes of RAM."""
-    return _shared(symbols, layout, cgb and layout is None)
+    """The variables that `layout` declares; with none, the RAM labels; with none of those, the bytes of RAM."""
+    return _shared(symbols, layout, cgb and not (layout and layout.variables))
 
 
 @lru_cache(maxsize=8)
@@ -47,7 +47,7 @@ class FieldTable:
     def __init__(self, symbols: Symbols, layout: Layout | None, cgb: bool) -> None:
         self._arguments = (symbols, layout, cgb)
         self.symbols = symbols
-        if layout is None and not (layout := infer_layout(symbols)).variables:
+        if not (layout and layout.variables) and not (layout := infer_layout(symbols)).variables:
             layout = address_layout(cgb)
         self.layout = layout
         self.pointers = Pointers(self)

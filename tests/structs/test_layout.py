@@ -56,6 +56,11 @@ def test_a_bad_layout_is_refused_with_its_field(sample_rom, tmp_path, text, caus
     assert "\n" not in str(refusal.value)
 
 
+def test_a_layout_with_no_variables_leaves_them_to_the_symbols(sample_rom, tmp_path):
+    (tmp_path / "empty.toml").write_text("")
+    assert "wHero.hp" in GameBoy(sample_rom, layout=tmp_path / "empty.toml").snapshot()
+
+
 def test_the_assembler_and_the_inspector_agree_on_every_address(gb):
     for label, where in gb.symbols.labels.items():
         if where[1] >= 0xA000:
