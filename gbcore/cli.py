@@ -8,7 +8,6 @@ from typer import Argument, Exit, Option
 
 from gbcore.console import make_app, parse_seeds, progress
 from gbcore.errors import InvalidValueError
-from gbcore.files.disk import write_atomic
 from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.playback import Playback
@@ -49,6 +48,7 @@ def play(
     if rom:
         gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
         if replay:
+            _ = gb.debug  # so that the timeline and the last writers cover it
             gb.play(opening, other_build=other_build)  # with no battery save, which would change what it does
         elif state:
             copy.copy(gb).load_state(state, other_build=other_build)  # refuse before the window opens
@@ -89,8 +89,11 @@ def run(
         gb.load_battery(battery)
     Playback(gb, opening, other_build, _length(frames, replay)).finish()
     if snapshot:
-        text = gb.snapshot(only or (), ignore=ignore or ()).dumps()
-        print(text, end="") if str(snapshot) == "-" else write_atomic(snapshot, text)
+        fields = gb.snapshot(only or (), ignore=ignore or ())
+        if str(snapshot) == "-":
+            print(fields.dumps(), end="")
+        else:
+            fields.save(snapshot)
     if screenshot:
         gb.screen.save(screenshot)
     if save_state:
@@ -111,20 +114,17 @@ def diff(
     """Compare two snapshots or states, or two ROMs under one replay. Exit status 1 if they differ."""
     from gbcore import compare
 
-    patterns = only or (), ignore or ()
-    if compare.is_stored(old) or compare.is_stored(new):
+    only, ignore = only or [], ignore or []
+    if rom or compare.is_stored(old) or compare.is_stored(new):
         if replay or frames is not None:
             raise InvalidValueError("--replay and --frames are for two ROMs; leave them out for snapshots or states.")
-        changes = (
-            compare.stored_snapshot(old, rom)
-            .select(only or (), ignore=ignore or ())
-            .diff(compare.stored_snapshot(new, rom).select(only or (), ignore=ignore or ()))
-        )
+        before, after = (compare.stored_snapshot(path, rom, model).select(only, ignore=ignore) for path in (old, new))
+        changes = before.diff(after)
         print(changes or "No difference.")
         raise Exit(bool(changes))
     opening = _opening(replay, None)
-    builds = (GameBoy(path, model or opening.model) for path in (old, new))
-    comparison = compare.compare_builds(next(builds), next(builds), opening, _length(frames, replay), *patterns)
+    first, second = (GameBoy(path, model or opening.model) for path in (old, new))
+    comparison = compare.compare_builds(first, second, opening, _length(frames, replay), only, ignore)
     print(comparison)
     raise Exit(bool(comparison.partings))
 

@@ -110,20 +110,25 @@ def _listed(names: Sequence[str]) -> str:
 
 def is_stored(path: Path) -> bool:
     """Whether a file is a snapshot or a state, and no ROM."""
-    with path.open("rb") as file:
-        start = file.read(0x8000)
+    start = _start(path)
     return start.startswith(MAGIC) or looks_like_text(start)
 
 
-def stored_snapshot(path: Path, rom: Path | None = None) -> Snapshot:
-    """A snapshot file, or the snapshot of a state: by its ROM's names if that is given or found, else by address."""
+def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        start = file.read(0x8000)
-    if looks_like_text(start):
+        return file.read(0x8000)
+
+
+def stored_snapshot(path: Path, rom: Path | None = None, model: str | None = None) -> Snapshot:
+    """A snapshot file, or the snapshot of a state: by its ROM's names if that is given or found, else by address."""
+    if not path.stat().st_size:
+        raise Error(f"{path} is empty; give a snapshot, a state or a ROM.")
+    if looks_like_text(_start(path)):
         return Snapshot.load(path)
     if rom:
-        gb = GameBoy(rom, Replay(b"").starting_from(path).model)
-        gb.load_state(path, other_build=True)
+        opening = Replay(b"", model).starting_from(path)
+        gb = GameBoy(rom, opening.model)
+        gb.play(opening, other_build=True)
     else:
         state = decode_state(*read_state(path))
         gb = GameBoy(_find_rom(state, path) or state.stand_in_rom(), state.model)

@@ -36,9 +36,7 @@ def test_frames_cut_or_extend_a_replay(walker_rom, replay, frames, score):
     gbcore("run", walker_rom, "--replay", replay, "--frames", frames, "--save-state", "end.state")
     gb = GameBoy(walker_rom)
     gb.load_state("end.state")
-    gb.tick(frames == 31)
-    assert gb.frame_count == frames + (frames == 31)
-    assert gb.structs.wScore == score + (frames == 31)
+    assert (gb.frame_count, gb.structs.wScore) == (frames, score)
 
 
 def test_run_overwrites_no_input(walker_rom, replay):

@@ -1,0 +1,93 @@
+"""The stored samples of each format open whole.
+
+`python -m tests.files.test_samples` writes this version's. Those of a release are never written again.
+"""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from gbcore import GameBoy, Replay
+from gbcore.core import STATE_VERSION
+from gbcore.files.battery import encode_battery
+from gbcore.files.replay import FORMAT_VERSION
+from tests.rgbds import assemble
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+CLOCK = bytes([5, 4, 3, 2, 1])
+
+# The samples hold addresses in this program, so it must not change.
+SOURCE = """
+Main:
+    ld a, $0A
+    ld [$0000], a
+    ld a, $C3
+    ld [$A123], a
+    ld [$8000], a
+    ldh [$FF47], a ; black
+    ld a, $F0
+    ldh [$FF12], a
+    ld a, $87
+    ldh [$FF14], a ; a tone
+    ld a, 1
+    ldh [$FFFF], a
+    ld de, $1234
+    ld hl, $C000
+    ld [hl], 0
+    ei
+:   halt
+    jr :-
+SECTION "VBlank", ROM0[$40]
+    inc [hl]
+    reti
+"""
+
+
+def machine(folder, model):
+    return GameBoy(assemble(SOURCE, folder, mapper=0x10, ram=2, title="SAMPLE"), model)
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_states(tmp_path, model):
+    paths = sorted(SAMPLES.glob(f"version*-{model}.state"))
+    assert f"version{STATE_VERSION}-{model}.state" in [path.name for path in paths]
+    for path in paths:
+        gb = machine(tmp_path, model)
+        gb.load_state(path, other_build=True)  # another RGBDS may fill the ROM's gaps differently
+        assert (gb.frame_count, gb.register_file.DE, gb.memory[0xA123], gb.buttons) == (20, 0x1234, 0xC3, 0x80)
+        assert (gb.get_clock()[0], tuple(gb.screen.ndarray[100, 100])) == (CLOCK, (0, 0, 0, 255))
+        count = gb.memory[0xC000]
+        gb.tick(10)
+        assert (count > 15, gb.memory[0xC000] - count, gb.buttons) == (True, 10, 0)
+        assert gb.sound.ndarray.max() > 1000
+
+
+def test_battery_save(tmp_path):
+    gb = machine(tmp_path, "dmg")
+    gb.load_battery(SAMPLES / "version1.sav")
+    assert (bytes(gb.cartridge_ram()), gb.get_clock()) == (bytes(range(256)) * 32, (CLOCK, CLOCK[::-1]))
+
+
+def test_replay(tmp_path):
+    replay = Replay.load(SAMPLES / "version1.replay")
+    assert (replay.buttons, replay.model) == (bytes([0, 0x80, 0, 0x11, 0x11, 0xEE, 0, 0]), "dmg")
+    assert (replay.counter, replay.battery) == ("game.frame", (SAMPLES / "version1.sav").read_bytes())
+    assert replay.state == (SAMPLES / "version1-dmg.state").read_bytes()
+    assert (SAMPLES / f"version{FORMAT_VERSION}.replay").exists()
+
+
+def write_samples(folder):
+    for model in ("dmg", "cgb"):
+        gb = machine(folder, model)
+        gb.set_clock(CLOCK, CLOCK[::-1])
+        gb.button("start", 25)
+        gb.tick(20)
+        gb.save_state(SAMPLES / f"version{STATE_VERSION}-{model}.state")
+    gb.cartridge_ram()[:] = bytes(range(256)) * 32
+    (SAMPLES / "version1.sav").write_bytes(encode_battery(gb, gb.rom.cartridge, now=1_700_000_000))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        write_samples(scratch)
