@@ -67,7 +67,7 @@ class Failure:
 
 
 class Explorer:
-    """Random runs of `frames` frames, each on a copy of `gb`, which should be at power-on, after the replay `opening`.
+    """Random runs of `frames` frames, each on a copy of `gb`, after the replay `opening`.
 
     An invariant fails by an `assert`, or by returning False.
     """
@@ -93,7 +93,8 @@ class Explorer:
         opening = Replay(b"") if opening is None else opening if isinstance(opening, Replay) else Replay.load(opening)
         playback = Playback(self._start, opening, other_build)
         # The state is saved again, so that the replays need no other_build, and hold where a used machine began.
-        state = self._start.state_bytes() if opening.state or self._start.frame_count else None
+        used = gb.dump(output=False) != gb.blank_machine().dump(output=False)
+        state = self._start.state_bytes() if opening.state or used else None
         pressed = bytes(self._start.buttons for _ in playback.frames(render=False, sound=False))
         self._opening = Replay(pressed, gb.model, state, opening.battery)
 

@@ -86,7 +86,7 @@ class BatteryKeeper:
         if source:
             data = battery.read_battery(source)
             battery.apply_battery(self._machine, self._cartridge, data, time.time())
-            self._on_disk = data if self.path and self.path.exists() else None
+            self._on_disk = data if source == self.path else None
             self._is_progress = True
 
     def _encode(self) -> bytes:
@@ -140,8 +140,9 @@ class BatteryKeeper:
             while self._displaced:
                 self._messages.append(f"The newer save is kept in {battery.back_up(path, self._displaced[0])}.")
                 self._displaced.popleft()
-            if path.exists() and battery.read_battery(path) != self._on_disk:
-                if self._cartridge.ram_size and self._same_ram(data, self._saved):
+            known = self._saved if self._on_disk is None else self._on_disk
+            if path.exists() and not self._same_ram(battery.read_battery(path), known):
+                if self._same_ram(data, self._saved):
                     return  # only the clock differs, which is not worth a second file
                 self.path = battery.free_name(path, "other")
                 self._messages.append(f"{path} was changed by another program, so this game is saved in {self.path}.")

@@ -1,10 +1,11 @@
 """Bounded reads and atomic writes, for every file that gbcore touches."""
 
 import contextlib
+import errno
 import os
 import stat
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from gbcore.errors import Error
 
@@ -17,11 +18,20 @@ MIB = 1024 * KIB
 def read_bytes(path: StrPath, limit: int, kind: str, error: type[Error] = Error) -> bytes:
     """The contents of a file of some `kind` ("a replay"), or `error` if it has over `limit` bytes."""
     with open(path, "rb") as file:
-        data = file.read(limit + 1)
+        data = read_up_to(file, limit + 1)
     if len(data) > limit:
         size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit:,} bytes"
         raise error(f"{path} is over {size}, the limit for {kind}; check that it is the right file.")
     return data
+
+
+def read_up_to(stream: IO[bytes], size: int) -> bytes:
+    """`size` bytes, or all that the stream has. Only what is read takes memory, and a pipe is waited for."""
+    chunks = []
+    while size > 0 and (chunk := stream.read(min(size, MIB))):
+        chunks.append(chunk)
+        size -= len(chunk)
+    return b"".join(chunks)
 
 
 def write_atomic(path: StrPath, data: bytes | str) -> None:
@@ -50,6 +60,8 @@ def _replace(path: Path, data: bytes) -> None:
     if mode is not None and not stat.S_ISREG(mode):
         path.write_bytes(data)  # a pipe or a device is written to, never replaced
         return
+    if mode is not None and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "The file is read-only")  # a rename would go through all the same
     target = path.resolve()  # a symbolic link stays one
     draft = target.with_name(_draft_prefix(target) + os.urandom(4).hex())
     try:

@@ -22,7 +22,7 @@ MAX_FRAMES = 10_000_000
 _BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
 _SETTINGS = ("gbcore", "model", "counter", "frames", "state", "battery")
 _PRESS = re.compile(r"([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?(?:[\s:,]+(.*))?")
-_COMMENT = re.compile("[#;].*")
+_LINE = re.compile(r"([^#;\r\n]*)[^\r\n]*(?:\r\n?|\n|$)")  # its group leaves out the comment
 _RUN = re.compile(rb"(.)\1*+", re.DOTALL)
 
 
@@ -56,16 +56,16 @@ class Replay:
     def parse(cls, text: str, name: str = "the replay", folder: StrPath = ".") -> "Replay":
         """Read a replay's text. Files that it names are looked for in `folder`."""
         parser = _Parser()
-        for number, line in enumerate(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8-sig"), 1):
+        for number, line in enumerate(_LINE.finditer(text.removeprefix("\ufeff")), 1):
             try:
-                parser.read_line(line)
+                parser.read_line(line[1])
             except ReplayError as error:
                 raise ReplayError(f"{name}, line {number}: {error}") from None
-        settings = parser.settings
-        if not settings and not parser.masks:
+        settings, buttons = parser.settings, parser.buttons()
+        if not settings and not buttons:
             raise ReplayError(f"{name} has no frames; write lines such as '60 start' or '100-160 right a'.")
         battery = read_battery(Path(folder, settings["battery"])) if "battery" in settings else None
-        replay = cls(parser.buttons(), settings.get("model"), None, battery, settings.get("counter"), name)
+        replay = cls(buttons, settings.get("model"), None, battery, settings.get("counter"), name)
         return replay.starting_from(Path(folder, settings["state"])) if "state" in settings else replay
 
     def save(self, path: StrPath) -> None:
@@ -117,11 +117,12 @@ class _Parser:
 
     def __init__(self) -> None:
         self.settings: dict[str, str] = {}
-        self.starts, self.ends, self.masks = array("I"), array("I"), array("B")
+        self._in_order = bytearray()
+        self._overlaps = array("Q")  # presses that begin before an earlier line ends: start << 32 | end << 8 | buttons
         self._known: dict[str, int] = {}
 
     def read_line(self, line: str) -> None:
-        line = (_COMMENT.sub("", line) if "#" in line or ";" in line else line).strip()
+        line = line.strip()
         if press := _PRESS.fullmatch(line):
             self._read_press(int(press[1]), int(press[2] or press[1]), press[3] or "")
         elif line:
@@ -140,9 +141,10 @@ class _Parser:
                 mask |= _BITS[name]
             if len(self._known) < 1024:
                 self._known[names] = mask
-        self.starts.append(first)
-        self.ends.append(last + 1)
-        self.masks.append(mask)
+        if first >= len(self._in_order):
+            self._in_order += bytes(first - len(self._in_order)) + mask.to_bytes() * (last + 1 - first)
+        else:
+            self._overlaps.append(first << 32 | (last + 1) << 8 | mask)
 
     def _read_setting(self, line: str) -> None:
         key, *rest = line.split(maxsplit=1)
@@ -166,14 +168,13 @@ class _Parser:
 
     def buttons(self) -> bytes:
         """A byte a frame, for `frames` or to the last press if that is later. Presses may overlap, in any order."""
-        import numpy as np
-
-        starts, ends, masks = np.array(self.starts), np.array(self.ends), np.array(self.masks)
-        length = max(int(self.settings.get("frames", 0)), int(ends.max(initial=0)))
-        buttons = np.zeros(length + 1, np.uint8)
+        buttons = self._in_order
+        length = max([int(self.settings.get("frames", 0)), *(press >> 8 & 0xFFFFFF for press in self._overlaps)])
+        buttons += bytes(max(0, length - len(buttons)))
         for bit in _BITS.values():
-            chosen = masks & bit != 0
-            changes = np.bincount(starts[chosen], minlength=length + 1)
-            changes -= np.bincount(ends[chosen], minlength=length + 1)
-            buttons[changes.cumsum(out=changes) > 0] |= bit
-        return buttons[:length].tobytes()
+            with_bit, done = bytes(mask | bit for mask in range(256)), 0
+            for press in sorted(press for press in self._overlaps if press & bit):
+                start, end = max(done, press >> 32), press >> 8 & 0xFFFFFF  # no frame is visited twice
+                if start < end:
+                    buttons[start:end], done = buttons[start:end].translate(with_bit), end
+        return bytes(buttons)

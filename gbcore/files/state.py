@@ -10,7 +10,7 @@ from typing import IO, TypeAlias
 from gbcore.core import STATE_VERSION, Machine
 from gbcore.errors import InvalidValueError, StateError
 from gbcore.files.cartridge import Cartridge
-from gbcore.files.disk import MIB, StrPath, read_bytes
+from gbcore.files.disk import MIB, StrPath, read_bytes, read_up_to
 
 MAGIC = b"GBCSTATE"
 FORMAT_VERSION = 1
@@ -80,23 +80,16 @@ def read_state(source: StateSource) -> tuple[bytes, str]:
         return read_bytes(source, MAX_STATE_SIZE, "a state", StateError), os.fspath(source)
     check_stream(source, "read")
     name = getattr(source, "name", None)
-    data = _read_up_to(source, _HEADER.size)
+    data = read_up_to(source, _HEADER.size)
     ours = len(data) == _HEADER.size and data.startswith(MAGIC)
     size = _HEADER.unpack(data)[3] + _CHECKSUM_SIZE if ours else MAX_STATE_SIZE
-    return data + _read_up_to(source, min(size, MAX_STATE_SIZE)), name if isinstance(name, str) else "the state"
+    return data + read_up_to(source, min(size, MAX_STATE_SIZE)), name if isinstance(name, str) else "the state"
 
 
 def check_stream(stream: object, method: str) -> None:
     """Refuse what is not a binary stream with that method."""
     if isinstance(stream, io.TextIOBase) or not hasattr(stream, method):
         raise InvalidValueError(f"A state needs a path or a binary stream, not {type(stream).__name__}.")
-
-
-def _read_up_to(stream: IO[bytes], size: int) -> bytes:
-    data = b""
-    while len(data) < size and (chunk := stream.read(size - len(data))):  # a pipe gives what it has so far
-        data += chunk
-    return data
 
 
 def decode_state(data: bytes, name: str) -> State:

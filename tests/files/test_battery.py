@@ -161,6 +161,14 @@ def test_two_instances_keep_both_saves(walker_rom):
     }
 
 
+def test_an_idle_instances_clock_is_no_conflict(clock_rom):
+    idle, playing = opened(clock_rom), opened(clock_rom)
+    assert settle(idle[1]) + score(*playing, 3) == []
+    idle[0].advance_clock(100)
+    assert idle[1].close() + playing[1].close() == []
+    assert [path.read_bytes()[0] for path in clock_rom.parent.glob("*.sav")] == [3]
+
+
 @pytest.mark.parametrize("told", [True, False])
 def test_loading_an_old_state_keeps_the_newer_progress(walker_rom, told):
     gb, keeper = opened(walker_rom)

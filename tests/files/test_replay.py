@@ -128,10 +128,9 @@ def test_ten_hours_take_memory_in_proportion(tmp_path):
     chance, frames = random.Random(1), 10 * 3600 * 60
     buttons = b"".join(bytes([chance.randrange(256)]) * 30 for _ in range(frames // 30))
     Replay(buttons).save(path := tmp_path / "long.replay")
-    Replay.parse("0 a")  # imports are not the replay's memory
     tracemalloc.start()
     loaded = Replay.load(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert loaded.buttons == buttons
-    assert peak < 50 * frames
+    assert peak < 8 * frames

@@ -15,7 +15,7 @@ from gbcore.files.replay import FORMAT_VERSION
 from tests.rgbds import assemble
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-CLOCK = bytes([5, 4, 3, 2, 1])
+CLOCK, LATCHED = bytes([5, 4, 3, 2, 1]), bytes([9, 8, 7, 6, 0])
 
 # The samples hold addresses in this program, so it must not change.
 SOURCE = """
@@ -66,7 +66,7 @@ def test_states(tmp_path, model):
 def test_battery_save(tmp_path):
     gb = machine(tmp_path, "dmg")
     gb.load_battery(SAMPLES / "version1.sav")
-    assert (bytes(gb.cartridge_ram()), gb.get_clock()) == (bytes(range(256)) * 32, (CLOCK, CLOCK[::-1]))
+    assert (bytes(gb.cartridge_ram()), gb.get_clock()) == (bytes(range(256)) * 32, (CLOCK, LATCHED))
 
 
 def test_replay(tmp_path):
@@ -80,7 +80,7 @@ def test_replay(tmp_path):
 def write_samples(folder):
     for model in ("dmg", "cgb"):
         gb = machine(folder, model)
-        gb.set_clock(CLOCK, CLOCK[::-1])
+        gb.set_clock(CLOCK, LATCHED)
         gb.button("start", 25)
         gb.tick(20)
         gb.save_state(SAMPLES / f"version{STATE_VERSION}-{model}.state")

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gbcore import Error, GameBoy, Replay
+from gbcore.core import BUTTONS
 from gbcore.files.battery import apply_battery, encode_battery
 
 pytestmark = pytest.mark.filterwarnings("ignore::gbcore.LockUpWarning")
@@ -85,6 +86,16 @@ def test_replay_text(text):
         assert len(str(error).splitlines()) == 1
     else:
         assert len(replay) <= 10_000_000
+
+
+@given(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 30), st.integers(0, 7)), min_size=1))
+def test_presses_overlap_in_any_order(presses):
+    expected = bytearray(max(first + more + 1 for first, more, _ in presses))
+    for first, more, bit in presses:
+        for frame in range(first, first + more + 1):
+            expected[frame] |= 1 << bit
+    text = "\n".join(f"{first}-{first + more} {BUTTONS[bit]}" for first, more, bit in presses)
+    assert Replay.parse(text).buttons == expected
 
 
 @given(st.lists(st.tuples(st.integers(0, 255), st.integers(1, 40)), max_size=20))
