@@ -161,6 +161,13 @@ MACRO has_item
 	and 1 << (ITEM_\1 % 8)
 ENDM
 
+; Adds a constant to a register. Destroys a.
+MACRO add_to
+	ld a, \1
+	add \2
+	ld \1, a
+ENDM
+
 ; Adds a to hl. Destroys a.
 MACRO add_hl_a
 	add l

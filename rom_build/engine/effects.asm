@@ -1,0 +1,157 @@
+; Splashes, puffs of smoke and the blast: pictures that touch nothing. Registers are used as in objects.asm.
+
+INCLUDE "include/game.inc"
+
+DEF SPLASH_FRAMES EQU 6
+DEF PUFF_FRAMES EQU 16
+
+RSRESET
+DEF SPARK_TIMER RB
+DEF SPARK_X RB
+DEF SPARK_Y RB
+DEF SIZEOF_SPARK RB 0
+DEF SPARKS_PER_RING EQU 3
+
+SECTION "Sparks", WRAM0, ALIGN[5]
+
+; Two rings, each after the offset of its next spark.
+wSplashes: ds 1 + SPARKS_PER_RING * SIZEOF_SPARK
+wPuffs: ds 1 + SPARKS_PER_RING * SIZEOF_SPARK
+wSparksEnd:
+
+SECTION "Effect variables", HRAM
+
+hSpread: db
+
+SECTION "Effect drawing", ROM0
+
+; Destroys a, bc, hl.
+ClearSparks::
+	ld hl, wSplashes
+	ld bc, wSparksEnd - wSplashes
+	call ClearBytes
+	jp ResetTurns
+
+; Shows a puff of smoke at the point. Destroys a, hl.
+AddPuff::
+	ld hl, wPuffs
+	call NextSpark
+	ld [hl], PUFF_FRAMES
+	ret
+
+; Shows a splash at the point. Destroys a, hl.
+AddSplash::
+	ld hl, wSplashes
+	call NextSpark
+	ld [hl], SPLASH_FRAMES
+	ret
+
+; Moves the oldest spark of the ring at hl to the point. Out: hl = its timer.
+NextSpark:
+	ld a, [hl]
+	sub SIZEOF_SPARK
+	jr nc, .wrapped
+	ld a, (SPARKS_PER_RING - 1) * SIZEOF_SPARK
+.wrapped
+	ld [hl+], a
+	add l
+	add SPARK_Y
+	ld l, a
+	ld a, c
+	ld [hl-], a
+	ld a, b
+	ld [hl-], a
+	ret
+
+; Draws the sparks, if there are objects to spare, and ages them.
+DrawSparks::
+	FOR SPARK, SPARKS_PER_RING
+		ld de, wPuffs + 1 + SPARK * SIZEOF_SPARK
+		ld a, [de]
+		and a
+		call nz, DrawPuff
+		ld e, LOW(wSplashes + 1 + SPARK * SIZEOF_SPARK)
+		ld d, HIGH(wSplashes)
+		ld a, [de]
+		and a
+		call nz, DrawSplash
+	ENDR
+	ret
+
+; Ages the spark at de, whose timer is a, and loads b and c with its middle less \1. Returns if OAM is full.
+MACRO age_spark
+	dec a
+	ld [de], a
+	ld a, l
+	cp OAM_SIZE
+	ret nc
+	inc e
+	ld a, [de]
+	sub \1
+	ld b, a
+	inc e
+	ld a, [de]
+	sub \1
+	ld c, a
+ENDM
+
+DrawSplash:
+	age_spark 4
+	ld de, OBJ_SPLASH << 8 | PAL_BLUE
+	jp PutNarrow
+
+DrawPuff:
+	age_spark 8
+	dec e
+	dec e
+	ld a, [de]
+	cp PUFF_FRAMES / 2
+	ld de, OBJ_PUFF << 8 | PAL_GREY
+	jp nc, PutWide
+	ld d, OBJ_PUFF + 4
+	jp PutWide
+
+; Four quarters, which fly apart in the second half.
+DrawBlast::
+	ld a, [wRoom.blast__timer]
+	and a
+	ret z
+	ld d, OBJ_BLAST
+	sub BLAST_FRAMES / 2
+	ld e, 0
+	jr nc, .draw
+	ld d, OBJ_BLAST + 4
+	cpl
+	ld e, a
+.draw
+	ld a, e
+	ldh [hSpread], a
+	ld e, PAL_GOLD
+.quarter
+	ld a, [wRoom.blast__x]
+	bit MIND_POSE_MIRRORED_BIT, e
+	call .outwards
+	ld b, a
+	ld a, [wRoom.blast__y]
+	bit 6, e
+	call .outwards
+	ld c, a
+	push de
+	call PutWide
+	pop de
+	ASSERT OAM_YFLIP == 2 * OAM_XFLIP
+	add_to e, OAM_XFLIP
+	add a
+	jr nc, .quarter
+	ret
+.outwards
+	push hl
+	ld hl, hSpread
+	jr nz, .after
+	sub 16
+	sub [hl]
+	sub [hl]
+.after
+	add [hl]
+	pop hl
+	ret

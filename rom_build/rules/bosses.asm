@@ -1,0 +1,221 @@
+; The five bosses' AI. Each goes round a fixed pattern, and shows its third picture before every attack.
+; Below half health a boss is angry: it rests less and fires more.
+
+INCLUDE "include/game.inc"
+INCLUDE "include/sound.inc"
+
+DEF POSE_ATTACK EQU 2
+DEF WARNING_FRAMES EQU 32
+DEF SPIRAL_SHOTS EQU 20
+DEF BURST_SHOTS EQU 3
+
+SECTION "Bosses", ROMX, BANK[RULES_BANK]
+
+; Out: carry if the boss is angry. Destroys a, b, hl.
+IsAngry:
+	point_at ELEMENT, HP
+	ld b, [hl]
+	call Sheet
+	ld a, l
+	add SHEET_HP
+	ld l, a
+	ld a, [hl]
+	srl a
+	cp b
+	ccf
+	ret
+
+; A step: stands still and shows that an attack is coming.
+WindUp:
+	ld a, POSE_ATTACK
+	ld e, WARNING_FRAMES
+	jp HoldPose
+
+; A step: stands still for a time.
+Rest:
+	call IsAngry
+	ld e, 56
+	jr nc, .calm
+	ld e, 30
+.calm
+	xor a
+	jp HoldPose
+
+; Fires four shots on the diagonals, or eight if angry, and shakes the room.
+Quake:
+	call Rumble
+	call IsAngry
+	ld d, QUARTER_TURN
+	jr nc, .fire
+	ld d, QUARTER_TURN / 2
+.fire
+	ld a, QUARTER_TURN / 2
+	jp FireRing
+
+; Leaps twice, landing with a ring of shots, then spits a fan.
+GloopAi::
+	call FollowArc
+	ret nz
+	steps WindUp, .leap, .land, WindUp, .leap, .land, WindUp, .spit
+.leap
+	ld a, MIND_POSE_AWAY_MASK | 1
+	call SetPose
+	jp Leap
+.land
+	call Quake
+	jr Rest
+.spit
+	call FireFan
+	jr Rest
+
+; Rebounds round the room, stopping in turn to fire a ring and to call bees.
+QueenBeeAi::
+	call Rebound
+	ret nz
+	steps .fly, WindUp, .ring, .fly, WindUp, .call
+.fly
+	xor a
+	call SetPose
+	call Aim
+	and ANGLES - QUARTER_TURN
+	add QUARTER_TURN / 2
+	call Go
+	call IsAngry
+	ld a, 120
+	jp nc, Wait
+	ld a, 70
+	jp Wait
+.ring
+	call Aim
+	ld d, QUARTER_TURN / 2
+	call FireRing
+	jr .recover
+.call
+	ld a, KIND_BEE
+	call Breed
+	ld a, KIND_BEE
+	call Breed
+.recover
+	ld a, 20
+	jp Wait
+
+; Stalks Isaac, takes aim, and charges at where he was until it crashes into a wall.
+BorerAi::
+	jr z, .decide
+	point_at MIND, POSE
+	bit MIND_POSE_DASHING_BIT, [hl]
+	ret z
+	call TakeBumps
+	ret z
+.decide
+	steps .stalk, .stalk, .aim, .charge, .crash
+.stalk
+	call Aim
+	ld d, 2
+	call GoAt
+	ld a, 30
+	jp Wait
+.aim
+	call Aim
+	ld [wRoom.boss_angle], a
+	call Go ; to face that way
+	jp WindUp
+.charge
+	ld a, SFX_ROAR
+	call PlayEffect
+	ld a, MIND_POSE_DASHING_MASK | POSE_ATTACK
+	call SetPose
+	ld a, [wRoom.boss_angle]
+	call Go
+	ld a, 120
+	jp Wait
+.crash
+	call Quake
+	jp Rest
+
+; Scuttles three times, then in turn spits a fan and hatches spiders.
+WeaverAi::
+	ret nz
+	steps .dash, .pause, .dash, .pause, .dash, WindUp, .spit, .dash, .pause, .dash, WindUp, .hatch
+.dash
+	ld a, 7
+	call AimRoughly
+	call Go
+	ld a, 24
+	jp Wait
+.pause
+	call IsAngry
+	jr nc, .wait
+	call Aim
+	call FireShot
+.wait
+	xor a
+	ld e, 26
+	jp HoldPose
+.spit
+	call FireFan
+	jp Rest
+.hatch
+	ld a, KIND_SPIDER
+	call Breed
+	ld a, KIND_SPIDER
+	call Breed
+	jp Rest
+
+; Sprays a spiral from the middle of the room, fires fast shots at Isaac, then stamps and lets out a bat.
+FurnaceAi::
+	ret nz
+	steps .return, WindUp, .spiral, .advance, WindUp, .burst, .advance, WindUp, .stamp
+.return
+	call Middle
+	ld de, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
+	call AngleTo
+	ld d, 3
+	call GoAt
+	ld a, 50
+	jp Wait
+.advance
+	xor a
+	call SetPose
+	call Chase
+	ld a, 60
+	jp Wait
+.spiral
+	call Middle
+	ld hl, wRoom.boss_angle
+	inc [hl]
+	ld a, [hl]
+	call FireShot
+	push bc
+	call IsAngry
+	pop bc
+	jr nc, .oneArm
+	ld a, [wRoom.boss_angle]
+	add HALF_TURN
+	call FireShot
+.oneArm
+	ld bc, SPIRAL_SHOTS << 8 | 10
+	jr .repeat
+.burst
+	call Aim
+	call FireFastShot
+	ld bc, BURST_SHOTS << 8 | 28
+.repeat ; until this step has run b times, c frames apart
+	ld hl, wRoom.boss_repeats
+	inc [hl]
+	ld a, [hl]
+	cp b
+	jr c, .again
+	ld [hl], 0
+	jp Rest
+.again
+	call RepeatStep
+	ld a, c
+	jp Wait
+.stamp
+	call Quake
+	ld a, [wRoom.enemies]
+	cp 3
+	ld a, KIND_BAT
+	call c, Breed
+	jp Rest

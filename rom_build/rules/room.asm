@@ -1,0 +1,352 @@
+; A room's life: entering, filling, clearing and leaving it.
+
+INCLUDE "include/game.inc"
+INCLUDE "include/sound.inc"
+
+DEF ENTRY_GRACE EQU 70 ; frames in which nothing hurts Isaac after he meets enemies
+DEF ENDING_FRAMES EQU 150
+DEF TRAPDOOR_REACH EQU 7
+DEF TRAPDOOR_CLEARANCE EQU 16
+
+SECTION "Room", ROMX, BANK[RULES_BANK]
+
+; Removes everything but Isaac. Destroys all.
+EmptyRoom::
+	ld hl, wRoom
+	ld bc, SIZEOF_ROOM
+	call ClearBytes
+	call ClearElements
+	call ClearTears
+	call ClearSparks
+	jp ClearCaption
+
+; Makes run.room the room in play, in wBackground and global_. Draws nothing. Takes five frames; destroys all.
+BuildRoom::
+	call ForgetDirtyRows
+	call EmptyRoom
+	call LoadDesign
+	call ThisChamber
+	inc hl
+	ld a, [hl+]
+	ldh [hShape], a
+	inc hl
+	ASSERT CHAMBER_SHAPE == 1 && CHAMBER_ITEM == 3
+	ld a, [hl]
+	ld [wRoom.item], a
+	call NextFrame
+	call PaintRoom
+	call PaintDoors
+	call ThisSite
+	bit SITE_FLAGS_CLEARED_BIT, [hl]
+	call z, SpawnEnemies
+	call NextFrame
+	call SpawnLoot
+	ld a, KIND_LIT_BOMB
+	call LoadSheet ; so that the first sheet is never stale
+	call ThisSite
+	cp PLACE_BOSS
+	jr nz, .noTrapdoor
+	bit SITE_FLAGS_CLEARED_BIT, [hl]
+	call nz, OpenTrapdoor
+.noTrapdoor
+	call ForgetDirtyRows
+	has_item UMBRELLA
+	add -1
+	sbc a
+	and 1
+	ld [wHero.sheltered], a
+	fall_into MapRoom
+
+; Puts this room on the map, and its neighbours unless they are secret.
+MapRoom:
+	call ThisSite
+	set SITE_FLAGS_VISITED_BIT, [hl]
+	set SITE_FLAGS_SEEN_BIT, [hl]
+	ld e, SIDE_COUNT - 1
+.next
+	call Neighbour
+	jr z, .hidden
+	cp PLACE_SECRET
+	jr z, .hidden
+	set SITE_FLAGS_SEEN_BIT, [hl]
+.hidden
+	dec e
+	bit 7, e
+	jr z, .next
+	ret
+
+; Fills a room of place a that has not been cleared.
+SpawnEnemies:
+	ld hl, global_.isaac__recover
+	ld [hl], ENTRY_GRACE
+	cp PLACE_BOSS
+	ld d, 0
+	jr nz, SpawnResidents
+	ld a, [wDungeon.boss]
+	ld bc, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
+	jp Spawn
+
+; Spawns the design's enemies if d is 0, its pickups if d is $FF.
+SpawnResidents:
+	ld hl, wDesign.count
+	ld a, [hl+]
+	ld e, a
+	inc e
+.next
+	dec e
+	ret z
+	ld a, [hl+]
+	ld b, a
+	cp KIND_LIT_BOMB
+	sbc a
+	cp d
+	ld a, [hl+]
+	jr z, .next
+	push hl
+	push de
+	push bc
+	call DesignPoint
+	pop af
+	call Spawn
+	pop de
+	pop hl
+	jr .next
+
+; Spawns what Isaac left here, or what the room starts with.
+SpawnLoot:
+	call ThisSite
+	bit SITE_FLAGS_VISITED_BIT, [hl]
+	jr nz, .again
+	ld hl, ShopStock
+	cp PLACE_SHOP
+	jr z, .list
+	ld hl, SecretStock
+	cp PLACE_SECRET
+	jr z, .list
+	ld d, $FF
+	jr SpawnResidents
+.again
+	call ThisChamber
+	ld bc, CHAMBER_LOOT
+	add hl, bc
+.list
+	ld e, n_elements
+.next
+	ld a, [hl+]
+	cp NO_KIND
+	ret z
+	ld b, [hl]
+	inc hl
+	ld c, [hl]
+	inc hl
+	push hl
+	push de
+	call SpawnPickup
+	pop de
+	pop hl
+	dec e
+	jr nz, .next
+	ret
+
+MACRO stock ; kind, column, row
+	db KIND_\1, ROOM_LEFT + \2 * CELL_SIZE + CELL_SIZE / 2, ROOM_TOP + \3 * CELL_SIZE + CELL_SIZE / 2
+ENDM
+
+ShopStock:
+	stock WARE_HEART, 1, 2
+	stock WARE_ITEM, 3, 2
+	stock WARE_BOMB, 5, 2
+	stock WARE_KEY, 7, 2
+	db NO_KIND
+
+SecretStock:
+	stock COIN, 3, 2
+	stock COIN, 5, 2
+	stock COIN, 3, 4
+	stock COIN, 5, 4
+	stock COIN, 4, 4
+	stock KEY, 4, 2
+	stock HEART, 4, 3
+	db NO_KIND
+
+; Writes the pickups that lie here into the chamber. Destroys all.
+StoreLoot::
+	call ThisChamber
+	ld bc, CHAMBER_LOOT
+	add hl, bc
+	push hl
+	ld bc, n_elements * SIZEOF_LOOT
+	ld a, NO_KIND
+	call FillBytes
+	pop de
+	ld hl, .store
+	jp ForEachElement
+.store
+	point_at MIND, KIND
+	ld a, [hl]
+	cp KIND_HEART
+	ret c
+	ld [de], a
+	inc de
+	call Middle
+	ld a, b
+	ld [de], a
+	inc de
+	ld a, c
+	ld [de], a
+	inc de
+	ret
+
+; Once a frame: the clocks, the end of a fight, and its prize. Destroys all.
+UpdateRoom::
+	call CountTime
+	call ThisSite
+	bit SITE_FLAGS_CLEARED_BIT, [hl]
+	jr nz, DropPrize
+	ld b, a
+	ld a, [wRoom.enemies]
+	and a
+	ret nz
+	ld a, b
+	cp PLACE_BOSS
+	jr nz, ClearRoom
+	ld a, [wGame.floor]
+	cp N_FLOORS
+	jr nc, .ending
+	push hl
+	call OpenTrapdoor
+	call GainHeart
+	call PlayLookMusic
+	pop hl
+	jr ClearRoom
+.ending
+	ld hl, wRoom.ending
+	inc [hl]
+	ld a, [hl]
+	and 7
+	ret nz
+	call Random
+	call ScatteredPoint
+	call AddPuff
+	jp Rumble
+
+; Out: the point = the middle of the cell that the random number a picks. Destroys a, hl.
+ScatteredPoint::
+	and 63
+	ld c, ROOM_CELLS
+	call Remainder
+	jp CellMiddle
+
+; Marks site hl as cleared and opens its doors.
+ClearRoom:
+	set SITE_FLAGS_CLEARED_BIT, [hl]
+	ld hl, wRun.rooms
+	inc [hl]
+	ld a, SFX_DOOR_OPEN
+	call PlayEffect
+	jp ChangeDoors
+
+; Drops the chamber's prize, as soon as a slot is free.
+DropPrize:
+	ld d, a
+	call ThisChamber
+	ASSERT CHAMBER_PRIZE == 2
+	inc hl
+	inc hl
+	ld a, [hl]
+	cp NO_KIND
+	ret z
+	push hl
+	push af
+	ld a, d
+	cp PLACE_BOSS
+	ld bc, (ROOM_MIDDLE_X - CELL_SIZE) << 8 | (ROOM_MIDDLE_Y - CELL_SIZE) ; clear of the trapdoor
+	ld a, [wDesign.prizeCell]
+	call nz, DesignPoint
+	pop af
+	call SpawnPickup
+	pop hl
+	ret c
+	ld [hl], NO_KIND
+	ret
+
+CountTime:
+	ld hl, wRoom.clock
+	inc [hl]
+	ld hl, wRun.ticks
+	ASSERT RUN_SECONDS == RUN_TICKS + 1 && RUN_MINUTES == RUN_TICKS + 2
+	REPT 2
+		inc [hl]
+		ld a, [hl]
+		sub 60
+		ret c
+		ld [hl+], a
+	ENDR
+	inc [hl]
+	ret nz
+	dec [hl]
+	ret
+
+OpenTrapdoor:
+	ld bc, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
+	ld d, TILE_TRAPDOOR
+	jp ChangeCell
+
+; Out: carry if Isaac has stepped on the trapdoor. One that opens under him waits until he has left it. Destroys all.
+IsaacHasFallen::
+	ld a, [wBackground + (ROOM_TILE_ROWS / 2 - 1) * MAP_WIDTH + ROOM_TILE_COLUMNS / 2 - 1]
+	xor TILE_TRAPDOOR
+	ret nz
+	ld bc, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
+	call GapToIsaac
+	ld a, d
+	cp e
+	jr nc, .measured
+	ld a, e
+.measured
+	ld hl, wRoom.trapdoor_armed
+	cp TRAPDOOR_CLEARANCE
+	jr c, .near
+	ld [hl], 1
+	ret
+.near
+	cp TRAPDOOR_REACH
+	ret nc
+	ld a, [hl]
+	rra
+	ret
+
+; Out: carry once the last boss has been dead long enough. Destroys a.
+RunIsWon::
+	ld a, [wRoom.ending]
+	cp ENDING_FRAMES
+	ccf
+	ret
+
+; Shakes the room. Destroys a.
+Rumble::
+	ld a, 10
+	ld [wRoom.shake], a
+	ld a, SFX_THUD
+	jp PlayEffect
+
+; Plays the tune and the sound that greet Isaac in this room. Destroys a, hl.
+GreetIsaac::
+	call ThisSite
+	bit SITE_FLAGS_CLEARED_BIT, [hl]
+	jr nz, PlayLookMusic
+	cp PLACE_BOSS
+	jr z, .boss
+	ld a, SFX_DOOR_SHUT
+	call PlayEffect
+	jr PlayLookMusic
+.boss
+	ld a, SFX_ROAR
+	call PlayEffect
+	ld a, MUSIC_BOSS
+	jp PlayMusic
+
+PlayLookMusic:
+	call Look
+	add MUSIC_GARDEN
+	jp PlayMusic
