@@ -4,14 +4,12 @@ import os
 from collections.abc import Iterable
 
 from gbcore.errors import Error
+from gbcore.files.disk import read_bytes
 
 
 def read_text(path: str | os.PathLike[str], kind: str, error: type[Error], limit: int) -> str:
     """The text of a `kind` file of at most `limit` bytes, with every line ending as `\\n`; else raise `error`."""
-    with open(path, "rb") as file:
-        data = file.read(limit + 1)
-    if len(data) > limit:
-        raise error(f"{path} is over {limit >> 20} MiB, the limit for a {kind} file.")
+    data = read_bytes(path, limit, f"a {kind} file", error)
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:

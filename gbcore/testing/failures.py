@@ -54,7 +54,7 @@ class Mismatch:
         if gb.dots != self.taken_at:
             return "unknown: the machine has run on"
         if write := gb.debug.last_write(change.field):
-            return f"by {write.label} in frame {write.frame}"
+            return f"by {write.where} in frame {write.frame}"
         first = gb.debug.timeline.first_frame
         return f"not since frame {first}" if first else "never"
 
