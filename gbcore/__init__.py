@@ -8,8 +8,10 @@ from gbcore.errors import Error, LockUpWarning
 if TYPE_CHECKING:
     from gbcore.files.replay import Replay
     from gbcore.gameboy import GameBoy
+    from gbcore.many import tick_all
+    from gbcore.pyboy import PyBoy
 
-__all__ = ["Error", "GameBoy", "LockUpWarning", "Replay"]
+__all__ = ["Error", "GameBoy", "LockUpWarning", "PyBoy", "Replay", "tick_all"]
 
 # Imported on first use: pytest loads this package for its plugin in every run, used or not.
 _MODULES = {

@@ -19,6 +19,10 @@ class StateError(Error):
     """A saved state that cannot be loaded."""
 
 
+class TruncatedStateError(StateError):
+    """A saved state that ends too soon."""
+
+
 class LayoutError(Error):
     """A layout file that cannot be used."""
 

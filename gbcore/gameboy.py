@@ -199,17 +199,32 @@ class GameBoy(Machine):
         """What `save_state` writes. `load_state` takes these bytes too."""
         return state.encode_state(self, self.rom.cartridge)
 
-    def save_state(self, file: StrPath | IO[bytes]) -> None:
-        """Save everything, the picture included, to a path or a binary stream."""
+    def save_state(self, file: StrPath | IO[bytes], *, bess: bool = False) -> None:
+        """Save everything, the picture included, to a path or a binary stream. With `bess`, SameBoy and BGB open it."""
+        data = self.state_bytes()
+        if bess:
+            from gbcore.files.foreign import with_bess
+
+            data = with_bess(data, self, self.rom.cartridge)
         if isinstance(file, str | os.PathLike):
-            write_atomic(file, self.state_bytes())
+            write_atomic(file, data)
         else:
             state.check_stream(file, "write")
-            file.write(self.state_bytes())
+            file.write(data)
 
     def load_state(self, file: state.StateSource, *, other_build: bool = False) -> None:
-        """Load a state, or raise `StateError` and change nothing. `other_build` allows an earlier build's."""
-        state.decode_state(*state.read_state(file)).load_into(self, self.rom.cartridge, other_build)
+        """Load a state of ours, of PyBoy's or in BESS; or raise `StateError` and change nothing.
+
+        `other_build` allows an earlier build's.
+        """
+        data, name = state.read_state(file)
+        if not data.startswith(state.MAGIC):
+            from gbcore.files.foreign import convert_state, is_foreign
+
+            if is_foreign(data):
+                self.restore(convert_state(data, name, self.rom.cartridge, self.blank_machine(), other_build))
+                return
+        state.decode_state(data, name).load_into(self, self.rom.cartridge, other_build)
 
     def load_battery(self, path: StrPath | None = None) -> None:
         """Load cartridge RAM and the clock: by default from `game.sav`, or PyBoy's `game.gb.ram`, beside the ROM."""

@@ -94,6 +94,7 @@ class Registers:
     PC: int
     IME: bool
     halted: bool
+    def __init__(self, machine: Machine) -> None: ...
 
 class Machine:
     """One emulated console. `GameBoy` subclasses it, so that the hot calls run no Python."""
@@ -289,3 +290,53 @@ class Tracer:
     def counts(self) -> list[tuple[_Place, int, int, int, int]]:
         """For each place: its own cycles, and the number, total and worst cycles of the calls that began there."""
     def frame_times(self, most: int) -> list[tuple[int, int, int]]: ...
+
+class Crew:
+    """Threads that run machines, for `tick_all`."""
+
+    def __init__(self, size: int) -> None:
+        """`size` counts the calling thread."""
+    def tick(self, machines: list[Machine], count: int, render: bool, sound: bool) -> list[bool]: ...
+
+def pack_pictures(machines: Sequence[Machine]) -> bytearray:
+    """The machines' pictures in RGB, one after the other."""
+
+def set_picture(machine: Machine, pixels: bytes, scroll: bytes) -> None:
+    """Show a picture from another emulator's state: RGBA on a CGB, and a shade for each pixel on a DMG."""
+
+class QuickMemory(Memory):
+    """Serves the keys that mean the same to PyBoy and to `Memory`. Others go through `_key` and `_value`."""
+
+    def __init__(self, machine: Machine) -> None: ...
+
+class FrameLoop:
+    """PyBoy's queue of events, and its `tick`. It calls `_step`, `_observe` and `_handle` of a subclass."""
+
+    _stepwise: bool
+    _observed: bool
+    _stopped: bool
+    gameboy: Machine
+    def __init__(self, gameboy: Machine, memory: Memory, register_file: Registers) -> None: ...
+    @property
+    def memory(self) -> Any: ...
+    @property
+    def register_file(self) -> Registers: ...
+    @property
+    def screen(self) -> Any: ...
+    @property
+    def frame_count(self) -> int: ...
+    @property
+    def _due(self) -> list[int]: ...
+    def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool:
+        """Run `count` frames, with picture and sound for the last. False from a QUIT event on."""
+    def button(self, input: str, delay: int = 1) -> None:
+        """Hold a button for `delay` frames."""
+    def button_press(self, input: str) -> None: ...
+    def button_release(self, input: str) -> None: ...
+    def send_input(self, event: SupportsIndex, delay: int = 0) -> None:
+        """Queue a `WindowEvent` for the frame that is `delay` frames away."""
+    def _begin_tick(self, count: int) -> int: ...
+    def _begin_run(self, left: int) -> int: ...
+    def _run(self, frames: int, render: bool, sound: bool) -> bool: ...
+    def _end_run(self) -> int: ...
+    def _end_tick(self, frames: int) -> bool: ...

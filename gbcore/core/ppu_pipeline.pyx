@@ -35,7 +35,7 @@ cdef void pipeline_start(Core* gb) noexcept nogil:
         ppu.window_carried = False
         ppu.window_row += 1
         pipe.in_window = pipe.window_column = 1
-    if ppu_showing(gb):
+    if ppu_showing(gb) or gb.stop_line == 0:
         ppu_note_scroll(gb)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import IO, TypeAlias
 
 from gbcore.core import STATE_VERSION, Machine
-from gbcore.errors import InvalidValueError, StateError
+from gbcore.errors import InvalidValueError, StateError, TruncatedStateError
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.disk import MIB, StrPath, read_bytes, read_up_to
 
@@ -94,17 +94,19 @@ def check_stream(stream: object, method: str) -> None:
 
 def decode_state(data: bytes, name: str) -> State:
     """Check the bytes of a state file, or raise `StateError`. What follows the checksum is ignored."""
-    if not data.startswith(MAGIC):
-        raise StateError(f"{name} is not a saved state; give a file that save_state or the window wrote.")
+    if not MAGIC.startswith(data[: len(MAGIC)]):
+        raise StateError(
+            f"{name} is not a saved state of gbcore's, of PyBoy 1.6.10 to 2.8, or in BESS; check the file."
+        )
     cut_short = f"{name} is cut short; use another copy of the state."
     if len(data) < _HEADER.size:
-        raise StateError(cut_short)
+        raise TruncatedStateError(cut_short)
     _, version, core_version, size, digest, title, hardware, cgb = _HEADER.unpack_from(data)
     if version > FORMAT_VERSION or core_version > STATE_VERSION:
         raise StateError(f"{name} is from a newer release of gbcore; upgrade gbcore to load it.")
     end = _HEADER.size + size
     if len(data) < end + _CHECKSUM_SIZE:
-        raise StateError(cut_short)
+        raise TruncatedStateError(cut_short)
     if data[end : end + _CHECKSUM_SIZE] != zlib.crc32(memoryview(data)[:end]).to_bytes(_CHECKSUM_SIZE, "little"):
         raise StateError(f"{name} is damaged, for its checksum is wrong; use another copy of the state.")
     title = title.rstrip(b"\0").decode("latin-1")

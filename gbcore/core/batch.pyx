@@ -1,0 +1,195 @@
+# Many machines at once. A frame takes less time than waking a thread or passing the GIL, so the helpers never take
+# the GIL, and spin for a moment before they sleep. The caller works too, and never waits for a helper to wake.
+
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
+from cpython.pythread cimport (
+    WAIT_LOCK,
+    PyThread_acquire_lock,
+    PyThread_allocate_lock,
+    PyThread_release_lock,
+    PyThread_type_lock,
+)
+
+cdef extern from "batch.h" nogil:
+    long shared_get(long* place)
+    long shared_add(long* place, long value)
+    long shared_swap(long* place, long value)
+    void thread_relax()
+    void thread_yield()
+
+cdef enum:
+    BATCH_THREADS = 256
+    BATCH_SPINS = 8000  # a few tenths of a millisecond
+    BATCH_FRAMES = 1024  # for each thread, between looks at Python's signals
+
+cdef struct BatchJob:
+    Core* gb
+    long taken
+    u32 reasons
+
+cdef struct Batch:
+    long round, is_open, inside
+    BatchJob* jobs
+    Py_ssize_t count, threads
+    long asleep[BATCH_THREADS]
+    PyThread_type_lock alarms[BATCH_THREADS]
+
+
+cdef void batch_work(BatchJob* jobs, Py_ssize_t count, Py_ssize_t first) noexcept nogil:
+    """Each thread starts at a place of its own, so that a machine mostly stays in one core's cache."""
+    cdef Py_ssize_t index
+    cdef BatchJob* job
+    for index in range(first, first + count):
+        job = &jobs[index if index < count else index - count]
+        if not shared_get(&job.taken) and not shared_swap(&job.taken, 1):
+            job.reasons = core_run_frames(job.gb)
+
+
+cdef void batch_serve(Batch* batch, Py_ssize_t number) noexcept nogil:
+    cdef long seen = 0, spins = 0
+    while True:
+        if shared_get(&batch.round) != seen:
+            seen, spins = shared_get(&batch.round), 0
+            shared_add(&batch.inside, 1)
+            if shared_get(&batch.is_open) and number < batch.threads:
+                batch_work(batch.jobs, batch.count, batch.count * number // batch.threads)
+            shared_add(&batch.inside, -1)
+        elif spins < BATCH_SPINS:
+            spins += 1
+            thread_relax()
+        else:
+            shared_swap(&batch.asleep[number], 1)
+            if shared_get(&batch.round) == seen or not shared_swap(&batch.asleep[number], 0):
+                PyThread_acquire_lock(batch.alarms[number], WAIT_LOCK)
+
+
+cdef void batch_share(Batch* batch) noexcept nogil:
+    cdef Py_ssize_t number, spins = 0
+    shared_swap(&batch.is_open, 1)
+    shared_swap(&batch.round, (batch.round + 1) & 0x3FFFFFFF)
+    for number in range(1, batch.threads):
+        if shared_swap(&batch.asleep[number], 0):
+            PyThread_release_lock(batch.alarms[number])
+    batch_work(batch.jobs, batch.count, 0)
+    shared_swap(&batch.is_open, 0)
+    while shared_get(&batch.inside):
+        spins += 1
+        if spins < BATCH_SPINS:
+            thread_relax()
+        else:
+            thread_yield()
+
+
+@cython.final
+cdef class Crew:
+    """Threads that run machines. They start when first needed, and last as long as the process."""
+
+    cdef Batch batch
+    cdef Py_ssize_t size, started
+    cdef bint busy
+
+    def __cinit__(self, Py_ssize_t size):
+        self.size, self.started = max(1, min(size, BATCH_THREADS)), 1
+
+    def _serve(self, Py_ssize_t number):
+        with nogil:
+            batch_serve(&self.batch, number)
+
+    cdef int grow(self, Py_ssize_t threads) except -1:
+        from threading import Thread
+
+        while self.started < threads:
+            self.batch.alarms[self.started] = PyThread_allocate_lock()
+            if not self.batch.alarms[self.started]:
+                raise MemoryError
+            PyThread_acquire_lock(self.batch.alarms[self.started], WAIT_LOCK)
+            self.started += 1
+            Thread(target=self._serve, args=(self.started - 1,), name="tick_all", daemon=True).start()
+        return 0
+
+    cdef int share(self, list machines, BatchJob* jobs) except -1:
+        """Run each machine until it is done or needs Python."""
+        cdef Machine machine
+        cdef Py_ssize_t index, count = len(machines), threads = min(self.size, count)
+        if self.started < threads:
+            self.grow(threads)
+        for index, machine in enumerate(machines):
+            jobs[index] = BatchJob(machine.allocation.gb, 0, 0)
+            machine.allocation.gb.attended = len(machine.frame_callbacks) > 0
+            machine.allocation.running = True
+        if self.busy or threads == 1:
+            with nogil:
+                batch_work(jobs, count, 0)
+        else:
+            self.busy = True
+            self.batch.jobs, self.batch.count, self.batch.threads = jobs, count, threads
+            with nogil:
+                batch_share(&self.batch)
+            self.busy = False
+        for machine in machines:
+            machine.allocation.running = False
+        return 0
+
+    cdef int finish(self, list machines, BatchJob* jobs, list errors) except -1:
+        cdef Machine machine
+        cdef Py_ssize_t index
+        cdef list unfinished
+        while machines:
+            self.share(machines, jobs)
+            PyErr_CheckSignals()
+            unfinished = []
+            for index, machine in enumerate(machines):
+                try:
+                    machine.attend(jobs[index].gb, jobs[index].reasons)
+                except Exception as error:
+                    errors.append(error)
+                    continue
+                if jobs[index].gb.frames_left and not machine.stop_requested:
+                    unfinished.append(machine)
+            machines = unfinished
+        return 0
+
+    def tick(self, list machines not None, count, bint render, bint sound):
+        cdef i64 frames = checked(count, 0, NEVER >> 24, "the number of frames")
+        cdef Py_ssize_t first, group = self.size * BATCH_FRAMES // max(1, min(frames, FRAMES_PER_BURST))
+        cdef Machine machine
+        cdef list begun = [], errors = []
+        cdef BatchJob* jobs = <BatchJob*>malloc((min(group, len(machines)) + 1) * sizeof(BatchJob))
+        if not jobs:
+            raise MemoryError
+        try:
+            for item in machines:
+                machine = <Machine?>item
+                if machine.ticking and machine in begun:
+                    raise InvalidValueError("a machine is in the list twice; give each one once")
+                machine.begin(frames, render, sound)
+                begun.append(machine)
+            for first in range(0, len(begun) if frames else 0, group):
+                self.finish(begun[first:first + group], jobs, errors)
+            if errors:
+                raise errors[0]
+            return [not machine.stop_requested for machine in begun]
+        finally:
+            free(jobs)
+            for machine in begun:
+                machine.ticking = False
+
+
+def pack_pictures(machines):
+    """The machines' pictures in RGB, one after the other."""
+    cdef list listed = list(machines)
+    cdef Py_ssize_t index, size = 3 * HEIGHT * WIDTH
+    cdef object packed = PyByteArray_FromStringAndSize(NULL, size * len(listed))
+    cdef char* target = packed
+    cdef const u32* pixels
+    cdef u64 left, right
+    cdef u32 tail
+    for machine in listed:
+        pixels = (<Machine?>machine).core().screen.rgba
+        for index in range(0, HEIGHT * WIDTH, 4):
+            left, right = load64(pixels + index), load64(pixels + index + 2)
+            store64(target, left & 0xFFFFFF | (left >> 32 & 0xFFFFFF) << 24 | right << 48)
+            tail = <u32>(right >> 16 & 0xFF | right >> 32 << 8)
+            memcpy(target + 8, &tail, 4)
+            target += 12
+    return packed

@@ -1,0 +1,86 @@
+"""Finds the address of a value, by narrowing down."""
+
+import operator
+from enum import Enum
+
+from gbcore.core import Memory
+from gbcore.pyboy.utils import ByteOrder, PyBoyOutOfBoundsException, bcd_to_dec
+
+
+class StandardComparisonType(Enum):
+    """How a value must compare with the target."""
+
+    EXACT, LESS_THAN, GREATER_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN_OR_EQUAL = range(1, 6)
+
+
+class DynamicComparisonType(Enum):
+    """How a value must compare with what it was in the last scan."""
+
+    UNCHANGED, CHANGED, INCREASED, DECREASED, MATCH = range(1, 6)
+
+
+class ScanMode(Enum):
+    """How bytes are read as a number."""
+
+    INT, BCD = range(1, 3)
+
+
+_COMPARISONS = dict(
+    zip(StandardComparisonType, (operator.eq, operator.lt, operator.gt, operator.le, operator.ge), strict=True)
+)
+_CHANGES = dict(
+    zip(DynamicComparisonType, (operator.eq, operator.ne, operator.gt, operator.lt, operator.eq), strict=True)
+)
+
+
+class MemoryScanner:
+    """Keeps the matches of the last scan."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._matches: dict[int, int] = {}
+        self._width, self._mode = 1, ScanMode.INT
+        self._order: ByteOrder = "little"
+
+    def _values(self, addresses: range | list[int], order: ByteOrder) -> dict[int, int]:
+        data, width = self._memory.read(0, 0x10000), self._width
+        values = {address: int.from_bytes(data[address : address + width], order) for address in addresses}
+        if self._mode == ScanMode.BCD:
+            return {address: bcd_to_dec(value, width, order) for address, value in values.items()}
+        return values
+
+    def scan_memory(
+        self,
+        target_value: int | None = None,
+        start_addr: int = 0x0000,
+        end_addr: int = 0xFFFF,
+        standard_comparison_type: StandardComparisonType = StandardComparisonType.EXACT,
+        value_type: ScanMode = ScanMode.INT,
+        byte_width: int = 1,
+        byteorder: ByteOrder = "little",
+    ) -> list[int]:
+        """The addresses of the values that match and lie within `start_addr` to `end_addr`. None matches all."""
+        if start_addr < 0 or end_addr > 0xFFFF:
+            raise PyBoyOutOfBoundsException("A scan must stay within $0000 to $FFFF.")
+        compare = _COMPARISONS[standard_comparison_type]
+        self._width, self._mode, self._order = byte_width, value_type, byteorder
+        values = self._values(range(start_addr, end_addr - byte_width + 2), byteorder)
+        self._matches = {
+            a: value for a, value in values.items() if target_value is None or compare(value, target_value)
+        }
+        return list(self._matches)
+
+    def rescan_memory(
+        self,
+        new_value: int | None = None,
+        dynamic_comparison_type: DynamicComparisonType = DynamicComparisonType.UNCHANGED,
+        byteorder: ByteOrder | None = None,
+    ) -> list[int]:
+        """Keep those of the last matches that changed in that way, or for MATCH that now hold `new_value`."""
+        match = dynamic_comparison_type == DynamicComparisonType.MATCH
+        if match and new_value is None:
+            raise ValueError("A rescan with MATCH needs new_value.")
+        compare, old = _CHANGES[dynamic_comparison_type], self._matches
+        values = self._values(list(old), byteorder or self._order)
+        self._matches = {a: value for a, value in values.items() if compare(value, new_value if match else old[a])}
+        return list(self._matches)

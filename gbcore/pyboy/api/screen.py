@@ -1,0 +1,47 @@
+"""The picture, and the scrolling that it was drawn with."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gbcore.gameboy import GameBoy
+from gbcore.pyboy.api.constants import COLS, LCDC_OFFSET, ROWS
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def scrolling(gb: GameBoy) -> NDArray[np.int64]:
+    """(144, 4): SCX, SCY, WX - 7 and WY as each line began; zeros while the LCD is off."""
+    lines = np.frombuffer(gb.scroll_buffer(), np.uint8).reshape(ROWS, 4).astype(np.int64)
+    lines[:, 2] -= 7
+    return lines if gb.memory[LCDC_OFFSET] & 0x80 else np.zeros_like(lines)
+
+
+class Screen:
+    """The last picture. `ndarray`, `image` and `raw_buffer` are live: copy one to keep it."""
+
+    raw_buffer_dims = (ROWS, COLS)
+    raw_buffer_format = "RGBA"
+
+    def __init__(self, gb: GameBoy) -> None:
+        self._gb = gb
+        self.ndarray = np.frombuffer(gb.rgba_buffer(writable=True), np.uint8).reshape(ROWS, COLS, 4)
+        self.raw_buffer = self.ndarray.view(np.uint32).reshape(ROWS, COLS).data
+
+    @cached_property
+    def image(self) -> "Image":
+        return self._gb.screen.image
+
+    @property
+    def tilemap_position_list(self) -> list[list[int]]:
+        """[SCX, SCY, WX - 7, WY] for each line."""
+        lines: list[list[int]] = scrolling(self._gb).tolist()
+        return lines
+
+    def get_tilemap_position(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """((SCX, SCY), (WX - 7, WY)) as they are now."""
+        memory = self._gb.memory
+        return (memory[0xFF43], memory[0xFF42]), (memory[0xFF4B] - 7, memory[0xFF4A])

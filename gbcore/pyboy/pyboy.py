@@ -1,0 +1,324 @@
+"""The `PyBoy` class."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import IO, Any, NoReturn, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gbcore.errors import Error, InvalidValueError
+from gbcore.files.cartridge import MAX_ROM_SIZE
+from gbcore.files.disk import StrPath
+from gbcore.files.rom import load_boot_rom
+from gbcore.gameboy import GameBoy
+from gbcore.pyboy import logging
+from gbcore.pyboy.api.gameshark import GameShark
+from gbcore.pyboy.api.memory_scanner import MemoryScanner
+from gbcore.pyboy.api.rumble import Rumble
+from gbcore.pyboy.api.sgb import SGB
+from gbcore.pyboy.api.sound import Sound
+from gbcore.pyboy.api.sprite import Sprite, sprites
+from gbcore.pyboy.api.tile import Tile
+from gbcore.pyboy.api.tilemap import TileMap
+from gbcore.pyboy.boot import Boot
+from gbcore.pyboy.colors import CGB_PALETTES, DMG_PALETTES, Colors, Palette
+from gbcore.pyboy.memory import PyBoyMemoryView, PyBoyRegisterFile
+from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper, wrapper_for
+from gbcore.pyboy.runner import Runner
+from gbcore.pyboy.saves import Saves
+from gbcore.pyboy.symbols import Symbols
+from gbcore.pyboy.utils import PyBoyException, PyBoyInvalidInputException, PyBoyInvalidOperationException, left_out
+from gbcore.pyboy.window import Window
+
+__all__ = ["DMG_PALETTES", "PyBoy", "PyBoyMemoryView", "PyBoyRegisterFile", "defaults"]
+
+defaults: dict[str, Any] = {
+    "color_palette": DMG_PALETTES["Grey"],
+    "cgb_color_palette": CGB_PALETTES,
+    "scale": 3,
+    "window": "SDL2",
+    "log_level": "WARNING",
+}
+WINDOWS = ("SDL2", "OpenGL", "GLFW", "null")
+_PLUGIN_OPTIONS = ("debug", "autopause", "rewind", "record_input", "breakpoints", "printer", "printer_output")
+_OTHER_OPTIONS = ("randomize", "window_type", "bootrom_file", "sound", "no_renderer", "loadstate")
+
+_logger = logging.get_logger(__name__)
+_Context = TypeVar("_Context")
+
+
+class PyBoy(Runner):
+    """A Game Boy with the interface of PyBoy 2.8.1."""
+
+    __slots__ = ("_gamerom", "_gameshark", "_maps", "_scanner", "_sound", "_symbols", "_title_status", "_wrapper")
+
+    def __init__(
+        self,
+        gamerom: StrPath | IO[bytes],
+        *,
+        ram_file: IO[bytes] | None = None,
+        rtc_file: IO[bytes] | None = None,
+        window: str = defaults["window"],
+        scale: int = defaults["scale"],
+        symbols: StrPath | None = None,
+        bootrom: StrPath | None = None,
+        sound_volume: int = 100,
+        sound_emulated: bool = True,
+        sound_sample_rate: int | None = None,
+        cgb: bool | None = None,
+        gameshark: str | None = None,
+        no_input: bool = False,
+        log_level: str = defaults["log_level"],
+        color_palette: Palette = defaults["color_palette"],
+        cgb_color_palette: Sequence[Palette] = defaults["cgb_color_palette"],
+        title_status: bool = False,
+        sgb_border: bool = False,
+        serial_shared_memory: object = None,
+        serial_interrupt_based: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        logging.log_level(log_level)
+        _check_options(kwargs, sgb_border, serial_shared_memory)
+        windowed = _opens_window(kwargs.get("window_type", window))
+        if not 0 <= sound_volume <= 100:
+            raise PyBoyInvalidInputException(f"sound_volume goes from 0 to 100, not {sound_volume}.")
+        bootrom = kwargs.get("bootrom_file", bootrom)
+        try:
+            gb = _make_machine(
+                gamerom, symbols, bootrom, cgb, sound_sample_rate or 48000, kwargs.get("randomize", False)
+            )
+            self._symbols = Symbols(gb, symbols)
+            boot = Boot(gb, simulated=bootrom is None)
+            saves = Saves(gb, ram_file, rtc_file)
+        except PyBoyException:
+            raise
+        except Error as error:
+            raise (PyBoyInvalidInputException if isinstance(error, InvalidValueError) else PyBoyException)(
+                error
+            ) from None
+        colors = Colors(gb, color_palette, cgb_color_palette)
+        super().__init__(gb, PyBoyMemoryView(gb), PyBoyRegisterFile(gb))
+        self._start(boot, colors, saves, kwargs.get("autopause", False), kwargs.get("rewind", False))
+        self._gamerom = os.fspath(gamerom) if isinstance(gamerom, str | os.PathLike) else None
+        self._title_status = title_status
+        self._sound = Sound(gb, sound_emulated, self._each_tick)
+        self._maps = TileMap(colors, "BACKGROUND"), TileMap(colors, "WINDOW")
+        self._scanner = MemoryScanner(gb.memory)
+        self._gameshark = GameShark(gb.memory, self._each_frame)
+        self._wrapper: PyBoyGameWrapper | None = None
+        for code in gameshark.split(",") if gameshark else ():
+            self._gameshark.add(code.strip())
+        if self._rewind:
+            _ = gb.debug  # its first use starts the timeline
+        if windowed:
+            self._window = Window(gb, scale, sound_volume if sound_emulated else 0, no_input)
+            self.set_emulation_speed(1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A PyBoy cannot be pickled or copied; use save_state, or copy its `gameboy`.")
+
+    @property
+    def gamerom(self) -> str | None:
+        return self._gamerom
+
+    @property
+    def cartridge_title(self) -> str:
+        cartridge = self.gameboy.rom.cartridge
+        return cartridge.data[0x134 : 0x142 if cartridge.cgb else 0x143].partition(b"\0")[0].decode("latin-1")
+
+    @property
+    def title_status(self) -> bool:
+        return self._title_status
+
+    @property
+    def sgb_border(self) -> bool:
+        return False
+
+    @property
+    def sound(self) -> Sound:
+        return self._sound
+
+    @property
+    def tilemap_background(self) -> TileMap:
+        return self._maps[0]
+
+    @property
+    def tilemap_window(self) -> TileMap:
+        return self._maps[1]
+
+    @property
+    def memory_scanner(self) -> MemoryScanner:
+        return self._scanner
+
+    @property
+    def gameshark(self) -> GameShark:
+        return self._gameshark
+
+    @property
+    def rumble(self) -> Rumble:
+        return Rumble(self.gameboy, self.gameboy.rom.cartridge.rumble)
+
+    @property
+    def sgb(self) -> SGB:
+        return SGB()
+
+    @property
+    def game_wrapper(self) -> PyBoyGameWrapper:
+        if self._wrapper is None:
+            self._wrapper = wrapper_for(self)
+        return self._wrapper
+
+    @property
+    def rom_symbols(self) -> dict[int, dict[int, list[str]]]:
+        """Names by bank and address."""
+        return self._symbols.by_place
+
+    @property
+    def rom_symbols_inverse(self) -> dict[str, tuple[int, int]]:
+        """Bank and address by name. What is added here is found by `symbol_lookup`."""
+        return self._symbols.by_name
+
+    def symbol_lookup(self, symbol: str) -> tuple[int, int]:
+        """The bank and address of a symbol."""
+        return self._symbols.lookup(symbol)
+
+    _lookup_symbol = symbol_lookup
+
+    def _hook_place(self, bank: int | None, addr: int | str) -> tuple[int, int]:
+        if bank is None and isinstance(addr, str):
+            bank, addr = self.symbol_lookup(addr)
+        return self.memory._code_place(bank, addr)
+
+    def hook_register(
+        self, bank: int | None, addr: int | str, callback: Callable[[_Context], object], context: _Context
+    ) -> int:
+        """Call `callback(context)` before each instruction at a bank and address, or at `None` and a symbol."""
+        place = self._hook_place(bank, addr)
+        if place in self._hooks:
+            raise ValueError(f"There is already a hook at {place[0]:02X}:{place[1]:04X}; deregister it first.")
+        hook = partial(callback, context)
+        self.gameboy.add_hook(*place, hook)
+        self._hooks[place] = hook
+        self._choose_paths()
+        return 0
+
+    def hook_deregister(self, bank: int | None, addr: int | str) -> int:
+        place = self._hook_place(bank, addr)
+        if place not in self._hooks:
+            raise ValueError(f"There is no hook at {place[0]:02X}:{place[1]:04X}.")
+        self.gameboy.remove_hook(*place, self._hooks.pop(place))
+        self._choose_paths()
+        return 0
+
+    def rtc_lock_experimental(self, enable: bool) -> None:
+        """Hold the cartridge's clock at 0."""
+        if not self.gameboy.rom.cartridge.clock:
+            raise PyBoyException("This cartridge has no clock to lock.")
+        self._each_frame(self._zero_clock, enable)
+        if enable:
+            self._zero_clock()
+
+    def _zero_clock(self) -> None:
+        self.gameboy.set_clock(bytes(5), bytes(5))
+
+    def set_color_palette(self, palette: Palette) -> None:
+        """Set the four colours of a DMG."""
+        self._colors.set_shades(palette)
+
+    def get_sprite(self, sprite_index: int) -> Sprite:
+        return Sprite(self._colors, sprite_index)
+
+    def get_sprite_by_tile_identifier(self, tile_identifiers: Iterable[int], on_screen: bool = True) -> list[list[int]]:
+        """For each identifier, the indices of the sprites that show that tile."""
+        found = sprites(self._colors, on_screen)
+        return [[sprite.sprite_index for sprite in found if tile in sprite._identifiers] for tile in tile_identifiers]
+
+    def get_tile(self, identifier: int) -> Tile:
+        return Tile(self._colors, identifier)
+
+    def printer_image(self) -> None:
+        """None, since no printer is ever attached."""
+
+    def game_area(self) -> NDArray[np.uint32]:
+        return self.game_wrapper.game_area()
+
+    def game_area_collision(self) -> Any:
+        """Which cells can be walked on, where the game's wrapper knows."""
+        return self.game_wrapper.game_area_collision()  # type: ignore[attr-defined]
+
+    def game_area_mapping(self, mapping: list[int] | NDArray[Any] | None, sprite_offset: int = 0) -> None:
+        self.game_wrapper.game_area_mapping(mapping, sprite_offset)
+
+    def game_area_dimensions(self, x: int, y: int, width: int, height: int, follow_scrolling: bool = True) -> None:
+        self.game_wrapper._set_dimensions(x, y, width, height, follow_scrolling)
+
+    def _cycles(self) -> int:
+        """CPU clocks since power-on."""
+        return self._boot.cycles()
+
+    def _serial(self) -> str:
+        """The text sent over the link port since the last call."""
+        return self.gameboy.take_serial().decode("latin-1")
+
+
+def _check_options(options: dict[str, Any], sgb_border: bool, link: object) -> None:
+    for name in options:
+        if name not in _PLUGIN_OPTIONS + _OTHER_OPTIONS:
+            raise KeyError(f"Unknown keyword argument: {name}")
+    if sgb_border:
+        left_out("Super Game Boy borders")
+    if link is not None:
+        left_out("the shared-memory link")
+    if options.get("printer"):
+        left_out("the printer")
+    if options.get("sound"):
+        _logger.error("The argument sound is deprecated; use sound_volume.")
+    for name in ("debug", "breakpoints", "record_input"):
+        if options.get(name):
+            _logger.warning("%s does nothing in a script; `gbcore play` has the debugger and records replays.", name)
+
+
+def _opens_window(name: str) -> bool:
+    if name in ("headless", "dummy"):
+        _logger.error('The window "%s" is deprecated; use "null".', name)
+        return False
+    if name not in WINDOWS:
+        raise KeyError(f"Unknown window {name!r}; use one of {', '.join(WINDOWS)}.")
+    return name != "null"
+
+
+def _make_machine(
+    gamerom: object,
+    symbols: StrPath | None,
+    bootrom: StrPath | None,
+    cgb: bool | None,
+    sample_rate: int,
+    randomize: bool,
+) -> GameBoy:
+    if gamerom is None:
+        raise FileNotFoundError("No ROM was given.")
+    if isinstance(gamerom, str | os.PathLike):
+        source = gamerom
+    elif hasattr(gamerom, "read"):
+        source = gamerom.read(MAX_ROM_SIZE + 1)
+    else:
+        raise PyBoyInvalidInputException(f"A ROM is a path or a binary stream, not {type(gamerom).__name__}.")
+    model = None if cgb is None else "cgb" if cgb else "dmg"
+    if bootrom is not None and model not in (None, made_for := load_boot_rom(bootrom)[1]):
+        raise PyBoyInvalidOperationException(
+            f"{bootrom} is a boot ROM for the {made_for.upper()}; leave out cgb={cgb}."
+        )
+    seed = int.from_bytes(os.urandom(8)) if randomize else None
+    gb = GameBoy(source, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
+    gb.stop_line = 0
+    return gb

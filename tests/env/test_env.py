@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+
+from gbcore import Error, GameBoy
+from tests.pyboy.scripts import probe
+
+gymnasium = pytest.importorskip("gymnasium", reason="needs Gymnasium")
+from gymnasium.utils.env_checker import check_env  # noqa: E402
+
+from gbcore.env import GameBoyEnv, GameBoyVectorEnv  # noqa: E402
+
+LAYOUT = """
+version = 1
+[structs.report]
+frames = "u8"
+pad.bits = { a = 0, b = 1, x = "5:4 signed" }
+pair = "i16"
+[variables]
+report = { type = "report", at = "$C000" }
+wide = { type = "u32[2]", at = "$C200" }
+high = { type = "u8", label = "wHigh" }
+fast = { type = "u8", label = "hFrames" }
+"""
+
+
+@pytest.fixture
+def gb(tmp_path):
+    (tmp_path / "game.layout.toml").write_text(LAYOUT)
+    gb = GameBoy(probe("mbc1", tmp_path))
+    gb.tick(20)
+    return gb
+
+
+def make(gb, **options):
+    def start(gb, rng):
+        gb.structs.report.frames = int(rng.integers(10))
+
+    rules = {"reward": {"report.frames": 0.5, "report.pad.a": 10}, "end": {"report.frames": range(20, 24)}}
+    return GameBoyEnv(gb, **{**rules, "start": start, **options})
+
+
+@pytest.mark.filterwarnings("ignore:.*not having a spec")
+@pytest.mark.parametrize("observation", ["pixels", ["report", "high"]])
+def test_the_checker(gb, observation):
+    check_env(make(gb, observation=observation, render_mode="rgb_array"))
+
+
+def test_observations_are_the_fields_values(gb):
+    gb.memory[0xC200:0xC208] = [1, 2, 3, 0, 0, 0, 0, 0x80]
+    env = make(gb, observation=["report", "wide", "high", "fast"], actions=["", "A left"])
+    env.reset(seed=1)
+    env.gb.structs.report.pair = -300
+    assert env.task.judge([env.gb]).observations[0, 4] == -300
+    seen = env.step(1)[0]
+    snapshot = env.gb.snapshot()
+    assert seen.tolist() == [snapshot[path] for path in env.fields]
+    assert seen[[1, 2, 3, 5, 6, 7]].tolist() == [1, 0, -2, 0x030201, 2**31, 0x77]
+    assert (env.observation_space.low[3], env.observation_space.high[3]) == (-2, 1)
+
+
+def test_pixels_are_a_copy_of_the_picture(gb):
+    env = make(gb)
+    first = env.reset()[0]
+    second = env.step(0)[0]
+    assert np.array_equal(first, gb.screen.ndarray[..., :3])
+    assert np.array_equal(second, env.gb.screen.ndarray[..., :3]) and not np.array_equal(first, second)
+
+
+def test_reward_and_end(gb):
+    env = make(gb, start=lambda gb, _: setattr(gb.structs.report, "frames", 10))
+    env.reset()
+    assert [env.step(action)[1:3] for action in (0, 5, 0)] == [(2, False), (12, False), (-8, True)]
+    assert gb.frame_count == 20
+    env = make(gb, reward=lambda gb: gb.frame_count, end=lambda gb: gb.frame_count > 23, frames=2)
+    env.reset()
+    assert [env.step(0)[1:3] for _ in range(2)] == [(2, False), (2, True)]
+
+
+def test_a_rom_with_no_layout(tmp_path):
+    env = GameBoyEnv(probe("color", tmp_path), observation=["wFrames"], reward={"wPasses": 1}, frames=30)
+    env.reset()
+    env.step(0)
+    assert env.step(0)[1] == 30
+
+
+def test_refusals(gb):
+    for options in ({"observation": ["reprot"]}, {"actions": ["jump"]}, {"frames": 0}, {"end": {"high": 300}}):
+        with pytest.raises(Error):
+            make(gb, **options)
+    with pytest.raises(Error):
+        make(gb).step(-1)
+
+
+@pytest.mark.parametrize("observation", ["pixels", ["report"]])
+def test_the_vector_equals_gymnasiums_own(gb, observation):
+    def limited():
+        return gymnasium.wrappers.TimeLimit(make(gb, observation=observation), 4)
+
+    ours, theirs = (
+        GameBoyVectorEnv(make(gb, observation=observation), 5, 4),
+        gymnasium.vector.SyncVectorEnv([limited] * 5),
+    )
+    assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+    assert np.array_equal(ours.reset(seed=3)[0], theirs.reset(seed=3)[0])
+    endings = np.zeros(2)
+    for actions in np.random.default_rng(0).integers(9, size=(20, 5)):
+        results = ours.step(actions)[:4]
+        for our, their in zip(results, theirs.step(actions), strict=False):
+            assert np.array_equal(our, their) and our.dtype == their.dtype
+        endings += np.sum(results[2:], axis=1)
+    assert endings.all()
+    mask = np.arange(5) < 2
+    assert np.array_equal(*(env.reset(options={"reset_mask": mask})[0] for env in (ours, theirs)))
