@@ -26,15 +26,17 @@ class Parting:
     field: str
     values: tuple[str, ...]
     writers: tuple[str | None, ...]
-    """The routine that wrote it last, and when."""
+    """The routine that wrote it last, and when; for the first twenty fields."""
 
 
 @dataclass(frozen=True)
 class Comparison:
     """How two builds ran."""
 
+    played: int
+    """How many frames they ran."""
     frame: int
-    """The first frame after which they differ, counted from the replay's start, or else the last that they ran."""
+    """The last of those, in which they part if they do. Power-on is in frame 0."""
     partings: tuple[Parting, ...]
     added: tuple[str, ...]
     """Fields that only the new build has. Like `removed`, they are not compared."""
@@ -45,7 +47,7 @@ class Comparison:
             count = len(self.partings)
             lines = [f"The builds part in frame {self.frame}, in {count} field{'s' * (count > 1)}:"]
         else:
-            lines = [f"No difference in {self.frame:,} frames."]
+            lines = [f"No difference in {self.played:,} frames."]
         for parting in self.partings[:_MOST_SHOWN]:
             lines.append(parting.field)
             for side, value, writer in zip(("old", "new"), parting.values, parting.writers, strict=True):
@@ -74,13 +76,14 @@ def compare_builds(
     if not was & now:
         raise Error(f"{old.rom.name} and {new.rom.name} have no field in common; put each one's symbols beside it.")
     unshared = tuple(sorted(now - was)), tuple(sorted(was - now))
-    frame = 0
-    for frame, _ in enumerate(itertools.zip_longest(*runs), 1):
+    played, partings = 0, []
+    for played, _ in enumerate(itertools.zip_longest(*runs), 1):
         before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
-        if before != after and (fields := [c.field for c in before.diff(after) if c.field in was and c.field in now]):
-            traced = [_traced(gb, replay, frames, frame) for gb in (old, new)]
-            return Comparison(frame, tuple(_parting(field, traced) for field in fields), *unshared)
-    return Comparison(frame, (), *unshared)
+        if before != after and (paths := [path for path in before.diff(after).fields if path in was and path in now]):
+            traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
+            partings = [_parting(path, traced, number < _MOST_SHOWN) for number, path in enumerate(paths)]
+            break
+    return Comparison(played, max(gb.frame_count for gb in machines) - 1, tuple(partings), *unshared)
 
 
 def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> GameBoy:
@@ -93,9 +96,9 @@ def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> 
     return gb
 
 
-def _parting(path: str, machines: list[GameBoy]) -> Parting:
+def _parting(path: str, machines: list[GameBoy], with_writers: bool) -> Parting:
     fields = [(gb, gb.fields[path]) for gb in machines]
-    writes = [gb.debug.last_write(path) for gb in machines]
+    writes = [gb.debug.last_write(path) if with_writers else None for gb in machines]
     return Parting(
         path,
         tuple(field.format(field.read(gb.memory)) for gb, field in fields),

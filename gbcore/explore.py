@@ -54,7 +54,7 @@ class Failure:
 
     def __str__(self) -> str:
         runs = f"{len(self.seeds):,} run{'s' * (len(self.seeds) > 1)}"
-        return f"{self.check} in frame {len(self.replay):,}: {self.message} ({runs}, first with seed {self.seeds[0]})"
+        return f"{self.check} in frame {len(self.replay) - 1}: {self.message} ({runs}, first with seed {self.seeds[0]})"
 
     def save(self, folder: StrPath) -> Path:
         """Write the replay into a folder, under a name that no other replay there has."""
