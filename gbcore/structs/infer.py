@@ -13,6 +13,8 @@ from gbcore.structs.model import NUMBERS, REGIONS, Array, Layout, Member, Struct
 
 _RAM = ("wram", "hram", "sram")
 _MAX_DEPTH = 12
+_STACK = re.compile(r"[wh]?_?stack_?(?:top|bottom|start|end|base)?", re.IGNORECASE)
+"""The stack holds addresses of code, so a snapshot with it would change whenever code moves."""
 _SEPARATOR = re.compile(r"[._]")
 
 
@@ -61,7 +63,8 @@ class _Inference:
             self.note_aliases(node, name)
             self.aliases.setdefault(node.label.removeprefix("_"), name)
             bank, guessed = node.place[0], not declared and node.size is None
-            variables.append(Variable(name, kind, node.anchor, node.address, bank, guessed=guessed))
+            kept = not _STACK.fullmatch(name)
+            variables.append(Variable(name, kind, node.anchor, node.address, bank, snapshot=kept, guessed=guessed))
         return Layout(", ".join(self.symbols.sources), tuple(variables), self.c_types.structs, aliases=self.aliases)
 
     def tree(self) -> list[_Label]:

@@ -34,7 +34,7 @@ def starter_layout(symbols: Symbols) -> str:
     for variable in layout.variables:
         name = _fresh(variable.name, taken)
         keys = {"type": writer.spell(variable.type)} | ({} if name == variable.label else {"label": variable.label})
-        lines.append(_line(name, keys))
+        lines.append(_line(name, {**keys, **({} if variable.snapshot else {"snapshot": False})}))
     structs = []
     while writer.pending:
         structs += writer.struct(*writer.pending.pop())
@@ -51,7 +51,7 @@ def _fresh(wanted: str, taken: set[str]) -> str:
     return name
 
 
-def _line(name: str, keys: dict[str, str] | dict[str, str | int]) -> str:
+def _line(name: str, keys: dict[str, str | int]) -> str:
     spelt = {key: json.dumps(value, ensure_ascii=False) for key, value in keys.items()}
     if len(keys) == 1 and name[0] != "_":
         return f"{name} = {spelt['type']}"

@@ -140,6 +140,9 @@ class Recorded(SnapshotAssertion):
         recorded._gbcore = session
         return recorded
 
+    def __repr__(self) -> str:
+        return f"<recorded .{self.extension_class.file_extension} files>"
+
     def __eq__(self, other: Any) -> bool:
         __tracebackhide__ = True
         extension = self.extension

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import pytest
 
 from gbcore import gameboy
+from gbcore.debug.checks import KINDS
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
 from gbcore.testing.coverage import CoverageLog
@@ -19,7 +20,6 @@ from gbcore.testing.failures import Mismatch, save_failure
 if TYPE_CHECKING:
     from _pytest.terminal import TerminalReporter
 
-CHECKS = ("unwritten", "locked", "stack")
 _KEPT_MACHINES = 8
 _SHOWN_FAULTS = 20
 
@@ -36,7 +36,8 @@ class Session:
         self._options: dict[str, Any] = {}
         self._checks: tuple[str, ...] | None = None
         self._fixture: GameBoy | None = None
-        self._recent: deque[GameBoy] = deque(maxlen=_KEPT_MACHINES)
+        self._recent: deque[GameBoy] = deque()
+        """The running test's machines, kept alive until it has been reported."""
         self._followed: WeakKeyDictionary[GameBoy, int] = WeakKeyDictionary()
         """Every machine that is still alive, and how many of its faults have been reported."""
         self._faults: list[str] = []
@@ -58,9 +59,9 @@ class Session:
             wanted = self._options.get("checks", configured) or ()
             names = "all" if wanted is True else wanted if isinstance(wanted, str) else " ".join(wanted)
             kinds = names.lower().replace(",", " ").split()
-            if unknown := [kind for kind in kinds if kind not in (*CHECKS, "all", "none")]:
-                pytest.fail(f"There is no check {unknown[0]!r}; use all, none, or {', '.join(CHECKS)}.", pytrace=False)
-            self._checks = tuple(kind for kind in CHECKS if kind in kinds or "all" in kinds)
+            if unknown := [kind for kind in kinds if kind not in (*KINDS, "all", "none")]:
+                pytest.fail(f"There is no check {unknown[0]!r}; use all, none, or {', '.join(KINDS)}.", pytrace=False)
+            self._checks = tuple(kind for kind in KINDS if kind in kinds or "all" in kinds)
         return self._checks
 
     def _follow(self, gb: GameBoy) -> None:
@@ -69,9 +70,9 @@ class Session:
             debug.enable_checks(*self.checks)
         if self.coverage:
             debug.start_profile()
-        if len(self._recent) == _KEPT_MACHINES:
-            self._collect(self._recent[0])
         self._recent.append(gb)
+        if len(self._recent) > _KEPT_MACHINES and not (self.checks or self.coverage):
+            self._recent.popleft()
         self._followed[gb] = 0
 
     def _collect(self, gb: GameBoy) -> None:
@@ -107,6 +108,8 @@ class Session:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         if item is not self._item:
             return (yield)
+        for gb in list(self._followed) if self.checks else ():  # those of wider fixtures too
+            gb.debug.enable_checks(*self.checks)
         try:
             yield
         finally:

@@ -90,6 +90,11 @@ def test_the_map_of_the_same_build_gives_a_sections_last_label_its_size(tmp_path
     assert [root.type_name for root in GameBoy(rom).fields.roots] == ["u16", "u8"]
 
 
+def test_the_stack_is_in_a_snapshot_only_when_chosen(tmp_path):
+    gb = GameBoy(assemble('Main: jr Main\nSECTION "a", WRAM0\nwStack: dw\nwCardStack: db', tmp_path))
+    assert list(gb.snapshot()) == ["wCardStack"] and list(gb.snapshot("wStack")) == ["wStack"]
+
+
 def gbcore_layout(*arguments):
     command = [sys.executable, "-c", "from gbcore.cli import main; main()", "layout", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=60)
