@@ -19,10 +19,6 @@ wSplashes: ds 1 + SPARKS_PER_RING * SIZEOF_SPARK
 wPuffs: ds 1 + SPARKS_PER_RING * SIZEOF_SPARK
 wSparksEnd:
 
-SECTION "Effect variables", HRAM
-
-hSpread: db
-
 SECTION "Effect drawing", ROM0
 
 ; Destroys a, bc, hl.
@@ -111,47 +107,32 @@ DrawPuff:
 	ld d, OBJ_PUFF + 4
 	jp PutWide
 
-; Four quarters, which fly apart in the second half.
+; Draws one quarter four ways round.
 DrawBlast::
 	ld a, [wRoom.blast__timer]
 	and a
 	ret z
-	ld d, OBJ_BLAST
-	sub BLAST_FRAMES / 2
-	ld e, 0
-	jr nc, .draw
+	ld de, OBJ_BLAST << 8 | PAL_GOLD
+	cp BLAST_FRAMES / 2
+	jr nc, .half
 	ld d, OBJ_BLAST + 4
-	cpl
-	ld e, a
-.draw
-	ld a, e
-	ldh [hSpread], a
-	ld e, PAL_GOLD
-.quarter
-	ld a, [wRoom.blast__x]
-	bit MIND_POSE_MIRRORED_BIT, e
-	call .outwards
-	ld b, a
+.half
 	ld a, [wRoom.blast__y]
-	bit 6, e
-	call .outwards
+	sub 16
+	call .row
+	ld e, PAL_GOLD | OAM_YFLIP
+	ld a, [wRoom.blast__y]
+.row
 	ld c, a
+	ld a, [wRoom.blast__x]
+	sub 16
+	ld b, a
 	push de
 	call PutWide
 	pop de
-	ASSERT OAM_YFLIP == 2 * OAM_XFLIP
-	add_to e, OAM_XFLIP
-	add a
-	jr nc, .quarter
-	ret
-.outwards
-	push hl
-	ld hl, hSpread
-	jr nz, .after
-	sub 16
-	sub [hl]
-	sub [hl]
-.after
-	add [hl]
-	pop hl
+	add_to b, 8
+	push de
+	set MIND_POSE_MIRRORED_BIT, e
+	call PutWide
+	pop de
 	ret

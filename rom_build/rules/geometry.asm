@@ -27,7 +27,7 @@ Vectors:
 		FOR ANGLE, ANGLES
 			DEF X = ROUND(LENGTH * COS(ANGLE * 1.0 / ANGLES)) / 1.0
 			DEF Y = ROUND(LENGTH * SIN(ANGLE * 1.0 / ANGLES)) / 1.0
-			db (X & $F) << 4 | Y & $F
+			db (X & $F) << 4 | (Y & $F)
 		ENDR
 	ENDR
 
@@ -36,7 +36,7 @@ TearDirections:
 	FOR ANGLE, ANGLES
 		DEF X = ROUND(3 * COS(ANGLE * 1.0 / ANGLES)) / 1.0
 		DEF Y = ROUND(3 * SIN(ANGLE * 1.0 / ANGLES)) / 1.0
-		db TEAR_DIRECTION_ALIVE_MASK | (X & 7) << TEAR_DIRECTION_X_SHIFT | Y & 7
+		db TEAR_DIRECTION_ALIVE_MASK | (X & 7) << TEAR_DIRECTION_X_SHIFT | (Y & 7)
 	ENDR
 
 ; The middle of each cell.
