@@ -32,7 +32,7 @@ bench: .venv/dev rgbds
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 fuzz: .venv/dev rgbds
-	$(BIN)/python -m pytest -q -n auto --hypothesis-profile=long tests/fuzz $(ARGS)
+	$(BIN)/python -m tests.fuzz $(ARGS)
 
 # Without RGBDS the tests that assemble are left out, unless GBCORE_REQUIRE_RGBDS is set.
 rgbds:
