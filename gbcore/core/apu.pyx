@@ -87,6 +87,7 @@ cdef void channel_trigger(Core* gb, int index) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[index]
     cdef i64 start
+    c.triggered = apu_align(a, gb.s.now, 4)
     if index == WAVE:
         wave_trigger(gb)
     else:
@@ -95,11 +96,11 @@ cdef void channel_trigger(Core* gb, int index) noexcept nogil:
             noise_trigger(gb)
         else:
             # A pulse keeps its position. It starts a cycle sooner if it was playing (SameSuite channel_1_restart).
-            start = apu_align(a, gb.s.now, 4) + (4 if c.active else 8)
+            start = c.triggered + (4 if c.active else 8)
             c.next_step = start + pulse_period(a, index)
             c.latch &= c.active
             if index == PULSE_1:
-                sweep_trigger(a, gb.s.now, start)
+                sweep_trigger(a, start)
     c.last_step = 0
     c.active = channel_has_dac(a, index)
 
@@ -210,12 +211,12 @@ cdef void apu_switch_power(Core* gb, bint on) noexcept nogil:
     a.powered = on
     if on:
         a.phase = gb.s.now & 7
-        # With the divider's bit already set, the first tick does nothing (SameSuite div_write_trigger_10).
-        a.sequencer_step = 7 if sequencer_input(gb, gb.s.now) else 0
+        # With the divider's bit set or just rising, the first tick does nothing (SameSuite div_write_trigger_10).
+        a.sequencer_step = 7 if sequencer_input(gb, gb.s.now) or sequencer_input(gb, gb.s.now + gb.cycle) else 0
         return
     memset(a.registers, 0, sizeof(a.registers))
     memset(&a.sweep, 0, sizeof(Sweep))
-    a.lfsr = a.noise_counter = 0
+    a.lfsr = a.noise_counter = a.lagging = 0
     for index in range(4):
         length = 0 if gb.s.cgb else a.channels[index].length  # a DMG's length timers stay powered
         memset(&a.channels[index], 0, sizeof(Channel))
@@ -284,6 +285,13 @@ cdef void apu_reset_divider(Core* gb) noexcept nogil:
         sequencer_tick(gb, gb.s.now)
 
 
+cdef void apu_switch_speed(Core* gb, bint double_speed) noexcept nogil:
+    """Every other switch to double speed with the APU on delays its ticks (AGE spsw-ch2-lc-delay)."""
+    apu_sync(gb)
+    if double_speed and gb.s.apu.powered:
+        gb.s.apu.lagging ^= 1
+
+
 cdef void apu_begin_frame(Core* gb, bint sound) noexcept nogil:
     if not sound:
         gb.mixer.recording = False
@@ -311,8 +319,12 @@ cdef void apu_init(Core* gb, u32 sample_rate) noexcept nogil:
 
 
 cdef void apu_skip_boot(Core* gb) noexcept nogil:
-    """Leave channel 1 on the second note of the start-up chime, faded to nothing."""
+    """Leave channel 1 on the second note of the start-up chime, faded to nothing.
+
+    The phases are the only ones that fit Gambatte's hardware tests ch1_init_pos and ch2_init_env_counter_timing.
+    """
     cdef Apu* a = &gb.s.apu
+    cdef Channel* c = &a.channels[PULSE_1]
     a.synced = a.noise_synced = gb.s.now
     apu_write(gb, 0x10 + NR52, 0x80)
     apu_write(gb, 0x10 + NR11, 0x80)
@@ -321,5 +333,8 @@ cdef void apu_skip_boot(Core* gb) noexcept nogil:
     apu_write(gb, 0x10 + NR50, 0x77)
     apu_write(gb, 0x10 + NR13, 0xC1)
     apu_write(gb, 0x10 + NR14, 0x87)
-    a.channels[PULSE_1].envelope.volume = 0
-    a.channels[PULSE_1].envelope.finished = True
+    c.envelope.volume = 0
+    c.envelope.finished = True
+    c.next_step = gb.s.now + (148 if gb.s.cgb else 24)
+    pulse_move(a, PULSE_1, 6 if gb.s.cgb else 2)
+    a.sequencer_step = 0 if gb.s.cgb else 1

@@ -248,7 +248,7 @@ cdef void noise_trigger(Core* gb) noexcept nogil:
     """
     cdef Apu* a = &gb.s.apu
     cdef u8 ratio = a.registers[NR43] & 7
-    cdef i64 start = apu_align(a, gb.s.now, 4), load = apu_align(a, start, 8) + 4
+    cdef i64 start = a.channels[NOISE].triggered, load = apu_align(a, start, 8) + 4
     if ratio == 0:
         load = start + 8
     elif ratio == 1 and load - start == 4:

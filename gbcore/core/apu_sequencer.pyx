@@ -74,7 +74,8 @@ cdef inline void sweep_run(Core* gb, i64 until) noexcept nogil:
 cdef void sweep_tick(Core* gb, i64 time) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef u32 frequency
-    if time < a.sweep.held_until:  # SameSuite channel_1_sweep_restart_2
+    # A trigger holds the timer, for a cycle longer on a CGB-E (SameSuite channel_1_sweep_restart_2).
+    if time - a.channels[PULSE_1].triggered <= (8 if gb.s.cgb else 4):
         return
     if a.sweep.countdown > 1:
         a.sweep.countdown -= 1
@@ -93,12 +94,11 @@ cdef void sweep_tick(Core* gb, i64 time) noexcept nogil:
     sweep_begin_sum(a, time)
 
 
-cdef void sweep_trigger(Apu* a, i64 time, i64 start) noexcept nogil:
-    """Trigger at `time`; the channel's divider starts at `start`."""
+cdef void sweep_trigger(Apu* a, i64 start) noexcept nogil:
+    """`start` is when the channel's divider starts."""
     a.sweep.shadow = <u16>channel_frequency(a, PULSE_1)
     a.sweep.enabled = a.registers[NR10] & 0x77 != 0
     a.sweep.subtracted = False
-    a.sweep.held_until = apu_align(a, time, 4) + 12
     a.sweep.check_at = SWEEP_STOPPED
     sweep_reload(a)
     if a.registers[NR10] & 7:
@@ -148,7 +148,7 @@ cdef void sequencer_tick(Core* gb, i64 time) noexcept nogil:
             c.envelope.due = False
             if c.active and not c.envelope.finished and envelope_pace(a, index):
                 envelope_move(gb, index, time)
-        if step == 6 and c.envelope.countdown:
+        if step == 6 and c.envelope.countdown and time - c.triggered > 4:  # a trigger holds it for a cycle
             c.envelope.countdown -= 1
         if step & 1 == 0 and a.registers[5 * index + NR14] & 0x40:
             length_tick(gb, index, time)
@@ -156,14 +156,20 @@ cdef void sequencer_tick(Core* gb, i64 time) noexcept nogil:
         sweep_tick(gb, time)
 
 
+cdef inline i64 sequencer_origin(Core* gb) noexcept nogil:
+    return gb.s.timer.origin + 2 * (gb.s.apu.lagging & gb.s.double_speed)
+
+
 cdef inline bint sequencer_input(Core* gb, i64 time) noexcept nogil:
     """The divider's bit whose fall is a DIV-APU tick."""
-    return not gb.s.timer.frozen and (time - gb.s.timer.origin) & DIV_APU_BIT != 0
+    cdef i64 age = time - sequencer_origin(gb)
+    return not gb.s.timer.frozen and age > 0 and age & DIV_APU_BIT != 0
 
 
 cdef void sequencer_run(Core* gb, i64 until) noexcept nogil:
     cdef Apu* a = &gb.s.apu
-    cdef i64 edge = a.synced + DIV_APU_BIT - ((a.synced - gb.s.timer.origin) & (DIV_APU_BIT - 1))
+    cdef i64 origin = sequencer_origin(gb)
+    cdef i64 edge = origin + (max(a.synced - origin, 0) | (DIV_APU_BIT - 1)) + 1
     if a.powered and not gb.s.timer.frozen:
         while edge <= until:
             sweep_run(gb, edge)

@@ -54,6 +54,7 @@ cdef struct Envelope:
 cdef struct Channel:
     i64 next_step  # when its period divider next overflows
     i64 last_step  # when it last did, or 0 if it has not since the trigger
+    i64 triggered  # on the 1 MHz clock
     u16 length
     u8 active
     u8 position  # in the duty cycle or in wave RAM
@@ -63,7 +64,6 @@ cdef struct Channel:
 
 cdef struct Sweep:
     i64 check_at  # when the sum in progress is checked for overflow, or 0
-    i64 held_until  # a trigger keeps the timer from counting until then
     u16 shadow
     u8 countdown
     u8 enabled
@@ -81,6 +81,7 @@ cdef struct Apu:
     u8 wave_ram[16]
     u8 powered
     u8 phase  # the time of power-on modulo 8, to which the 1 MHz and 512 kHz clocks are aligned
+    u8 lagging  # DIV-APU ticks come an M-cycle late while in double speed
     u8 sequencer_step  # what the next DIV-APU tick does, 0 to 7
 
 

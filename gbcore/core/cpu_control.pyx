@@ -87,7 +87,7 @@ cdef void cpu_set_speed(Core* gb, bint double_speed) noexcept nogil:
     """Call with the divider just reset, so that nothing which hangs on it has time to make up."""
     cdef State* s = &gb.s
     oam_dma_sync(gb, s.now)
-    apu_sync(gb)
+    apu_switch_speed(gb, double_speed)
     s.fast_dots = core_cycles(gb) - s.now
     s.speed_since = s.now
     s.double_speed = double_speed

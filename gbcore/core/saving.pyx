@@ -49,7 +49,7 @@ cdef void saving_state_fields(Walk* w, State* s) noexcept nogil:
 
 cdef void saving_check(Walk* w, Core* gb, State* s) noexcept nogil:
     """What must hold between fields for the machine to run: above all, that no device is far from `now`."""
-    cdef i64 now = s.now, dma_dots = 640 >> s.double_speed
+    cdef i64 now = s.now, dma_dots = 320 if s.double_speed else 640
     cdef bint lcd_on = s.ppu.lcdc & LCDC_ON
     walk_require(w, "now", now >= 0 and s.frames >= 0)
     walk_require(w, "frame_start", s.frame_start <= now)
