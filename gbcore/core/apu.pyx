@@ -278,10 +278,13 @@ cdef void apu_write(Core* gb, u8 reg, u8 value) noexcept nogil:
         apu_sound(gb)
 
 
-cdef void apu_reset_divider(Core* gb) noexcept nogil:
-    """The divider is about to be cleared, which is a DIV-APU tick if its bit is set."""
+cdef void apu_reset_divider(Core* gb, bint switching) noexcept nogil:
+    """The divider is about to be cleared, which is a DIV-APU tick if its bit is set.
+
+    A speed switch misses a bit that has only just risen (AGE spsw-ch2-lc-delay).
+    """
     apu_advance(gb)
-    if gb.s.apu.powered and sequencer_input(gb, gb.s.now):
+    if gb.s.apu.powered and sequencer_input(gb, gb.s.now) and sequencer_input(gb, gb.s.now - switching * gb.cycle):
         sequencer_tick(gb, gb.s.now)
 
 

@@ -1,7 +1,7 @@
 # Jumps, interrupts, and the states in which the CPU runs no instructions.
 
 cdef enum:
-    SWITCH_CLOCKS = 0x20008  # the pause of a speed switch, in clocks of the new speed (speed_switch_timing)
+    SWITCH_CLOCKS = 0x20004  # the pause after a speed switch has reset the divider, in clocks of the new speed (speed_switch_timing)
 
 
 cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
@@ -107,7 +107,10 @@ cdef void cpu_stop(Core* gb) noexcept nogil:
         if not pending:
             s.cpu.mode = CPU_HALTED
         return
-    timer_reset_divider(gb)
+    if s.switch_armed:
+        s.now += gb.cycle
+        scheduler_run(gb, s.now)
+    timer_reset_divider(gb, s.switch_armed)
     if s.switch_armed:
         s.switch_armed = False
         cpu_set_speed(gb, not s.double_speed)

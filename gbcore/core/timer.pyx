@@ -77,13 +77,16 @@ cdef inline bint timer_signal(Core* gb, u8 tac) noexcept nogil:
     return tac & 4 and timer_bit(gb, timer_shift(tac))
 
 
-cdef void timer_reset_divider(Core* gb) noexcept nogil:
+cdef void timer_reset_divider(Core* gb, bint switching) noexcept nogil:
     """Every divider bit that was set falls, and clocks what hangs on it. Callers then call `timer_reschedule`."""
     timer_sync(gb, gb.s.now)
-    if not gb.s.timer.frozen and timer_signal(gb, gb.s.timer.tac):
+    # On a CGB-E a speed switch misses a bit that has only just risen, the fastest aside (AGE spsw-tima).
+    cdef int shift = timer_shift(gb.s.timer.tac)
+    cdef bint missed = switching and shift > 4 and timer_counter(gb, gb.s.now) & ((1 << (shift - 1)) - 1) == 0
+    if not gb.s.timer.frozen and not missed and timer_signal(gb, gb.s.timer.tac):
         timer_extra_edge(gb)
     serial_reset_divider(gb)
-    apu_reset_divider(gb)
+    apu_reset_divider(gb, switching)
     gb.s.timer.origin = gb.s.now
 
 
@@ -106,7 +109,7 @@ cdef void timer_write(Core* gb, u8 reg, u8 value) noexcept nogil:
     timer_sync(gb, gb.s.now)
     cdef bint just_reloaded = not t.reloading and t.reload_at == gb.s.now
     if reg == 0x04:
-        timer_reset_divider(gb)
+        timer_reset_divider(gb, False)
         serial_schedule(gb)
     elif reg == 0x05:
         if not just_reloaded:
