@@ -1,0 +1,218 @@
+"""The main loop: each pass reads input, updates the top screen, then draws."""
+
+from __future__ import annotations
+
+import copy
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from gbcore.errors import Error
+from gbcore.gameboy import GameBoy
+from gbcore.ui import theme
+from gbcore.ui.audio import Pacer
+from gbcore.ui.canvas import Canvas
+from gbcore.ui.display import Display, Window
+from gbcore.ui.input import Debouncer, Devices
+from gbcore.ui.messages import Messages
+from gbcore.ui.pointer import Pointer
+from gbcore.ui.screen import Stack
+from gbcore.ui.screens.game import GameScreen
+from gbcore.ui.screens.picker import RomPicker
+from gbcore.ui.session import Session
+from gbcore.ui.settings import Settings, settings_path
+
+_RECENT = 6
+
+
+def play(
+    gb: GameBoy | None = None,
+    *,
+    start: Callable[[GameBoy], object] | None = None,
+    driver: Callable[[GameBoy], bool] | None = None,
+    rebuild: Callable[[], object] | None = None,
+    watch: Sequence[Path] = (),
+    battery: bool = True,
+    title: str | None = None,
+) -> None:
+    """Play `gb` in a window until it is closed. With no machine, ask for a ROM.
+
+    - `start(gb)` is called at power-on, once the battery save is loaded, and again after a reset or a reload.
+    - `driver(gb)` sets the buttons before each frame in place of the player, and closes the window by returning false.
+    - `rebuild()` is called on a thread when a path in `watch` changes. A refusal that it raises is shown.
+    - `battery`: keep the battery save beside the ROM. A machine that has already run is played without it.
+    """
+    with App() as app:
+        if gb is None:
+            app.stack.push(RomPicker(app))
+        else:
+            session = Session(gb, app.messages, start=start, driver=driver, battery=battery, title=title)
+            app.begin(session)
+            if rebuild:
+                session.reloader.rebuild_on_change(watch, rebuild)
+        app.run()
+
+
+class App:
+    """The screens and what they share. `step` makes one pass, which is all that tests and recordings need."""
+
+    def __init__(self, display: Display | None = None) -> None:
+        self.messages = Messages()
+        self.settings = Settings()
+        # A file that cannot be read is left as it is, for the user or for the release that wrote it.
+        self._keeps_settings = self.messages.attempt(self._load_settings)
+        self._stored = copy.deepcopy(self.settings)
+        self.display = display or Window("gbcore", (self.settings.width, self.settings.height))
+        self.canvas = Canvas(self.display.surface())
+        self.debouncer = Debouncer(self.settings.bindings())
+        self.devices = Devices(self.debouncer)
+        self.stack = Stack()
+        self.game: GameScreen | None = None
+        self._pointer = Pointer(self.canvas)
+        self._drawn: object = None
+        self._skip_text = False
+
+    def __enter__(self) -> App:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with ExitStack() as cleanup:
+            cleanup.callback(self.display.close)
+            if self.game:
+                cleanup.callback(self._end_game, self.game)
+            self.save_settings()
+
+    def _end_game(self, game: GameScreen) -> None:
+        for message in game.close():
+            print(message, file=sys.stderr)
+
+    def _load_settings(self) -> None:
+        self.settings = Settings.load(settings_path())
+
+    def save_settings(self) -> None:
+        if self._keeps_settings and self.settings != self._stored:
+            self.messages.attempt(partial(self.settings.save_changes, settings_path(), self._stored))
+            self._stored = copy.deepcopy(self.settings)
+
+    def begin(self, session: Session) -> None:
+        """Make `session` the game, in place of every screen."""
+        old, self.game = self.game, GameScreen(self, session)
+        self.stack.finish_from(0)
+        self.stack.push(self.game)
+        if path := session.gb.rom.path:
+            self.settings.recent = list(dict.fromkeys([str(path), *self.settings.recent]))[:_RECENT]
+        for message in old.close() if old else ():
+            self.messages.tell(message)
+
+    def open(self, path: Path) -> None:
+        """Open a ROM, or give the game a state or a replay."""
+        suffix = path.suffix.lower()
+        if suffix in (".sav", ".ram", ".sym", ".noi", ".cdb", ".map", ".toml"):
+            raise Error(f"{path} is not a ROM; put it beside its ROM, under the same name, and open that.")
+        if suffix in (".state", ".replay"):
+            if not self.game:
+                raise Error(f"{path} is not a ROM; open its ROM first.")
+            self.stack.finish_from(1)
+            (self.game.load_state if suffix == ".state" else self.game.session.play_replay)(path)
+        elif self.game and self.game.session.gb.rom.path == path.absolute():
+            self.stack.finish_from(1)
+            self.game.session.reset()
+        else:
+            self.begin(Session(GameBoy(path), self.messages))
+
+    def quit(self) -> None:
+        self.stack.finish_from(0)
+
+    def run(self) -> None:
+        pacer = Pacer()
+        with _on_signals(self.quit):
+            while self.step():
+                pacer.wait(self.game.speaker.stretch if self.game else 1)
+
+    def step(self) -> bool:
+        """One pass. Returns false once no screen is left."""
+        self.stack.settle()
+        for press in self.debouncer.advance():
+            if self.stack.screens and not self.stack.top.typing:
+                self._act(partial(self.stack.top.press, press))
+        for event in pygame.event.get():
+            self._act(partial(self._handle, event))
+        if self.stack.screens:
+            self._act(self.stack.top.update, redraw=False)
+        if not self.stack.screens:
+            return False
+        if self.game:
+            self.game.tend()
+        self.messages.expire()
+        self._draw()
+        return True
+
+    def _act(self, action: Callable[[], object], redraw: bool = True) -> None:
+        """Run something on behalf of the top screen, which may change which that is."""
+        if not self.stack.screens:
+            return
+        top = self.stack.top
+        typing = top.typing
+        top.needs_redraw |= redraw
+        self.messages.attempt(action)
+        self.stack.settle()
+        if self.stack.screens and (self.stack.top is not top or top.typing != typing):
+            self.debouncer.spend()
+            self._skip_text = True  # the key that opened a text field is not typed into it
+            if self.stack.top is not top:
+                self.canvas.regions = []
+
+    def _handle(self, event: pygame.Event) -> None:
+        top, press = self.stack.top, self.devices.handle(event)
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.quit()
+        elif event.type == pygame.DROPFILE:
+            self.open(Path(event.file))
+        elif top.typing and event.type in (pygame.KEYDOWN, pygame.TEXTINPUT):
+            self.debouncer.spend()
+            self._skip_text &= press is None
+            if not self._skip_text:
+                top.type(event)
+        elif press and (press.action or top is not self.game):
+            top.press(press)
+        elif event.type == pygame.KEYDOWN:
+            top.key(event)
+        else:
+            self._pointer.handle(event, self.display.locate(getattr(event, "pos", (0, 0))))
+
+    def _draw(self) -> None:
+        self.display.configure(f"{self.game.session.title} - gbcore" if self.game else "gbcore", self.settings)
+        top, canvas, surface = self.stack.top, self.canvas, self.display.surface()
+        shown = (surface.get_size(), self.messages.shown, self._pointer.resting)
+        if not top.needs_redraw and shown == self._drawn:
+            return
+        top.needs_redraw, self._drawn = False, shown
+        canvas.begin(surface)
+        mouse, canvas.mouse = canvas.mouse, (-1, -1)
+        if self.game is None:
+            canvas.fill(surface.get_rect(), theme.BACKDROP)
+        elif top is not self.game:
+            self.game.draw(canvas)
+            canvas.begin(surface)
+        canvas.mouse = mouse
+        top.draw(canvas)
+        self.messages.draw(canvas, self.game.message_area if self.game else surface.get_rect())
+        self._pointer.draw_hint()
+        self.display.present(surface)
+
+
+@contextmanager
+def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Turn the signals that would end the process at once into a call of `stop`, so that progress is saved."""
+    with ExitStack() as handlers:
+        if threading.current_thread() is threading.main_thread():
+            for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
+                if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+                    handlers.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
+        yield

@@ -1,0 +1,96 @@
+"""The panel's frame: its row of tabs, and what they may ask of the window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+from pygame import Rect
+
+from gbcore.ui import theme
+from gbcore.ui.canvas import Canvas
+from gbcore.ui.messages import REFUSALS, explain
+from gbcore.ui.panel.structs_tab import StructsTab
+from gbcore.ui.screens.dialog import Question
+from gbcore.ui.tab import Tab
+from gbcore.ui.tabs import TABS
+from gbcore.ui.theme import CHAR, PAD
+from gbcore.ui.widgets import below
+
+if TYPE_CHECKING:
+    from gbcore.gameboy import GameBoy
+    from gbcore.ui.app import App
+    from gbcore.ui.session import Session
+
+BAR_HEIGHT = 32
+
+
+class Panel:
+    """The tabs, and their `Host`."""
+
+    def __init__(self, app: App, session: Session) -> None:
+        self._app, self._session = app, session
+        self.structs = StructsTab(self, app.settings)
+        self.tabs: list[Tab] = [self.structs, *(tab(self) for tab in TABS)]
+        self.current: Tab = self.structs
+
+    @property
+    def gb(self) -> GameBoy:
+        return self._session.gb
+
+    @property
+    def paused(self) -> bool:
+        return self._session.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._session.paused = paused
+
+    def notify(self, message: str) -> None:
+        self._app.messages.tell(message)
+
+    def ask(self, question: str, submit: Callable[[str], object], text: str = "") -> None:
+        self._app.stack.push(Question(self._app, question, submit, text))
+
+    def show(self, title: str, bank: int, address: int) -> None:
+        self.turn_to(next(tab for tab in self.tabs if tab.title == title))
+        self.current.show(bank, address)
+
+    def turn_to(self, tab: Tab) -> None:
+        self.current, self._app.settings.panel = tab, True
+        self.structs.searching = False
+
+    def turn(self, step: int) -> None:
+        self.turn_to(self.tabs[(self.tabs.index(self.current) + step) % len(self.tabs)])
+
+    def search(self) -> None:
+        self.turn_to(self.structs)
+        self.structs.begin_search()
+
+    def key(self, event: pygame.Event) -> None:
+        self.current.key(event)
+
+    def draw(self, canvas: Canvas, area: Rect) -> None:
+        canvas.fill(area, theme.PANEL)
+        self._draw_bar(canvas, Rect(area.x, area.y, area.width, BAR_HEIGHT))
+        inner = below(area, area.y + BAR_HEIGHT).inflate(-2 * PAD, -2 * PAD)
+        with canvas.clip(inner):
+            try:
+                self.current.draw(canvas, inner)
+            except REFUSALS as error:
+                canvas.fill(inner, theme.PANEL)
+                canvas.paragraph(inner, explain(error), theme.BAD)
+
+    def _draw_bar(self, canvas: Canvas, bar: Rect) -> None:
+        canvas.fill(Rect(bar.x, bar.bottom - 1, bar.width, 1), theme.BORDER)
+        spare = bar.width - sum(len(tab.title) for tab in self.tabs) * CHAR
+        margin, x = max(0, min(2 * PAD + 4, spare // len(self.tabs))), bar.x
+        for tab in self.tabs:
+            area = Rect(x, bar.y, len(tab.title) * CHAR + margin, bar.height)
+            hovered = canvas.region(area, partial(self.turn_to, tab))
+            canvas.text_centered(area, tab.title, theme.TEXT if hovered or tab is self.current else theme.MUTED)
+            if tab is self.current:
+                canvas.fill(Rect(x, bar.bottom - 2, area.width, 2), theme.ACCENT)
+            x = area.right

@@ -1,0 +1,106 @@
+"""Hit boxes, speeds and grids over the game, as the layout file declares them. Clicking one selects its struct."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from gbcore.gameboy import GameBoy
+from gbcore.output import WIDTH
+from gbcore.structs.field import Field
+from gbcore.structs.overlays import Box, Grid
+from gbcore.ui import font, theme
+from gbcore.ui.canvas import Canvas
+from gbcore.ui.theme import CHAR, LINE, Color
+
+_ARROW = 3  # screen pixels for each unit of speed
+_LONGEST_ARROW = 24
+# Stronger than the panel's colours, to stand out on white as well as on black.
+_COLORS: tuple[Color, ...] = ((0, 200, 80), (255, 50, 70), (30, 140, 255), (255, 140, 0), (200, 70, 255))
+_SELECTED: Color = (255, 200, 0)
+_GRID: Color = (30, 140, 255)
+
+
+def draw_overlays(
+    canvas: Canvas, screen: Rect, gb: GameBoy, mode: str, selected: Field | None, select: Callable[[Field], object]
+) -> None:
+    """Draw over the picture in `screen`. With the mode "off", things are still clickable and show under the mouse."""
+    scale, table = screen.width // WIDTH, gb.fields
+    with canvas.clip(screen):
+        if "grids" in mode:
+            for grid in table.grids(gb.memory):
+                _draw_grid(canvas, screen, scale, grid, selected, select)
+        if mode == "off" and selected is None and not canvas.hovered(screen):
+            return
+        kinds = list(table.layout.boxes)
+        # The smallest come last, so that they can be clicked where they overlap others.
+        for box in sorted(table.boxes(gb.memory), key=lambda box: -box.width * box.height):
+            area = Rect(screen.x + box.x * scale, screen.y + box.y * scale, box.width * scale, box.height * scale)
+            hovered = canvas.region(area, partial(select, box.field), hint=box.field.path)
+            chosen = _is_within(selected, box.field)
+            if mode != "off" or hovered or chosen:
+                color = _SELECTED if chosen else _COLORS[kinds.index(box.field.type_name) % len(_COLORS)]
+                canvas.outline(area, color, width=1 + (scale > 2) + (hovered or chosen))
+                _draw_speed(canvas, area, scale, box, color)
+
+
+def _is_within(field: Field | None, owner: Field) -> bool:
+    return field is not None and (field is owner or _is_within(field.parent, owner))
+
+
+def _draw_speed(canvas: Canvas, area: Rect, scale: int, box: Box, color: Color) -> None:
+    if box.speed_x or box.speed_y:
+        arrow = (Vector2(box.speed_x, box.speed_y) * _ARROW).clamp_magnitude(_LONGEST_ARROW) * scale
+        tip, barb = area.center + arrow, arrow.normalize() * -(4 + scale)
+        pygame.draw.line(canvas.surface, color, area.center, tip, 2)
+        pygame.draw.polygon(canvas.surface, color, [tip, tip + barb.rotate(30), tip + barb.rotate(-30)])
+
+
+def _draw_grid(
+    canvas: Canvas, screen: Rect, scale: int, grid: Grid, selected: Field | None, select: Callable[[Field], object]
+) -> None:
+    width, height = grid.cell_width * scale, grid.cell_height * scale
+    if not (0 < width <= screen.width and 0 < height <= screen.height):
+        return
+    area = Rect(
+        screen.x + grid.x * scale, screen.y + grid.y * scale, len(grid.rows[0]) * width, len(grid.rows) * height
+    )
+    seen = area.clip(screen)
+    columns = range((seen.left - area.x) // width, -((area.x - seen.right) // width)) if seen else range(0)
+    rows = range((seen.top - area.y) // height, -((area.y - seen.bottom) // height)) if seen else range(0)
+    canvas.surface.fblits(
+        [
+            (_cell(grid.rows[row][column], width, height), (area.x + column * width, area.y + row * height))
+            for row in rows
+            for column in columns
+        ]
+    )
+
+    def cell_area(column: int, row: int) -> Rect:
+        return Rect(area.x + column * width, area.y + row * height, width + 1, height + 1)
+
+    if canvas.hovered(seen):
+        column, row = (canvas.mouse[0] - area.x) // width, (canvas.mouse[1] - area.y) // height
+        cell = grid.field.children[row].children[column]
+        canvas.region(
+            cell_area(column, row),
+            partial(select, cell),
+            hint=f"{cell.path} = {cell.format(cell.decode(grid.rows[row][column]))}",
+        )
+        canvas.outline(cell_area(column, row), _GRID, width=2)
+    if selected and selected.parent and selected.parent.parent is grid.field:
+        row, column = divmod(selected.address - grid.field.address, len(grid.rows[0]))
+        canvas.outline(cell_area(column, row), _SELECTED, width=2)
+
+
+@lru_cache(maxsize=512)
+def _cell(value: int, width: int, height: int) -> Surface:
+    """A cell's top and left edges, and its value if that fits."""
+    cell = Surface((width, height))
+    cell.set_colorkey("black", pygame.RLEACCEL)
+    pygame.draw.lines(cell, _GRID, False, [(0, height), (0, 0), (width, 0)])
+    if width >= 2 * CHAR + 2 and height >= LINE:
+        cell.fill(theme.PANEL, (1, 1, 2 * CHAR + 1, LINE - 3))
+        cell.blit(font.render(f"{value:02X}", theme.TEXT), (1, 0))
+    return cell

@@ -1,0 +1,70 @@
+"""Which fields the struct tree lists: what is open, and what matches the search."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gbcore.structs.field import Field
+from gbcore.structs.table import FieldTable
+
+_SMALL = 16  # a field with no more parts than this starts open
+
+
+class Row(NamedTuple):
+    field: Field
+    depth: int
+    label: str
+
+
+class Tree:
+    """The rows of a table of fields. What is open is kept by path, so that it outlasts a reload."""
+
+    def __init__(self, table: FieldTable) -> None:
+        self.table = table
+        self.query = ""
+        self.open: set[str] = set()
+        if 0 < len(table.roots) <= 2 * _SMALL and len((first := table.roots[0]).children) <= 2 * _SMALL:
+            self.open = {first.path, *(child.path for child in first.children if len(child.children) <= _SMALL)}
+        self.rows: list[Row] = []
+        self.refresh()
+
+    def refresh(self) -> None:
+        """List the rows again, after a change to `table`, `query` or `open`."""
+        words = self.query.lower().split()
+        tops = self._matches(self.table.roots, words) if words else self.table.roots
+        self.rows = [row for field in tops for row in self._rows(field, 0)]
+
+    def _matches(self, fields: Iterable[Field], words: list[str]) -> Iterator[Field]:
+        for field in fields:
+            path = field.path.lower()
+            if all(word in path for word in words):
+                yield field
+            else:
+                yield from self._matches(field.children, words)
+
+    def _rows(self, field: Field, depth: int) -> Iterator[Row]:
+        yield Row(field, depth, field.name if depth else field.path)
+        if field.path in self.open:
+            for child in field.children:
+                yield from self._rows(child, depth + 1)
+
+    def toggle(self, field: Field) -> None:
+        self.open ^= {field.path}
+        self.refresh()
+
+    def open_all(self) -> None:
+        self.open = {field.path for field in self.table.walk() if not field.is_leaf}
+        self.refresh()
+
+    def close_all(self) -> None:
+        self.open = set()
+        self.refresh()
+
+    def reveal(self, field: Field) -> int | None:
+        """Open a field and the way to it. Returns its row, unless it is no part of the table."""
+        self.query = ""
+        step: Field | None = field
+        while step:
+            self.open.add(step.path)
+            step = step.parent
+        self.refresh()
+        return next((index for index, row in enumerate(self.rows) if row.field is field), None)

@@ -1,0 +1,1 @@
+"""The screens: the game, and the menus and dialogs that cover it."""

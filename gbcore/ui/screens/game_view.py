@@ -1,0 +1,151 @@
+"""Lays out and draws the game's screen: the picture, the bars around it, and the panel."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import Rect
+
+from gbcore.output import HEIGHT, WIDTH
+from gbcore.structs.field import Field
+from gbcore.ui import theme
+from gbcore.ui.canvas import Canvas, button_width, wrap
+from gbcore.ui.display import draw_scaled, fit_game
+from gbcore.ui.panel.frame import BAR_HEIGHT
+from gbcore.ui.panel.overlays import draw_overlays
+from gbcore.ui.panel.timeline import draw_timeline
+from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD, Color
+from gbcore.ui.widgets import Button, below, card, note, toolbar
+
+if TYPE_CHECKING:
+    from gbcore.ui.screens.game import GameScreen
+
+_PANEL_WIDTH = 460  # the least that the picture leaves it
+_TIMELINE_HEIGHT = BUTTON + 2 * PAD
+_CONTROLS_HEIGHT = LINE + PAD
+_CONTROLS = (
+    ("a", "A"),
+    ("b", "B"),
+    ("start", "Start"),
+    ("select", "Select"),
+    ("pause", "pause"),
+    ("step", "step"),
+    ("help", "help"),
+    ("menu", "menu"),
+    ("panel", "panel"),
+    ("rewind", "rewind"),
+    ("fast_forward", "fast"),
+    ("overlays", "overlays"),
+    ("save_test", "save a test"),
+)
+
+
+def draw_game(canvas: Canvas, game: GameScreen) -> Rect:
+    """Draw everything. Returns the area in which messages belong."""
+    whole, settings = canvas.surface.get_rect(), game.app.settings
+    above = whole.move_to(height=whole.height - _CONTROLS_HEIGHT)
+    if settings.panel:
+        room = Rect(PAD, BAR_HEIGHT, whole.width - _PANEL_WIDTH - 2 * PAD, above.height - BAR_HEIGHT - _TIMELINE_HEIGHT)
+        screen = fit_game(room).move_to(x=PAD)
+        side = above.move_to(width=screen.right + PAD)
+    else:
+        roomy = whole.height % HEIGHT >= _CONTROLS_HEIGHT or whole.height // HEIGHT > whole.width // WIDTH
+        side = above if roomy and not settings.fullscreen else whole
+        screen = fit_game(side)
+    _fill_around(canvas, side, screen)
+    draw_scaled(game.picture(), canvas.surface, screen)
+    if side is not whole:
+        _draw_controls(canvas, below(whole, above.bottom), game)
+    if settings.panel:
+        canvas.region(side, partial(setattr, game.panel.structs, "searching", False))
+        draw_overlays(
+            canvas, screen, game.session.gb, settings.overlays, game.panel.structs.selected, partial(_select, game)
+        )
+        _draw_title(canvas, Rect(screen.x, 0, screen.width, BAR_HEIGHT), game)
+        draw_timeline(canvas, Rect(screen.x, screen.bottom + PAD, screen.width, BUTTON), game)
+        game.panel.draw(canvas, Rect(side.right, 0, whole.width - side.right, above.height))
+    elif status := _status(game):
+        note(canvas, status[0], status[1], screen.width, topright=(screen.right - PAD, screen.y + PAD))
+    _draw_notice(canvas, screen, game)
+    if game.session.reloader.problem:
+        _draw_problem(canvas, above.inflate(-4 * PAD, -4 * PAD), game)
+    return screen
+
+
+def _select(game: GameScreen, field: Field) -> None:
+    game.panel.turn_to(game.panel.structs)
+    game.panel.structs.select(field)
+
+
+def _fill_around(canvas: Canvas, area: Rect, hole: Rect) -> None:
+    for part in (
+        area.move_to(height=hole.y - area.y),
+        below(area, hole.bottom),
+        Rect(area.x, hole.y, hole.x - area.x, hole.height),
+        Rect(hole.right, hole.y, area.right - hole.right, hole.height),
+    ):
+        canvas.fill(part, theme.BACKDROP)
+
+
+def _status(game: GameScreen) -> tuple[str, Color] | None:
+    if game.captures.recording:
+        return f"● GIF {game.captures.recording.seconds:.0f} s", theme.BAD
+    if game.motion:
+        return "◀◀ Rewind" if game.motion == "rewind" else "▶▶ Fast", theme.ACCENT
+    if game.session.reloader.building:
+        return "Building…", theme.ACCENT
+    return ("‖ Paused", theme.CHANGED) if game.session.paused else None
+
+
+def _draw_title(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
+    session, y = game.session, bar.centery - LINE // 2
+    right = bar.right - button_width("Menu")
+    canvas.button(right, bar.centery - BUTTON // 2, "Menu", game.commands["menu"])
+    right = canvas.text_right(right - PAD, y, f"frame {session.gb.frame_count}", theme.MUTED) - 2 * CHAR
+    if status := _status(game) or (game.app.settings.muted and ("Muted", theme.MUTED)):
+        right = canvas.text_right(right, y, *status) - 2 * CHAR
+    canvas.text(bar.x, y, session.title, theme.TEXT, right - bar.x)
+
+
+def _draw_controls(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
+    """The keys, as many as fit."""
+    canvas.fill(bar, theme.RAISED)
+    label, x, y = game.app.settings.key_label, bar.x + PAD, bar.centery - LINE // 2
+    ways = [label(way) for way in ("up", "left", "down", "right")]
+    pad = ("" if max(map(len, ways)) == 1 else " ").join(ways)
+    for key, what in [(pad, "move"), *((label(action), what) for action, what in _CONTROLS)]:
+        if x + (len(key) + len(what) + 1) * CHAR > bar.right:
+            break
+        x = canvas.text(canvas.text(x, y, key, theme.ACCENT) + CHAR, y, what, theme.MUTED) + 2 * CHAR + 2
+
+
+def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> None:
+    """Why the machine has stopped, or the offer to come back after a reload."""
+    session, gb, width = game.session, game.session.gb, screen.width - 2 * PAD
+    if session.offering:
+        text = "Reloaded. Replay your buttons to come back to the same moment?"
+        area = Rect(screen.x + PAD, screen.y + PAD, width, len(wrap(text, width - 2 * PAD)) * LINE + BUTTON + 20)
+        card(canvas, area, theme.ACCENT)
+        inner = area.inflate(-2 * PAD, -2 * PAD)
+        buttons = [
+            Button(f"Replay ({game.app.settings.key_label('replay')})", session.come_back, active=True),
+            Button("No", partial(setattr, session, "offering", False)),
+        ]
+        toolbar(canvas, below(inner, canvas.paragraph(inner, text, theme.TEXT) + 4), buttons)
+    elif (
+        text := (gb.lock_up and f"The CPU is locked: {gb.lock_up}.") or (session.paused and gb.debug.stop_reason) or ""
+    ):
+        note(canvas, text, theme.BAD, width, topleft=(screen.x + PAD, screen.y + PAD))
+
+
+def _draw_problem(canvas: Canvas, area: Rect, game: GameScreen) -> None:
+    """A failed build or reload. The game goes on as it was."""
+    reloader = game.session.reloader
+    lines = wrap(reloader.problem.expandtabs(4), area.width - 2 * PAD)
+    area = area.move_to(height=min(area.height, (len(lines) + 1) * LINE + 3 * PAD))
+    card(canvas, area, theme.BAD)
+    canvas.region(area, partial(setattr, reloader, "problem", ""))
+    inner = area.inflate(-2 * PAD, -2 * PAD)
+    canvas.text(inner.x, inner.y, "Not reloaded. Save again to retry, or click to dismiss.", theme.BAD, inner.width)
+    canvas.paragraph(below(inner, inner.y + LINE + PAD), "\n".join(lines), theme.TEXT)

@@ -1,0 +1,109 @@
+"""The main menu, the settings, and the keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gbcore.options import PALETTES
+from gbcore.ui.actions import ACTIONS, input_label
+from gbcore.ui.input import Press
+from gbcore.ui.screens.dialog import Item, Menu
+from gbcore.ui.screens.picker import RomPicker
+from gbcore.ui.settings import OVERLAYS, ZOOMS
+
+if TYPE_CHECKING:
+    from gbcore.ui.app import App
+    from gbcore.ui.screens.game import GameScreen
+
+
+class MainMenu(Menu):
+    def __init__(self, app: App, game: GameScreen) -> None:
+        super().__init__(app, game.session.title, self._items)
+        self._game = game
+
+    def _items(self) -> list[Item]:
+        app, game = self.app, self._game
+
+        def command(label: str, action: str, closes: bool = True) -> Item:
+            choose = game.commands[action]
+            return Item(label, partial(self._close_and, choose) if closes else choose, app.settings.key_label(action))
+
+        return [
+            Item("Resume", self.finish, "Esc"),
+            Item("Open a ROM…", lambda: app.stack.push(RomPicker(app))),
+            command("State slots…", "slots", closes=False),
+            Item("Reset", partial(self._close_and, game.session.reset)),
+            command("Save a PNG", "screenshot"),
+            command("End the GIF" if game.captures.recording else "Start a GIF", "record"),
+            command("Save the play as a test", "save_test"),
+            Item("Settings…", lambda: app.stack.push(SettingsMenu(app))),
+            Item("Keys and controllers…", lambda: app.stack.push(KeysMenu(app))),
+            command("Help", "help", closes=False),
+            Item("Quit", app.quit),
+        ]
+
+    def _close_and(self, action: Callable[[], object]) -> None:
+        self.finish()
+        action()
+
+
+class SettingsMenu(Menu):
+    footer = "↑↓ move   ←→ change   Esc back"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app, "Settings", self._items)
+
+    def leave(self) -> None:
+        self.app.save_settings()
+
+    def _items(self) -> list[Item]:
+        zoom, volume = self.app.settings.zoom, self.app.settings.volume
+        return [
+            self._setting("Volume", "volume", range(0, 101, 10), f"{volume}%"),
+            self._setting("Mute", "muted"),
+            self._setting("Game Boy palette", "palette", PALETTES),
+            self._setting("Color LCD correction", "color_correction"),
+            self._setting("Full screen", "fullscreen"),
+            self._setting("Panel", "panel"),
+            self._setting("Overlays", "overlays", OVERLAYS),
+            self._setting("Text size", "zoom", ZOOMS, f"{zoom}×" if zoom else "automatic"),
+        ]
+
+    def _setting(self, label: str, name: str, choices: Iterable[object] = (False, True), shown: str = "") -> Item:
+        settings = self.app.settings
+        value = getattr(settings, name)
+        adjust = partial(settings.cycle, name, choices)
+        return Item(label, adjust, shown or (value if isinstance(value, str) else "on" if value else "off"), adjust)
+
+
+class KeysMenu(Menu):
+    """Each action with its keys. Choosing one waits for its new key or controller button."""
+
+    width = 520
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app, "Keys and controllers", self._items)
+        self._waiting: str | None = None
+
+    def _items(self) -> list[Item]:
+        return [*map(self._item, ACTIONS), Item("Restore the defaults", self.app.settings.keys.clear)]
+
+    def _item(self, action: str) -> Item:
+        inputs = ", ".join(map(input_label, self.app.settings.inputs(action))) or "none"
+        value = "press a key or a button…" if action == self._waiting else inputs
+        return Item(ACTIONS[action].description, partial(setattr, self, "_waiting", action), value)
+
+    def press(self, press: Press) -> None:
+        if self._waiting is None:
+            super().press(press)
+        elif not press.repeat:
+            if press.name != "escape":
+                self.app.settings.rebind(self._waiting, press.name)
+            self._waiting = None
+            self.app.debouncer.spend()
+
+    def leave(self) -> None:
+        self.app.debouncer.bindings = self.app.settings.bindings()
+        self.app.save_settings()

@@ -1,0 +1,61 @@
+"""Chooses a ROM from the recent ones or from a folder."""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gbcore.ui.input import Press
+from gbcore.ui.screens.dialog import ROW, Item, Menu
+
+if TYPE_CHECKING:
+    from gbcore.ui.app import App
+
+_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb", ".bin", ".rom", ".zip", ".gz")
+
+
+class RomPicker(Menu):
+    width = 560
+    footer = "Enter open   ← folder above   a letter jumps   or drop a ROM on the window"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app, "Open a ROM", lambda: self._entries)
+        self._entries: list[Item] = []
+        self.folder = Path.cwd()
+
+    def enter(self) -> None:
+        recent = [Path(name) for name in self.app.settings.recent if os.path.isfile(name)]
+        self.app.messages.attempt(partial(self._browse, self.folder))
+        self._entries[:0] = [Item(path.name, partial(self.app.open, path), str(path.parent)) for path in recent]
+
+    def _browse(self, folder: Path) -> None:
+        with os.scandir(folder) as listing:
+            entries = [(not os.path.isdir(entry), entry.name) for entry in listing if not entry.name.startswith(".")]
+        items = [Item("../", partial(self._browse, folder.parent))] if folder.parent != folder else []
+        for is_file, name in sorted(entries, key=lambda entry: (entry[0], entry[1].casefold())):
+            if not is_file:
+                items.append(Item(f"{name}/", partial(self._browse, folder / name)))
+            elif name.lower().endswith(_SUFFIXES):
+                items.append(Item(name, partial(self.app.open, folder / name), "ROM"))
+        self.folder, self._entries, self.cursor, self.scroll.top = folder, items, 0, 0
+        self.title = f"Open a ROM: {folder}"
+
+    def press(self, press: Press) -> None:
+        if len(press.name) == 1 and press.name.isalnum():
+            order = [*range(self.cursor + 1, len(self._entries)), *range(self.cursor)]
+            starting = (index for index in order if self._entries[index].label.lower().startswith(press.name))
+            self.cursor = next(starting, self.cursor)
+            self.scroll.reveal(self.cursor)
+        else:
+            super().press(press)
+
+    def command(self, command: str) -> None:
+        if command in ("left", "select"):
+            self._browse(self.folder.parent)
+        else:
+            super().command(command)
+
+    def contents_height(self, count: int) -> int:
+        return 18 * ROW

@@ -1,0 +1,240 @@
+"""One game being played: its machine, its battery save, and every way in which the window moves it."""
+
+import os
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from gbcore.errors import BatteryError, Error
+from gbcore.files import state
+from gbcore.files.battery import apply_battery, encode_battery
+from gbcore.files.battery_keeper import BatteryKeeper
+from gbcore.files.replay import Replay
+from gbcore.gameboy import GameBoy
+from gbcore.playback import Playback
+from gbcore.recording import replay_of
+from gbcore.ui.messages import REFUSALS, Messages, explain
+from gbcore.ui.reloading import Reloader
+
+Preparation = Callable[[GameBoy], object]
+
+
+class Session:
+    """The arguments are those of `gbcore.ui.play`."""
+
+    def __init__(
+        self,
+        gb: GameBoy,
+        messages: Messages,
+        *,
+        start: Preparation | None = None,
+        driver: Callable[[GameBoy], bool] | None = None,
+        battery: bool = True,
+        title: str | None = None,
+    ) -> None:
+        self.gb, self._messages, self._start, self._driver = gb, messages, start, driver
+        self.name = (gb.rom.beside("") or Path("gbcore")).name
+        """What the files made of this game are named after."""
+        self.title = title or (gb.rom.path.name if gb.rom.path else gb.rom.cartridge.title)
+        self.paused = False
+        self.ended = False
+        """Whether the driver has finished."""
+        self.offering = False
+        """Whether the player should be asked to `come_back`."""
+        self._moment: Preparation | None = None
+        self._pressed = False
+        self._playback: Playback | None = None
+        self._started: tuple[int, bytes] | None = None  # the frame at which `start` ended, and the save before it
+        self._keeper = BatteryKeeper(gb, gb.rom) if battery and gb.dots == 0 else None
+        if gb.dots == 0:
+            self._power_on(gb)
+        elif battery:
+            self._warn_of_no_battery()
+        _ = gb.debug  # recording begins here
+        self.reloader = Reloader(gb)
+
+    def close(self) -> list[str]:
+        """Write the battery save. Returns what the player has yet to be told."""
+        try:
+            return self._keeper.close() if self._keeper else []
+        finally:
+            self.reloader.close()
+
+    def keep_battery(self, jumped: bool = False) -> None:
+        for message in self._keeper.poll(jumped) if self._keeper else ():
+            self._messages.tell(message, bad=True)
+
+    def _warn_of_no_battery(self) -> None:
+        if self.gb.rom.cartridge.battery:
+            self._messages.tell("This run began without the battery save, so it will not change that file.")
+
+    def _power_on(self, gb: GameBoy) -> None:
+        battery = encode_battery(gb, gb.rom.cartridge)
+        _ = gb.debug
+        if self._start:
+            self._start(gb)
+        self._started, self._playback = (gb.frame_count, battery), None
+        self.keep_battery(jumped=True)
+
+    # Time
+
+    def run(self, buttons: int, frames: int = 1) -> None:
+        """Run frames with the player's buttons. A break pauses."""
+        gb = self.gb
+        if buttons:
+            self._pressed, self.offering = True, False
+        for _ in range(frames):
+            if self._playback and (played := self._playback.next_buttons()) is not None:
+                gb.buttons = played
+            elif self._playback:
+                self._playback = None
+                self._messages.tell("The replay is over; the buttons are yours.")
+                return
+            elif not self._driver:
+                gb.buttons = buttons
+            elif not self._driver(gb):
+                self.ended = True
+                return
+            if not gb.tick():
+                self.paused = True
+                return
+
+    def step(self, buttons: int) -> None:
+        """Pause, or else go one frame on: to the recorded one, if the player has gone back and holds nothing."""
+        if not self.paused:
+            self.paused = True
+        elif not buttons and self.gb.frame_count < self.gb.debug.timeline.last_frame:
+            self.seek(self.gb.frame_count + 1)
+        else:
+            self.run(buttons)
+
+    def seek(self, frame: int) -> None:
+        """Pause at a frame of the timeline, or at its nearer end."""
+        self.paused = True
+        self.rewind(self.gb.frame_count - frame)
+
+    def rewind(self, frames: int) -> None:
+        debug, now = self.gb.debug, self.gb.frame_count
+        frame = max(debug.timeline.first_frame, min(now - frames, debug.timeline.last_frame))
+        if frame != now:
+            self.keep_battery()
+            debug.seek(frame)
+            self.keep_battery(jumped=True)
+
+    def reset(self) -> None:
+        self.keep_battery()
+        self.gb.reset()
+        self._power_on(self.gb)
+        self.paused = False
+
+    # States and replays
+
+    def slot_path(self, slot: int) -> Path:
+        """Beside the ROM, or in the user's data folder if nothing can be written there."""
+        rom, name = self.gb.rom, f"{self.name}.slot{slot}.state"
+        if rom.path and os.access(rom.path.parent, os.W_OK):
+            return rom.path.with_name(name)
+        identity = os.fsencode(rom.path.parent) if rom.path else rom.cartridge.digest
+        return user_data_path("gbcore") / "states" / f"{zlib.crc32(identity):08x}" / name
+
+    def is_other_build(self, path: Path) -> bool:
+        data, name = state.read_state(path)
+        if not data.startswith(state.MAGIC):
+            return False
+        saved, cartridge = state.decode_state(data, name), self.gb.rom.cartridge
+        return saved.title == cartridge.title and saved.digest != cartridge.digest
+
+    def load_state(self, path: Path, other_build: bool = False) -> None:
+        self.keep_battery()
+        self.gb.load_state(path, other_build=other_build)
+        self._started = self._playback = None
+        self.keep_battery(jumped=True)
+        self._messages.tell(f"Loaded {path.name}")
+
+    def play_replay(self, path: Path) -> None:
+        """Watch a replay, on a machine without the battery save, which would change what it does."""
+        gb = self.gb.reopened()
+        playback = Playback(gb, path)
+        if self._keeper:
+            keeper, self._keeper = self._keeper, None
+            self._messages.attempt(keeper.close)
+        self._switch(gb, lambda gb: None)
+        self._started, self._playback = None, playback
+        self._warn_of_no_battery()
+
+    # Reloading
+
+    def follow_files(self) -> None:
+        """Reload if the ROM, its symbols or its layout have changed."""
+        if self.reloader.has_news():
+            try:
+                self.reload()
+                self.reloader.problem = ""
+            except REFUSALS as error:
+                self.reloader.problem = explain(error)
+
+    def reload(self) -> None:
+        """Read the files again. A new ROM starts afresh; with the same ROM, the game stays where it is."""
+        old, gb = self.gb, self.gb.reopened()
+        if gb.rom.cartridge.digest == old.rom.cartridge.digest:
+            redo, paused = self._way_back(), self.paused
+
+            def stay(gb: GameBoy) -> None:
+                redo(gb)  # which keeps the timeline, if the buttons alone lead here
+                if gb.dump(False) != old.dump(False):
+                    gb.load_state(old.state_bytes())
+                    self._started = None
+
+            self._switch(gb, stay)
+            self.paused = paused
+            self._messages.tell("Reloaded the symbols and the layout")
+        else:
+            # After two builds in a row with no play between, the moment to come back to is still the first.
+            moment = self._moment if self._moment and not self._pressed else self._way_back()
+            self._switch(gb, self._power_on)
+            self._moment, self._pressed, self.offering = moment, False, self._driver is None
+
+    def come_back(self) -> None:
+        """Play the buttons from before the reload again, on the new build, and pause there."""
+        if self._moment is None:
+            raise Error("There is nothing to replay until the ROM changes on disk.")
+        self._switch(self.gb.reopened(), self._moment)
+        self._moment, self.offering, self.paused = None, False, True
+        self._messages.tell(f"Back at frame {self.gb.frame_count}, paused")
+
+    def _way_back(self) -> Preparation:
+        """What brings a machine at power-on, of any build, to the present moment."""
+        replay, started, now = replay_of(self.gb, exact=False), self._started, self.gb.frame_count
+
+        def redo(gb: GameBoy) -> None:
+            rest = replay
+            if started:  # `start` may do more than press buttons, so it is run again
+                frame, battery = started
+                apply_battery(gb, gb.rom.cartridge, battery)
+                self._power_on(gb)
+                rest = Replay(replay.buttons[len(replay) - max(0, now - frame) :])
+            else:
+                self._started = None
+            playback = Playback(gb, rest, other_build=True)
+            _ = gb.debug
+            playback.finish()
+
+        return redo
+
+    def _switch(self, gb: GameBoy, prepare: Preparation) -> None:
+        """Put `gb`, which is at power-on, in the machine's place, with its battery save and its breaks."""
+        old, keeper = self.gb, self._keeper
+        if keeper:
+            try:
+                keeper.close()
+            except BatteryError as error:
+                self._messages.tell(str(error), bad=True)
+            self._keeper = BatteryKeeper(gb, gb.rom, keeper.path)
+            apply_battery(gb, gb.rom.cartridge, encode_battery(old, old.rom.cartridge))  # in case the disk is behind
+            self.keep_battery()
+        self.gb, self._playback, self.paused = gb, None, False
+        prepare(gb)
+        self.keep_battery(jumped=True)
+        gb.debug.copy_breaks(old.debug)

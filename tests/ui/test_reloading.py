@@ -1,0 +1,68 @@
+import pytest
+
+from gbcore import Error
+from tests.ui import program
+
+
+def watching(user):
+    user.press("p")
+    user.wait_until(lambda: all(watcher.ready.is_set() for watcher in user.session.reloader.watchers))
+    return user.gb
+
+
+def test_a_new_build_reloads_and_the_buttons_lead_back(open_window, rom):
+    user = open_window(rom, start=lambda gb: (gb.tick(3), gb.memory.__setitem__("hero.y", 77)))
+    user.hold("right", 4)
+    user.click("hp")
+    user.click("Break on change")
+    old = watching(user)
+    program.build(rom.parent, step=2)
+    user.wait_until(lambda: user.gb is not old)
+    assert user.gb.structs.hero.x == 20
+    user.click("Replay (F5)")
+    assert (user.gb.frame_count, user.gb.structs.hero.x, user.gb.structs.hero.y) == (old.frame_count, 28, 77)
+    assert user.session.paused and "hero.hp" in user.gb.debug.field_breaks
+
+
+def test_a_broken_layout_is_shown_and_a_mended_one_keeps_the_moment(user, rom):
+    user.hold("right", 4)
+    old, layout = watching(user), rom.with_suffix(".layout.toml")
+    layout.write_text(program.LAYOUT.replace('"*mob"', '"*mbo"'))
+    user.wait_until(lambda: "mbo" in user.text())
+    assert user.gb is old
+    layout.write_text(program.LAYOUT.replace("touch =", "on_touch ="))
+    user.wait_until(lambda: user.gb is not old)
+    assert "mbo" not in user.text() and user.line("on_touch")[0] == "Spikes"
+    assert user.gb.dump(False) == old.dump(False)
+    assert user.gb.debug.timeline.first_frame == 0 and user.session.paused
+
+
+def test_build_errors_are_shown_until_a_build_succeeds(user, rom, tmp_path):
+    source = tmp_path / "sources" / "engine" / "step.txt"
+    source.parent.mkdir(parents=True)
+
+    def rebuild():
+        if not source.read_text().isdigit():
+            raise Error("step.txt(1): syntax error")
+        program.build(rom.parent, step=int(source.read_text()))
+
+    user.session.reloader.rebuild_on_change([tmp_path / "sources"], rebuild)
+    old = watching(user)
+    source.write_text("three")
+    user.wait_until(lambda: "step.txt(1): syntax error" in user.text())
+    source.write_text("3")
+    user.wait_until(lambda: user.gb is not old)
+    assert "syntax error" not in user.text()
+
+
+@pytest.mark.parametrize("accept", [False, True])
+def test_a_reload_keeps_the_battery_save(user, rom, accept):
+    user.hold("z", 3)
+    saved = user.gb.cartridge_ram()[0]
+    program.build(rom.parent, step=2)
+    user.session.reload()
+    if accept:
+        user.press("f5")
+    user.close()
+    assert rom.with_suffix(".sav").read_bytes()[0] == saved
+    assert [path.name for path in rom.parent.glob("*.sav")] == ["game.sav"]
