@@ -41,6 +41,11 @@ def game_picture(gb: GameBoy, settings: Settings) -> Surface:
     return picture
 
 
+def live_picture(gb: GameBoy) -> Surface:
+    """The machine's picture in its own colours."""
+    return pygame.image.frombuffer(gb.screen.ndarray.data, (WIDTH, HEIGHT), "RGBX")
+
+
 def fit_game(area: Rect) -> Rect:
     """The largest whole multiple of the Game Boy's screen that fits in `area`, centred."""
     scale = max(1, min(area.width // WIDTH, area.height // HEIGHT))

@@ -28,7 +28,7 @@ def _glyphs() -> dict[str, bytes]:
 @lru_cache(maxsize=1024)
 def _other_glyph(character: str) -> bytes:
     """A character that font.txt lacks: a letter with its accent, or else the glyph of pygame's own font."""
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter in _glyphs() and len(marks) == 1 and marks[0] in _ACCENTS:
         lift = _TOP if letter.isupper() and marks[0] != "\u0327" else 0
         accent = _glyphs()[_ACCENTS[marks[0]]][lift:] + bytes(lift)

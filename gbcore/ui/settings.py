@@ -9,7 +9,8 @@ from typing import Any
 import platformdirs
 
 from gbcore.errors import Error
-from gbcore.files.disk import MIB, read_text, write_atomic
+from gbcore.files.disk import MIB, write_atomic
+from gbcore.files.text import read_text
 from gbcore.options import PALETTES
 from gbcore.ui.actions import ACTIONS, input_label, is_pad
 
@@ -62,7 +63,7 @@ class Settings:
         if not path.exists():
             return cls()
         try:
-            stored = json.loads(read_text(path, MIB, "a settings file"))
+            stored = json.loads(read_text(path, "settings", Error, MIB))
         except (ValueError, RecursionError) as error:
             raise Error(f"{path} is not valid JSON ({error}); mend it or delete it.") from None
         if not isinstance(stored, dict):

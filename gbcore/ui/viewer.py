@@ -10,7 +10,7 @@ import pygame
 from gbcore.errors import Error
 from gbcore.output import HEIGHT, WIDTH
 from gbcore.ui.audio import FRAME_SECONDS, Pacer, Speaker
-from gbcore.ui.display import Window
+from gbcore.ui.display import Window, live_picture
 from gbcore.ui.input import Debouncer, Devices
 from gbcore.ui.settings import Settings, settings_path
 
@@ -46,7 +46,7 @@ class Viewer:
         self._heard = gb.dots
         if 0 < speed <= 1 or time.perf_counter() - self._drawn_at >= FRAME_SECONDS:
             self._drawn_at = time.perf_counter()
-            self._window.present(pygame.image.frombuffer(gb.screen.ndarray.data, (WIDTH, HEIGHT), "RGBX"))
+            self._window.present(live_picture(gb))
         if speed > 0:
             self._pacer.wait((speaker.stretch if speaker else 1) / speed)
 

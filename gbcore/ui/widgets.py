@@ -74,7 +74,7 @@ def plot(canvas: Canvas, area: Rect, values: Sequence[float], slots: int, color:
     if not values:
         return
     low, high = min(values), max(values)
-    labels = f"{high:g}", f"{low:g}"
+    labels = [f"{value:.4g}" if isinstance(value, float) else str(int(value)) for value in (high, low)]
     margin = max(map(len, labels)) * CHAR + PAD
     canvas.text_right(area.x + margin - 3, area.y, labels[0], theme.DIM)
     canvas.text_right(area.x + margin - 3, area.bottom - LINE, labels[1], theme.DIM)

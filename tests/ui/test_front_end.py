@@ -151,7 +151,7 @@ def test_state_slots(user, rom):
     user.hold("right", 3)
     rom.with_name("game.slot3.state").write_bytes(b"GBCSTATE cut short")
     user.press("f3")
-    assert user.text().count("empty") - 1 == 7 and "unusable" in user.text()
+    assert user.text().count("empty") == 7 and "unusable" in user.text()
     user.press("right", "return")
     assert user.app.stack.top is user.app.game
     assert user.gb.structs.hero.x == 23

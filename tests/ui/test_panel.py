@@ -76,7 +76,7 @@ def test_why_did_hp_drop(user):
     user.click("Go to")
     assert user.session.paused
     assert (user.gb.structs.hero.x, user.gb.structs.hero.hp) == (30, 5)
-    user.click(user.gb.debug.last_write("hero.hp").label)
+    user.click(user.gb.debug.last_write("hero.hp").where)
     assert user.app.game.panel.current.title == "CPU"
 
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from gbcore.errors import Error
 from gbcore.structs.field import Field
 from gbcore.ui import theme
-from gbcore.ui.canvas import Canvas, wrap
+from gbcore.ui.canvas import Canvas, button_width, wrap
 from gbcore.ui.panel.values import description_of, place_of, summary, value_span
 from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.widgets import Button, below, plot, toolbar, toolbar_height
@@ -29,7 +31,7 @@ class Details:
     def __init__(self, tab: StructsTab) -> None:
         self._tab, self._host = tab, tab.host
         self._asked: object = None
-        self._write: Write | None = None
+        self._write: Write | str = ""
 
     def draw(self, canvas: Canvas, area: Rect, field: Field) -> int:
         """Draw along the bottom of `area`. Returns the height that it took."""
@@ -53,31 +55,44 @@ class Details:
         area = toolbar(canvas, below(area, y + BUTTON + 6), buttons)
         if field.is_leaf:
             chart = Rect(area.x, area.y - 2, area.width, plot_height)
-            plot(canvas, chart, self._host.gb.debug.history(field.path, PLOT_FRAMES), PLOT_FRAMES)
+            plot(
+                canvas, chart, list(filter(math.isfinite, self._host.gb.debug.history(field, PLOT_FRAMES))), PLOT_FRAMES
+            )
             canvas.region(chart, hint="Its value over the last five seconds")
         return height
 
-    def _draw_writer(self, canvas: Canvas, area: Rect, field: Field) -> None:
-        gb, y = self._host.gb, area.y + 2
+    def _last_write(self, field: Field) -> Write | str:
+        """The write, or why there is none."""
+        gb = self._host.gb
         moment = (gb.dots, field.read_bytes(gb.memory)) if self._host.paused else gb.frame_count // _WRITER_EVERY
         if self._asked != (field, moment):
-            self._asked, self._write = (field, moment), gb.debug.last_write(field.path)
-        if (write := self._write) is None:
-            canvas.text(area.x, y, "Not written since the recording began", theme.DIM, area.width)
+            self._asked = field, moment
+            try:
+                self._write = gb.debug.last_write(field) or "Not written since the recording began"
+            except Error as error:
+                self._write = str(error)
+        return self._write
+
+    def _draw_writer(self, canvas: Canvas, area: Rect, field: Field) -> None:
+        write, y = self._last_write(field), area.y + 2
+        if isinstance(write, str):
+            canvas.text(area.x, y, write, theme.DIM, area.width)
             return
-        right = area.right - 7 * CHAR
-        canvas.button(right, area.y, "Go to", partial(self._go_to, write), hint="Rewind to the frame of this write")
+        right = area.right - button_width("Go to")
+        reachable = write.frame >= self._host.gb.debug.timeline.first_frame
+        hint = "Rewind to the frame of this write" if reachable else "The timeline no longer reaches that frame"
+        canvas.button(right, area.y, "Go to", partial(self._go_to, write) if reachable else None, hint=hint)
         name = "" if field.is_leaf else write.field.removeprefix(field.path).lstrip(".") + " "
         change = f"{name}{field.format(write.old)} → {field.format(write.new)}"
-        x = canvas.spans(
-            area.x, y, [(change, theme.CHANGED), (f" in frame {write.frame} by ", theme.MUTED)], right - area.x
-        )
-        end = canvas.text(x, y, write.label, theme.LABEL, right - x - CHAR)
-        link = Rect(x, y, end - x, LINE)
-        if canvas.region(
-            link, partial(self._host.show, "CPU", write.bank, write.pc), hint=f"{write}\nClick for the code"
-        ):
-            canvas.fill(Rect(x, link.bottom - 2, link.width, 1), theme.LABEL)
+        spans = [(change, theme.CHANGED), (f" in frame {write.frame} by ", theme.MUTED)]
+        x = canvas.spans(area.x, y, spans, right - area.x - CHAR)
+        link = Rect(x, y, canvas.text(x, y, write.where, theme.LABEL, right - x - CHAR) - x, LINE)
+        if write.pc is not None:
+            show = partial(self._host.show, "CPU", write.bank, write.pc)
+            if canvas.region(
+                Rect(area.topleft, (link.right - area.x, BUTTON)), show, hint=f"{write}\nClick for the code"
+            ):
+                canvas.fill(Rect(x, link.bottom - 2, link.width, 1), theme.LABEL)
 
     def _go_to(self, write: Write) -> None:
         self._host.paused = True
@@ -98,7 +113,7 @@ class Details:
         on_change = watch is not None and not condition
         buttons.append(Button("Break on change", partial(self._break, field, None if on_change else ""), on_change))
         if field.is_leaf:
-            label = f"Break if {condition}" if isinstance(condition, str) else "Break if…"
+            label = f"Break if {condition}" if condition and isinstance(condition, str) else "Break if…"
             choose = partial(self._break, field, None) if condition else partial(self._ask_condition, field)
             buttons.append(Button(label, choose, bool(condition)))
         if field.is_pointer:
@@ -129,10 +144,10 @@ class Details:
     def _break(self, field: Field, condition: str | None) -> None:
         """Break on a condition, on any change if that is empty, or not at all if it is None."""
         debug = self._host.gb.debug
-        if watch := debug.field_breaks.get(field.path):
-            watch.remove()
         if condition is not None:
-            debug.break_when(field.path, condition or None)
+            debug.break_when(field, condition)
+        elif watch := debug.field_breaks.get(field.path):
+            watch.remove()
 
     def _follow(self, field: Field) -> None:
         gb = self._host.gb

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from functools import partial
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class StructsTab(Tab):
         self._seen: dict[Field, _Seen] = {}
         self._last_seen: dict[Field, _Seen] = {}
         self._free: dict[Field, bool] = {}
+        self._badges: list[tuple[Container[str], Span]] = []
 
     @property
     def tree(self) -> Tree:
@@ -103,6 +105,8 @@ class StructsTab(Tab):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         tree = self.tree
         self._last_seen, self._seen, self._free = self._seen, {}, {}
+        debug = self.gb.debug
+        self._badges = [(debug.field_breaks, ("break", theme.BAD)), (debug.frozen, ("frozen", theme.ACCENT))]
         area = self._draw_toolbar(canvas, area)
         if self.selected:
             area.height -= self._details.draw(canvas, area, self.selected)
@@ -133,7 +137,7 @@ class StructsTab(Tab):
         return below(area, rest.y)
 
     def _draw_row(self, canvas: Canvas, area: Rect, row: Row, pinned: bool = False) -> None:
-        field, tree, debug = row.field, self._tree, self.gb.debug
+        field, tree = row.field, self._tree
         opened = not pinned and not field.is_leaf and field.path in tree.open
         free = self._is_free(field)
         hovered = canvas.region(area, partial(self._click, field, pinned))
@@ -154,10 +158,9 @@ class StructsTab(Tab):
             x = max(x, area.x + min(26 * CHAR, area.width * 2 // 5))
 
         right = canvas.text_right(area.right - 2, y, format_place(field.bank, field.address), theme.DIM) - CHAR
-        if field.path in debug.field_breaks:
-            right = canvas.text_right(right, y, "break", theme.BAD) - CHAR
-        if field.path in debug.frozen:
-            right = canvas.text_right(right, y, "frozen", theme.ACCENT) - CHAR
+        for paths, badge in self._badges:
+            if field.path in paths:
+                right = canvas.text_right(right, y, *badge) - CHAR
         if opened:
             canvas.text(x, y, field.type_name, theme.DIM, right - x)
         else:
