@@ -50,6 +50,7 @@ class Session:
         self._keeper = BatteryKeeper(gb, gb.rom) if battery and gb.dots == 0 else None
         if gb.dots == 0:
             self._power_on(gb)
+            self.keep_battery(jumped=True)
         elif battery:
             self._warn_of_no_battery()
         _ = gb.debug  # recording begins here
@@ -76,7 +77,6 @@ class Session:
         if self._start:
             self._start(gb)
         self._started, self._playback = (gb.frame_count, battery), None
-        self.keep_battery(jumped=True)
 
     # Time
 
@@ -127,6 +127,7 @@ class Session:
         self.keep_battery()
         self.gb.reset()
         self._power_on(self.gb)
+        self.keep_battery(jumped=True)
         self.paused = False
 
     # States and replays

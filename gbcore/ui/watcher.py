@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-_QUIET_MS = 200  # a build writes its files one after another
+_QUIET_MS = 80  # a build writes its files one after another
 
 
 class Watcher:

@@ -32,7 +32,7 @@ def test_a_broken_layout_is_shown_and_a_mended_one_keeps_the_moment(user, rom):
     assert user.gb is old
     layout.write_text(program.LAYOUT.replace("touch =", "on_touch ="))
     user.wait_until(lambda: user.gb is not old)
-    assert "mbo" not in user.text() and user.line("on_touch")[0] == "Spikes"
+    assert "Not reloaded" not in user.text() and user.line("on_touch")[0] == "Spikes"
     assert user.gb.dump(False) == old.dump(False)
     assert user.gb.debug.timeline.first_frame == 0 and user.session.paused
 
