@@ -52,15 +52,17 @@ class Coverage:
         """The routines of which nothing ran."""
         return [name for name, routine in self.routines.items() if not routine.executed]
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
+        """The totals, in one line."""
         routines = self.routines.values()
         ran, total = sum(each.executed for each in routines), sum(each.instructions for each in routines)
+        return f"{len(routines) - len(self.missed)} of {len(routines)} routines and {ran} of {total} instructions ran"
+
+    def __str__(self) -> str:
         lines = [
             f"{each.executed / each.instructions:4.0%} {each.executed:5}/{each.instructions:<5} {each.name}"
-            for each in sorted(routines, key=lambda each: each.executed / each.instructions)
+            for each in sorted(self.routines.values(), key=lambda each: each.executed / each.instructions)
             if each.executed < each.instructions
         ]
-        summary = (
-            f"{len(routines) - len(self.missed)} of {len(routines)} routines and {ran} of {total} instructions ran"
-        )
-        return "\n".join([*lines, summary])
+        return "\n".join([*lines, self.summary])

@@ -127,7 +127,7 @@ def test_a_conditional_break_stops_right_after_the_write(gb, condition):
     gb.tick(2)
     gb.debug.break_when("hero.hp", condition)
     assert gb.tick(100) is False
-    assert gb.structs.hero.hp == 97 and gb.register_file.PC == gb.symbol_lookup("Hurt")[1] + 4
+    assert gb.structs.hero.hp == 97 and gb.symbol_lookup("Hurt")[1] + 4 == gb.register_file.PC
     assert gb.debug.stop_reason.startswith("hero.hp: 98 -> 97 by Hurt+3")
     gb.debug.field_breaks["hero.hp"].remove()
     assert gb.tick(100) and gb.debug.stop_reason is None and not gb.debug.field_breaks
