@@ -185,3 +185,24 @@ def test_the_lfsr_after_many_steps(run, width):
     start = f"begin PCM34 | put NR42, $F0 | put NR43, {8 * (width == 7)} | put NR44, $80"
     peeked = run(start, f"wait {2 * 20000 - 1}", "REPT 64 | peek | ENDR")  # step n comes after 2n + 1 M-cycles
     assert peeked == [0xF0 * bit for bit in bits[20000:20128:2]]
+
+
+def test_powering_on_just_before_the_dividers_bit_rises_skips_a_tick(run):
+    start = "ld c, NR52 | put NR52, 0 | put DIVIDER, 0 | wait {} | put NR52, $80"
+    play = "put NR11, 62 | put NR12, $80 | put NR14, $C0 | wait 4000 | peek"  # with a skip, length counts at once
+    assert run(f"{start.format(1017)} | {play}", f"{start.format(1018)} | {play}") == [0xF1, 0xF0]
+
+
+def test_a_trigger_just_before_the_envelopes_count_misses_it(run):
+    start = f"begin PCM12 | {PULSE} | put NR12, $81 | put NR13, $00 | put DIVIDER, 0"
+    early, late = (f"{start} | wait {7 * 2048 - 5 - n} | put NR14, $84 | wait 3000 | peek" for n in (2, 1))
+    assert run(early, late) == [7, 8]
+
+
+def test_ticks_lag_after_a_switch_to_double_speed_until_the_power_is_cut(run):
+    play = "put NR11, 63 | put NR12, $80 | put NR14, $C0 | put DIVIDER, 0"
+    lagging = f"{DOUBLE_SPEED} | ld c, NR52 | put DIVIDER, 0 | {play}"
+    start = "put DIVIDER, 0 | put NR52, 0 | put NR52, $80"
+    before, at = around(lagging, 4097)
+    assert run(start, before) + run(start, at) == [0xF1, 0xF0]
+    assert run(DOUBLE_SPEED, *around(f"begin NR52 | {play}", 4096)) == [0xF1, 0xF0]

@@ -1,12 +1,16 @@
 """No ROM and no state can crash or hang the core. A state is loaded and runs, or is refused and changes nothing."""
 
+import copy
+import io
 import zlib
 
+import numpy as np
 import pytest
 
 from gbcore import GameBoy
 from gbcore.core import Mapper
 from gbcore.errors import StateError
+from tests.files.test_foreign_states import SAMPLES, machine, sample
 from tests.fuzz.inputs import exercise, random_machine, random_rom
 from tests.fuzz.seeds import fuzz
 
@@ -44,6 +48,12 @@ def altered_field(rng, value, now):
     return altered_number(rng, value, now)
 
 
+def busy_places(data):
+    """Where a byte differs from the ones 1, 4 and 8 before it: in registers and counters, more than in blank memory."""
+    values = np.frombuffer(data, np.uint8)
+    return np.flatnonzero(np.all([values != np.roll(values, back) for back in (1, 4, 8)], axis=0)).tolist()
+
+
 def random_gameboy(rng):
     rom = bytearray(random_rom(rng, 0x8000 << rng.randrange(3)))
     rom[0x143], rom[0x147], rom[0x149] = rng.choice([0, 0x80]), rng.choice([0, 3, 6, 0x10, 0x1E]), rng.randrange(6)
@@ -58,7 +68,7 @@ def test_random_roms_on_every_mapper_and_model():
             for cgb in (False, True):
                 exercise(random_machine(rng, mapper, cgb), rng, 40)
 
-    fuzz(case, 8)
+    fuzz(case, 20)
 
 
 def test_states_with_altered_fields():
@@ -90,3 +100,50 @@ def test_state_files_with_altered_bytes_and_a_right_checksum():
                 exercise(gb, rng, 6)
 
     fuzz(case, 40)
+
+
+def test_altered_states_of_pyboy(tmp_path):
+    """Most of such a state is memory, so half the changes go near the busy places."""
+    machines = {name: machine(name, tmp_path) for name in ("mbc1", "clock", "color", "plain")}
+    states = {name: sample(name) for name in SAMPLES}
+    busy = {name: busy_places(state) for name, state in states.items()}
+
+    def case(rng):
+        name = rng.choice(SAMPLES)
+        gb, state = copy.deepcopy(machines[name.partition("-")[2]]), states[name]
+        for place in rng.choices(busy[name], k=rng.choice([1, 4, 30])):
+            span = rng.choice([(max(0, place - 16), min(len(state), place + 16)), (0, None)])
+            state = altered_bytes(rng, state, *span)
+        if load_or_refuse(gb, gb.load_state, state[: rng.randrange(len(state))] if rng.random() < 0.05 else state):
+            exercise(gb, rng, 8)
+
+    fuzz(case, 60)
+
+
+def test_altered_bess_states():
+    def case(rng):
+        gb, stream = random_gameboy(rng), io.BytesIO()
+        gb.save_state(stream, bess=True)
+        state = bytes(8) + stream.getvalue()[8:]  # without our own mark, only the BESS blocks are read
+        assert load_or_refuse(gb, gb.load_state, state)
+        blocks = int.from_bytes(state[-8:-4], "little")
+        for _ in range(4):
+            if load_or_refuse(gb, gb.load_state, altered_bytes(rng, state, blocks)):
+                exercise(gb, rng, 6)
+
+    fuzz(case, 30)
+
+
+def test_random_roms_under_the_debugger():
+    def case(rng):
+        gb = random_gameboy(rng)
+        debug = gb.debug
+        debug.enable_checks()
+        debug.start_profile()
+        debug.watch(rng.randrange(0xC000, 0xE000), lambda write: None)
+        for _ in range(3):
+            exercise(gb, rng, 6)
+            rng.choice([debug.call_stack, debug.profile, debug.disassemble, debug.rewind])()
+            debug.last_write(rng.choice([0xC000, 0xDFFF, 0xFF80, 0xFFFE]))
+
+    fuzz(case, 15)
