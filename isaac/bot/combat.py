@@ -13,14 +13,16 @@ _ENEMY_MARGIN, _SHOT_MARGIN = 12, 4
 _SPIKES_COST = 150
 
 
-def choose_goal(terrain: Terrain, x: int, y: int, enemies: list[Threat]) -> Point:
-    """The point to head for, so as to line up on the nearest enemy."""
+def choose_goal(terrain: Terrain, x: int, y: int, enemies: list[Threat], charge: bool) -> Point:
+    """The point to head for, so as to line up on the nearest enemy or, with `charge`, to close in on it."""
     enemy = min(enemies, key=lambda each: abs(each.x - x) + abs(each.y - y) + 60 * (not each.exposed))
     target_x, target_y = round(enemy.x + 6 * enemy.speed_x), round(enemy.y + 6 * enemy.speed_y)
+    if charge:
+        return terrain.towards((target_x, target_y), x, y)
     node = nearest_node(x, y)
     route = terrain.route_to_shoot((target_x, target_y), node)
     if route.get(node) == 0:
-        return (x, target_y) if abs(target_x - x) > abs(target_y - y) else (target_x, y)
+        return terrain.line_up(x, y, (target_x, target_y))
     return terrain.next_node(route, x, y) or terrain.towards(CENTRE, x, y)
 
 

@@ -14,7 +14,7 @@ _FIRE = _BIT["a"]
 
 _FRAMES_PER_DECISION = 4
 _WALKING, _SKATING = 1.25, 1.75  # pixels a frame
-_STALEMATE = 300  # decisions without a kill after which it takes more risks
+_STALEMATE = 75  # decisions in which no enemy is hurt, after which it closes in now and then
 _LOOT_PATIENCE = 250  # decisions spent on a room's loot before it is left
 
 
@@ -42,7 +42,7 @@ class Bot:
 
     def _decide(self) -> list[int]:
         senses = self._senses
-        situation = (senses.game.floor, senses.run.room, senses.run.kills, senses.run.rooms)
+        situation = (senses.game.floor, senses.run.room, senses.total_hp(), senses.run.rooms)
         self._decisions = self._decisions + 1 if situation == self._situation else 0
         self._situation = situation
 
@@ -50,21 +50,22 @@ class Bot:
         pace = _SKATING if senses.isaac.upgrades.skates else _WALKING
         enemies = [threat for threat in threats if threat.target]
         if not enemies:
-            goal, exit_side = self._errand(terrain, x, y)
-            move = combat.choose_move(terrain, x, y, pace, goal, threats, 1) if exit_side is None else SIDES[exit_side]
+            goal, way_out = self._errand(terrain, x, y)
+            move = way_out or combat.choose_move(terrain, x, y, pace, goal, threats, 1)
             return [_pad(move)] * _FRAMES_PER_DECISION
 
-        bold = self._decisions > _STALEMATE and self._decisions // 50 % 2
+        bold = self._decisions > _STALEMATE and self._decisions % 60 < 20
         care = 0.05 if senses.isaac.recover > 30 else 0.2 if bold else 1
-        pad = _pad(combat.choose_move(terrain, x, y, pace, combat.choose_goal(terrain, x, y, enemies), threats, care))
+        goal = combat.choose_goal(terrain, x, y, enemies, charge=bold)
+        pad = _pad(combat.choose_move(terrain, x, y, pace, goal, threats, care))
         plan = [pad | _FIRE] * _FRAMES_PER_DECISION
         side = combat.choose_side(x, y, senses.hero.facing, enemies)
         if side != senses.hero.facing or not senses.isaac.tears.a_pressed:
             plan[:2] = pad, _pad(SIDES[side]) | _FIRE  # he faces the way held as A goes down
         return plan
 
-    def _errand(self, terrain: Terrain, x: int, y: int) -> tuple[Point, int | None]:
-        """The point to head for in a quiet room and, once he is at the right door, its side."""
+    def _errand(self, terrain: Terrain, x: int, y: int) -> tuple[Point, combat.Move | None]:
+        """The point to head for in a quiet room and, once he is at the right door, the move through it."""
         senses = self._senses
         if self._decisions < _LOOT_PATIENCE:
             points = [point for kind, point in senses.loot() if errands.wants(senses, kind)]
@@ -77,5 +78,8 @@ class Bot:
             return terrain.towards(CENTRE if senses.room.trapdoor_armed else (CENTRE[0], 2 * CELL), x, y), None
         dx, dy = SIDES[side]
         door = (CENTRE[0] + dx * (COLUMNS // 2) * CELL, CENTRE[1] + dy * (ROWS // 2) * CELL)
-        across, beyond = abs((x - door[0]) * dy + (y - door[1]) * dx), (x - door[0]) * dx + (y - door[1]) * dy
-        return terrain.towards(door, x, y), side if across <= 4 and beyond >= -4 else None
+        across, beyond = (door[0] - x) * abs(dy) + (door[1] - y) * abs(dx), (x - door[0]) * dx + (y - door[1]) * dy
+        if abs(across) > 4 or beyond < -4:
+            return terrain.towards(door, x, y), None
+        nudge = int(across / 4)  # clear of the posts
+        return door, (dx or nudge, dy or nudge)

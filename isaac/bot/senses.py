@@ -68,6 +68,10 @@ class Senses:
                 threats.append(Threat(x, y, direction.x * scale, direction.y * scale, _SHOT_REACH + 1, False, False))
         return threats
 
+    def total_hp(self) -> int:
+        """The health of all elements together, which changes when one is hurt, taken or added."""
+        return sum([element.hp for element, _ in self._elements])
+
     def loot(self) -> list[tuple[str, Point]]:
         """The kind of each thing that lies in the room, and where to stand to touch it."""
         found = []

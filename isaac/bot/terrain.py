@@ -17,7 +17,9 @@ SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))  # in the order of the layout's `side
 FEET = 5  # half the side of the square that tiles stop
 
 FLOOR, SPIKES, TRAPDOOR, PIT, POT, ROCK = range(6)
-CELL_OF_TILE = bytes([FLOOR] * 12 + [SPIKES] * 4 + [TRAPDOOR] * 4 + [PIT] * 8 + [POT] * 4 + [ROCK] * 64).ljust(256, b"\0")
+CELL_OF_TILE = bytes([FLOOR] * 12 + [SPIKES] * 4 + [TRAPDOOR] * 4 + [PIT] * 8 + [POT] * 4 + [ROCK] * 64).ljust(
+    256, b"\0"
+)
 
 _FIRING_STEPS = (range(4, 9), range(2, 11))  # the distances from which to shoot: the best, then any
 
@@ -42,6 +44,7 @@ class Terrain:
         self.blocked = self._mask(obstacles, FEET)
         self.spiked = self._mask(hazards - {TRAPDOOR}, 2)
         self._opaque = self._mask({ROCK}, 0)
+        self._grazing = self._mask({ROCK}, 4)
         avoided = self._mask(obstacles | hazards, FEET)
         self._nodes = {(x, y) for x in range(0, 256, STEP) for y in range(0, 256, STEP) if not avoided[y << 8 | x]}
         self._links = {
@@ -76,7 +79,9 @@ class Terrain:
         """The steps from each node to `point`, or to beside it. Nodes with no way there are absent."""
         node = nearest_node(*point)
         if (node, -1) not in self._routes:
-            self._routes[node, -1] = self._spread([node] if node in self._nodes else _around(node, 1 + (node == CENTRE)))
+            self._routes[node, -1] = self._spread(
+                [node] if node in self._nodes else _around(node, 1 + (node == CENTRE))
+            )
         return self._routes[node, -1]
 
     def reaches(self, point: Point, x: int, y: int) -> bool:
@@ -107,6 +112,16 @@ class Terrain:
                     break
                 if distance in distances:
                     yield x, y
+
+    def line_up(self, x: int, y: int, target: Point) -> Point:
+        """The point level with `x`, `y` that is best in line with `target` and leaves tears room to pass rocks."""
+        level = abs(target[0] - x) > abs(target[1] - y)
+        for aside in (0, -3, 3, -6, 6):
+            to_x, to_y = (x, target[1] + aside) if level else (target[0] + aside, y)
+            start, end = sorted((to_y << 8 | to_x, to_y << 8 | target[0] if level else target[1] << 8 | to_x))
+            if 1 not in self._grazing[start : end : 1 if level else 256]:
+                return to_x, to_y
+        return self.towards(target, x, y)
 
     def next_node(self, route: dict[Point, int], x: int, y: int) -> Point | None:
         """Where to head from a point to follow `route`; None at its end or with no way."""

@@ -2,7 +2,7 @@
 
 INCLUDE "include/screens.inc"
 
-DEF KILLER_TILE EQU OBJ_TEAR ; after the hero's frames
+DEF KILLER_TILE EQU COMMON_TILES
 DEF GROUND_Y EQU 56 + 16 ; what the figures stand on, in OAM coordinates
 DEF FIGURES_ROW EQU 9
 
@@ -23,6 +23,12 @@ VictoryScreen::
 	ld hl, VictoryPage
 	ld b, 1
 	call BeginEnding
+	ld de, (GROUND_Y - 32) << 8 | 56
+	ld bc, PAL_GOLD << 8 | OBJ_PUFF + 4
+	call PutPicture
+	ld e, 104
+	ld c, OBJ_PUFF + 4
+	call PutPicture
 	ld e, SCREEN_WIDTH / 2
 	ld c, OBJ_ISAAC_CHEER
 	fall_into FinishEnding
@@ -103,10 +109,10 @@ DrawKiller:
 	ld de, BossPalettes
 	ld bc, BOSS_TILES * TILE_SIZE
 	call .load
-	ld de, (GROUND_Y - 32) << 8 | 88
+	ld de, (GROUND_Y - 32) << 8 | 52
 	call PutPicture
 	call PutPicture
-	ld de, (GROUND_Y - 16) << 8 | 88
+	ld de, (GROUND_Y - 16) << 8 | 52
 	call PutPicture
 	jr .last
 .enemy
@@ -114,10 +120,10 @@ DrawKiller:
 	ld de, EnemyPalettes
 	ld bc, ENEMY_TILES * TILE_SIZE
 	call .load
-	ld de, (GROUND_Y - 16) << 8 | 96
+	ld de, (GROUND_Y - 16) << 8 | 64
 .last
 	call PutPicture
-	ld e, 60
+	ld e, 100
 	ret
 
 ; Loads entry a of the pictures at hl, which are bc bytes each. Out: b = its palette from de, c = its tile.
