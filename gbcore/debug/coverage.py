@@ -26,7 +26,7 @@ class RoutineCoverage:
 class Coverage:
     """The places of the instructions that ran. `a | b` merges two runs of one program."""
 
-    _gb: Host = field(repr=False, compare=False)
+    _gb: Host = field(repr=False)
     executed: frozenset[Place] = field(repr=False)
 
     @classmethod

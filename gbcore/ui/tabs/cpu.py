@@ -18,7 +18,7 @@ from gbcore.ui.tabs.shared import Throttled, ask_number, link
 from gbcore.ui.theme import CHAR, LINE, PAD
 from gbcore.ui.widgets import Button, Scroll, below, heading, toolbar
 
-_WIDE = 680
+_WIDE = 660
 """From this width on, the call stack and the breakpoints stand beside the code."""
 _CONTEXT = 3
 """Instructions shown before a place that is brought into view."""

@@ -34,6 +34,7 @@ class ProfileTab(Tab):
         self._runs = 0
         self._profile = Throttled[Profile](host)
         self._coverage = Throttled[Coverage](host)
+        self._covered: Coverage | None = None
         self._scroll = Scroll()
 
     def _toggle(self) -> None:
@@ -104,8 +105,15 @@ class ProfileTab(Tab):
                 text = f"{number:,}" if number < 1_000_000 else f"{number / 1e6:.1f}M"
                 canvas.text_right(left + column * _COLUMN, row.y, text, theme.NUMBER if number else theme.DIM)
 
+    def _read_coverage(self) -> Coverage:
+        """Dividing coverage into routines is slow, so the last is kept until something new has run."""
+        coverage = self.gb.debug.coverage()
+        if self._covered is None or coverage != self._covered:
+            self._covered = coverage
+        return self._covered
+
     def _draw_coverage(self, canvas: Canvas, area: Rect) -> None:
-        coverage = self._coverage.get(self._runs, self.gb.debug.coverage)
+        coverage = self._coverage.get(self._runs, self._read_coverage)
         routines = sorted(coverage.routines.values(), key=lambda each: each.executed / each.instructions)
         summary = coverage.summary if routines else "Coverage needs a symbol file."
         canvas.text(area.x, area.y, summary, theme.MUTED, area.width)

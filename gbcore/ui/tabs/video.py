@@ -17,7 +17,7 @@ from gbcore.ui.widgets import Button, Scroll, toolbar
 
 _BLOCK = (128, 64)
 """The size in pixels of a block of 128 tiles."""
-_CARD = (18 * CHAR + 2, 2 * LINE + 6)
+_CARD_TEXT = 14 * CHAR + 4
 
 
 def _tile_place(tile: int) -> Place:
@@ -126,17 +126,23 @@ class SpritesTab(Tab):
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         video = self.gb.debug.video()
-        sprites, columns = video.sprites, max(1, (area.width - PAD) // _CARD[0])
+        sprites = video.sprites
         shown = sum(sprite.on_screen for sprite in sprites)
         state = f"{shown} of 40 on screen, 8x{sprites[0].height}" + ("" if video.lcdc & 2 else ", switched off in LCDC")
         canvas.text(area.x, area.y, state, theme.MUTED, area.width)
         area = Rect(area.x, area.y + LINE + PAD // 2, area.width, area.height - LINE - PAD // 2)
-        for line, row in self._scroll.rows(canvas, area, -(-40 // columns), _CARD[1]):
+        for scale in (6, 5, 4, 3, 2):
+            columns = max(1, (area.width - PAD) // (8 * scale + _CARD_TEXT))
+            lines, height = -(-len(sprites) // columns), max(2 * LINE, scale * sprites[0].height) + 6
+            if lines * height <= area.height:
+                break
+        for line, row in self._scroll.rows(canvas, area, lines, height):
             width = row.width // columns
             for column, sprite in enumerate(sprites[line * columns : (line + 1) * columns]):
-                self._draw_card(canvas, Rect(row.x + column * width, row.y, width - 4, row.height - 4), video, sprite)
+                card = Rect(row.x + column * width, row.y, width - 4, row.height - 4)
+                self._draw_card(canvas, card, video, sprite, scale)
 
-    def _draw_card(self, canvas: Canvas, card: Rect, video: Video, sprite: Sprite) -> None:
+    def _draw_card(self, canvas: Canvas, card: Rect, video: Video, sprite: Sprite, scale: int) -> None:
         palette, address = video.palette_names[sprite.palette], 0xFE00 + 4 * sprite.index
         hint = (
             f"Sprite {sprite.index} at ${address:04X}: x {sprite.x}, y {sprite.y}\n"
@@ -144,14 +150,14 @@ class SpritesTab(Tab):
         )
         canvas.fill(card, theme.RAISED)
         link(canvas, card, partial(self.host.show, "Memory", 0, address), hint)
-        back = Rect(card.x + 1, card.centery - sprite.height, 16, 2 * sprite.height)
+        back = Rect(card.x + 1, card.centery - scale * sprite.height // 2, 8 * scale, scale * sprite.height)
         canvas.fill(back, theme.mix(theme.SELECTED, theme.ACCENT, 0.3) if sprite.on_screen else theme.BORDER)
-        canvas.image(*back.topleft, video.sprite_picture(sprite), 2)
+        canvas.image(*back.topleft, video.sprite_picture(sprite), scale)
         x, color = back.right + 5, theme.NUMBER if sprite.on_screen else theme.DIM
         flips = "".join(name for bit, name in ((0x20, "X"), (0x40, "Y"), (0x80, "P")) if sprite.attributes & bit)
-        canvas.spans(x, card.y + 1, ((f"{sprite.index:<4}", theme.MUTED), (f"{sprite.x},{sprite.y}", color)))
+        canvas.spans(x, card.centery - LINE, ((f"{sprite.index:<4}", theme.MUTED), (f"{sprite.x},{sprite.y}", color)))
         details = f"${sprite.tile % BANK_TILES:02X} {palette} {flips}"
-        canvas.text(x, card.y + 1 + LINE, details, theme.TEXT if sprite.on_screen else theme.DIM)
+        canvas.text(x, card.centery, details, theme.TEXT if sprite.on_screen else theme.DIM, card.right - x)
 
 
 class PalettesTab(Tab):
