@@ -151,6 +151,11 @@ cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
 
 cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
     """The CPU's write, at `gb.s.now`."""
+    if not (gb.tracing & TRACE_WRITES and trace_store(gb, address, value)):
+        bus_write_slowly(gb, address, value)
+
+
+cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
     if unlikely(gb.tracing & TRACE_WRITES):
         value = trace_write(gb, address, value)
     if unlikely(gb.idle.probing):

@@ -133,14 +133,34 @@ cdef inline u8 trace_mark(Core* gb, int cell, u32 address, u8 old, u8 value, bin
     return value
 
 
-cdef u8 trace_write_elsewhere(Core* gb, u32 address, u8 value) noexcept nogil:
-    """A write that the hardware may refuse, or that goes to a register."""
+cdef inline bint trace_store(Core* gb, u32 address, u8 value) noexcept nogil:
+    """Mark and make a write of the CPU under TRACE_WRITES, if it is one of the many that need nothing more."""
+    cdef Trace* t = <Trace*>gb.trace
+    cdef u8* place
+    cdef size_t cell
+    if address >> 13 == 6:
+        place = gb.mapped[address >> 12] + (address & 0xFFF)
+        cell = CELLS_WRAM + (place - &gb.s.wram[0])
+    elif bus_in_hram(address):
+        place = &gb.s.hram[address & 0x7F]
+        cell = CELLS_HIGH + (address & 0x1FF)
+    else:
+        return False
+    if gb.idle.probing | oam_dma_busy(gb) or (t.guarded and t.cells[cell].watched | t.cells[cell].frozen):
+        return False
+    t.changes[cell] |= place[0] ^ value | CELL_WRITTEN
+    place[0] = value
+    return True
+
+
+cdef u8 trace_write(Core* gb, u32 address, u8 value) noexcept nogil:
+    """Called before any other write of the CPU under TRACE_WRITES, which may be refused. Returns the byte to store."""
     if address < 0x8000:
         return value
     scheduler_run(gb, gb.s.now)
     if address >= 0xFF00:
         # Reading a register is slow, so the debugger learns which bits changed only for one that it watches.
-        if not (<Trace*>gb.trace).cells[CELLS_HIGH + (address & 0x1FF)].watched:
+        if not (bus_in_hram(address) or (<Trace*>gb.trace).cells[CELLS_HIGH + (address & 0x1FF)].watched):
             return trace_mark(gb, CELLS_HIGH + (address & 0x1FF), address, ~value, value, False)
     elif address >= 0xFE00:
         if gb.s.oam_dma.active or ppu_oam_locked(gb, True):
@@ -149,17 +169,6 @@ cdef u8 trace_write_elsewhere(Core* gb, u32 address, u8 value) noexcept nogil:
         return value
     cdef int cell = trace_cell_at(gb, MAPPED_BANK, address)
     return value if cell < 0 else trace_mark(gb, cell, address, bus_peek(gb, address), value, False)
-
-
-cdef inline u8 trace_write(Core* gb, u32 address, u8 value) noexcept nogil:
-    """Called before each write of the CPU under TRACE_WRITES. Returns the byte to store."""
-    cdef u8* place
-    if address >> 13 == 6 and not oam_dma_busy(gb):
-        place = gb.mapped[address >> 12] + (address & 0xFFF)
-        return trace_mark(gb, CELLS_WRAM + <int>(place - &gb.s.wram[0]), address, place[0], value, False)
-    if bus_in_hram(address):
-        return trace_mark(gb, CELLS_HIGH + (address & 0x1FF), address, gb.s.hram[address & 0x7F], value, False)
-    return trace_write_elsewhere(gb, address, value)
 
 
 cdef void trace_read(Core* gb, u32 address) noexcept nogil:

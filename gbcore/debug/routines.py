@@ -1,42 +1,43 @@
 """Which of a program's labels are routines, and which instructions belong to each."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from gbcore.debug.host import Host, is_local
 from gbcore.debug.opcodes import OPCODES, Flow
-from gbcore.files.symbol_formats import Place
+from gbcore.files.symbol_formats import Place, place
 from gbcore.files.symbols import Symbols, area, format_place
 
-_VECTORS = {0x40: "VBlank", 0x48: "STAT", 0x50: "timer", 0x58: "serial", 0x60: "joypad"}
-_UNLIKELY = frozenset((0x00, 0xFF, 0x10, 0x49, 0x5B, 0x64, 0x6D, 0x7F, 0x3B, 0x33))
-"""Opcodes that are common in data and rare in code: padding, `stop`, loads that do nothing, `inc sp`, `dec sp`."""
+_VECTORS = {(0, 0x40 + 8 * bit): name for bit, name in enumerate(("VBlank", "STAT", "timer", "serial", "joypad"))}
+_UNLIKELY = frozenset((0x00, 0x10, 0x49, 0x5B, 0x64, 0x6D, 0x7F, 0x3B, 0x33))
+"""Opcodes that are common in data and rare in code: `nop`, `stop`, loads that do nothing, `inc sp`, `dec sp`."""
 
 
 @lru_cache(maxsize=8)
 def global_labels(symbols: Symbols) -> dict[Place, str]:
     """The labels that may begin a routine, in order of place."""
-    named = {place: [name for name in names if not is_local(name)] for place, names in symbols.by_place.items()}
-    return {place: names[0] for place, names in named.items() if names}
+    named = {at: [name for name in names if not is_local(name)] for at, names in symbols.by_place.items()}
+    return {at: names[0] for at, names in named.items() if names}
 
 
 class Routines:
     """Divides memory among the global labels and some further `entries`, such as the targets of calls."""
 
     def __init__(self, symbols: Symbols, entries: Iterable[Place] = ()) -> None:
-        self.names = {(0, address): f"({name} vector)" for address, name in _VECTORS.items()}
-        self.names |= {(0, 0x100): "(entry point)", **global_labels(symbols)}
+        self.names = {(0, 0x100): "(entry point)", **global_labels(symbols)}
         self._starts = sorted(self.names)
-        for place in entries:
-            if place not in self.names and (not symbols.labels or self.start_of(place)[1] == area(place[1]).start):
-                self.names[place] = format_place(*place)
+        for at in entries:
+            if at in _VECTORS:
+                self.names.setdefault(at, f"({_VECTORS[at]} vector)")
+            elif not symbols.nearest(*at):
+                self.names.setdefault(at, format_place(*at))
         self._starts = sorted(self.names)
 
-    def start_of(self, place: Place) -> Place:
+    def start_of(self, at: Place) -> Place:
         """Where the routine that holds a place begins; with no label before it, where its part of memory does."""
-        first = place[0], area(place[1]).start
-        index = bisect_right(self._starts, place)
+        first = at[0], area(at[1]).start
+        index = bisect_right(self._starts, at)
         return max(first, self._starts[index - 1]) if index else first
 
     def name(self, start: Place) -> str:
@@ -49,57 +50,93 @@ class Routines:
 
 
 class Body:
-    """The instructions of a routine that can be reached from its start and from `seeds`."""
+    """The instructions of a routine that can be reached from its start and from those that ran."""
 
-    def __init__(self, gb: Host, start: Place, end: int, seeds: Iterable[int] = ()) -> None:
-        bank, first = start
-        code = gb.memory.read(first, end - first, bank) + b"\0\0"
+    def __init__(self, gb: Host, start: Place, end: int, ran: Collection[int] = ()) -> None:
+        self._symbols, (self._bank, self._first), self._end = gb.symbols, start, end
+        self._code = gb.memory.read(self._first, end - self._first, self._bank) + b"\0\0"
         self.addresses: set[int] = set()
         self.exits: set[Place] = set()
         """The places outside it that it calls, jumps to or runs on into."""
-        unlikely, broken, ends = 0, False, False
-        waiting = [first, *seeds]
+        self._names_something = False
+        waiting = [*ran, self._first]
         while waiting:
             address = waiting.pop()
-            if not first <= address < end:
-                self.exits.add((bank if address in area(first) else 0, address))
+            if not self._first <= address < end:
+                self.exits.add(self._place(address))
             elif address not in self.addresses:
-                self.addresses.add(address)
-                data = code[address - first : address - first + 3]
-                opcode = OPCODES[data[0]]
-                unlikely += data[0] in _UNLIKELY
-                broken |= opcode.flow is Flow.ILLEGAL
-                ends |= opcode.flow in (Flow.RETURN, Flow.JUMP, Flow.CALL) and data[0] != 0xFF
-                if opcode.flow in (Flow.BRANCH, Flow.JUMP, Flow.CALL) and data[0] != 0xFF:
-                    waiting.append(opcode.value(data, address))
-                if opcode.flow in (Flow.NEXT, Flow.BRANCH, Flow.CALL) and data[0] != 0xFF:
-                    waiting.append(address + opcode.size)
-        last = max(self.addresses)
-        rest = code[last - first + OPCODES[code[last - first]].size : end - first]
-        filled = not rest.strip(b"\xff") or not rest.strip(b"\0") or gb.symbols.names_at(bank, end - len(rest))
-        labelled = all(gb.symbols.names_at(*to) or to[1] >= 0x4000 > first or to[1] < 0x40 for to in self.exits)
-        self.looks_like_code = bool(ends and filled and labelled and not broken and 8 * unlikely <= len(self.addresses))
-        """Symbols do not tell code from data. Code is legal, ends as routines do, and goes only to labels."""
+                waiting += self._take(address, trusted=address in ran)
+
+    def _place(self, address: int) -> Place:
+        return place(self._bank if address in area(self._first) else 0, address)
+
+    def _may_go_to(self, address: int) -> bool:
+        """Code goes within itself, to a label, to a vector, or into a bank that it has mapped."""
+        if self._first <= address <= self._end or self._symbols.names_at(*self._place(address)):
+            return True
+        if self._first < 0x4000 <= address < 0x8000 or (address < 0x40 and address % 8 == 0):
+            return True
+        nearest = self._symbols.nearest(*self._place(address))
+        return abs(address - self._first) < 0x100 and nearest is not None and nearest[1] < 0x10
+
+    def _take(self, address: int, trusted: bool) -> list[int]:
+        """Add the instructions up to the next call or jump, unless they make no sense. Gives where they lead."""
+        taken, leads, named, ends = [], [], False, False
+        while address < self._end and address not in self.addresses and not ends:
+            data = self._code[address - self._first : address - self._first + 3]
+            opcode = OPCODES[data[0]]
+            value = opcode.value(data, address)
+            goes = opcode.flow in (Flow.BRANCH, Flow.JUMP, Flow.CALL)
+            sensible = opcode.flow is not Flow.ILLEGAL and data[0] != 0xFF and (not goes or self._may_go_to(value))
+            if not (sensible or trusted):
+                return []
+            taken.append(address)
+            leads += [value] if goes else []
+            named |= opcode.size == 3 and len(taken) <= 8 and (goes or value >= 0xC000) and self._is_named(value)
+            ends = opcode.flow not in (Flow.NEXT, Flow.BRANCH)
+            address += opcode.size
+        if not ends or (opcode.flow is Flow.CALL and address < self._end):  # a last call need not return
+            leads.append(address)
+        unlikely = sum(self._code[each - self._first] in _UNLIKELY for each in taken)
+        if not trusted and (address > self._end or (4 * unlikely > len(taken) and not named)):
+            return []
+        self.addresses.update(taken)
+        self._names_something |= named
+        return leads
+
+    def _is_named(self, address: int) -> bool:
+        return bool(self._symbols.names_at(*self._place(address)))
+
+    @property
+    def looks_like_code(self) -> bool:
+        """Symbols do not tell code from data. Code makes sense, and either uses labels or fills its room and ends."""
+        if self._names_something or not self.addresses:
+            return self._names_something
+        last = max(self.addresses) - self._first
+        opcode = OPCODES[self._code[last]]
+        rest = self._code[last + opcode.size : -2]
+        filled = not rest.strip(b"\xff") or not rest.strip(b"\0") or self._is_named(self._end - len(rest))
+        return filled and opcode.flow in (Flow.RETURN, Flow.JUMP)
 
 
-def find_bodies(gb: Host, executed: Iterable[Place]) -> tuple[Routines, dict[Place, Body]]:
-    """The routines in ROM: labels whose code ran, or looks like code, or is called by code that does."""
-    routines = Routines(gb.symbols)
-    seeds: dict[Place, list[int]] = {}
-    for place in executed:
-        if place[1] < 0x8000:
-            seeds.setdefault(routines.start_of(place), []).append(place[1])
+def find_bodies(gb: Host, executed: Collection[Place]) -> tuple[Routines, dict[Place, Body]]:
+    """The routines in ROM: labels whose code ran, or looks like code, or is reached by code that does."""
+    labelled = Routines(gb.symbols)
+    vectors = [(at, labelled.start_of(at)) for at in _VECTORS if at in executed]
+    routines = Routines(gb.symbols, (at for at, start in vectors if at[1] not in Body(gb, start, at[1] + 3).addresses))
+    ran: dict[Place, set[int]] = {}
+    for bank, address in executed:
+        ran.setdefault(routines.start_of((bank, address)), set()).add(address)
     candidates = {
-        start: Body(gb, start, routines.end_of(start), seeds.get(start, ()))
+        start: Body(gb, start, routines.end_of(start), ran.get(start, ()))
         for start in global_labels(gb.symbols)
         if start[1] < 0x8000 and start[0] < gb.memory.bank_count(0x4000)
     }
-    waiting = [start for start, body in candidates.items() if start in seeds or body.looks_like_code]
+    waiting = [start for start, body in candidates.items() if start in ran or body.looks_like_code]
     bodies: dict[Place, Body] = {}
     while waiting:
-        if (start := waiting.pop()) not in bodies:
-            body = bodies[start] = candidates[start]
-            # What follows a last call may be data: that call need not return.
-            following = start[0], routines.end_of(start)
-            waiting += [place for place in body.exits if place in candidates and place != following]
+        start = waiting.pop()
+        if start not in bodies and start in candidates and candidates[start].addresses:
+            bodies[start] = candidates[start]
+            waiting += bodies[start].exits
     return routines, dict(sorted(bodies.items()))
