@@ -9,7 +9,7 @@ INCLUDE "include/game.inc"
 DEF OBJECTS_PER_LINE EQU 10
 DEF OBJECT_SIZE EQU 4
 DEF GROUPS EQU 3
-DEF MEMBER_STEP EQU 3 ; shares no factor with ten
+DEF MEMBER_STEP EQU 3 ; but 1 in every third frame, so that each group's lead moves on by 7 between its turns
 DEF HURT_POSE_FRAMES EQU 56 ; the blink left when he stops wincing
 
 SECTION "Object variables", HRAM
@@ -84,13 +84,15 @@ DrawObjects::
 
 TakeTurns:
 	ldh a, [hFirstGroup]
+	ld b, MEMBER_STEP
 	sub 1
 	jr nc, .group
 	ld a, GROUPS - 1
+	ld b, 1
 .group
 	ldh [hFirstGroup], a
 	ldh a, [hFirstMember]
-	sub MEMBER_STEP
+	sub b
 	jr nc, .member
 	add n_elements
 	ASSERT n_elements == n_isaac_tears && n_elements == n_ennemy_tears

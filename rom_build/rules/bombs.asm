@@ -76,7 +76,7 @@ BlastPoint:
 	ld c, a
 	ret
 
-; Once a frame. A blast hurts in its first frame, opens walls in its second, then breaks one cell a frame.
+; Once a frame. To spread its work, a blast reaches one slot a frame, then the walls, then one cell a frame.
 ; Destroys all.
 UpdateBlast::
 	ld hl, wRoom.blast__timer
@@ -87,10 +87,13 @@ UpdateBlast::
 	call BlastPoint
 	ld a, BLAST_FRAMES - 1
 	sub [hl]
-	jr z, BlastEveryone
-	dec a
+	jr z, BlastIsaac
+	cp n_elements
+	jr c, BlastElement
+	sub n_elements
 	jp z, BlastWalls
 	dec a
+	ASSERT BLAST_FRAMES == n_elements + 1 + BLAST_CELLS
 	cp BLAST_CELLS
 	ret nc
 	ld hl, .cells
@@ -111,18 +114,6 @@ UpdateBlast::
 	db -CELL_SIZE, -CELL_SIZE, CELL_SIZE, CELL_SIZE, CELL_SIZE, -CELL_SIZE, -CELL_SIZE, CELL_SIZE
 	assert_rows .cells, BLAST_CELLS, 2
 
-BlastEveryone:
-	has_item POWDER_KEG
-	jr nz, .elements
-	call GapToIsaac
-	ld a, BLAST_REACH_ISAAC
-	call IsWithin
-	ld de, BLAST_DMG_ISAAC << 8 | KIND_LIT_BOMB
-	call nc, HurtIsaac
-.elements
-	ld hl, BlastElement
-	jp ForEachElement
-
 ; Out: no carry if both d and e are at most a.
 IsWithin::
 	cp d
@@ -130,7 +121,30 @@ IsWithin::
 	cp e
 	ret
 
+; Hurts Isaac if he is near the point, then goes on to the first slot.
+BlastIsaac:
+	has_item POWDER_KEG
+	jr nz, .spared
+	call GapToIsaac
+	ld a, BLAST_REACH_ISAAC
+	call IsWithin
+	ld de, BLAST_DMG_ISAAC << 8 | KIND_LIT_BOMB
+	call nc, HurtIsaac
+.spared
+	xor a
+	fall_into BlastElement
+
+; Hurts the element in slot a if it is near.
 BlastElement:
+	ld hl, global_.elements
+	ld bc, SIZEOF_ELEMENT
+	call AddTimes
+	ld a, l
+	ldh [hElement], a
+	point_at ELEMENT, HP
+	ld a, [hl]
+	and a
+	ret z
 	call Sheet
 	bit SHEET_SIZE_HURT_BY_BOMBS_BIT, [hl]
 	ret z

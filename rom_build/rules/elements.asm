@@ -53,6 +53,8 @@ ClearElements::
 	call ClearBytes
 	ldh [hEnemies], a
 	ld hl, global_.elements
+	ld a, l
+	ldh [hElement], a
 	ld de, global_.states
 .next
 	xor a

@@ -8,7 +8,7 @@ DEF MAINSPRING_RELOAD_FRAMES EQU 11
 DEF SPRINKLER_DELAY EQU 5
 DEF PIERCE_FRAMES EQU 7 ; long enough to cross an enemy
 DEF MAGNET_REACH EQU 56
-DEF HITS_PER_FRAME EQU 2 ; further ones land a frame later, which bounds a frame's work
+DEF HITS_PER_FRAME EQU 3 ; and one kill; further ones land a frame later, which bounds a frame's work
 DEF SHOT_DMG EQU 1
 DEF SHOT_REACH EQU 5 ; between the middles of a shot and Isaac, along each axis
 DEF TEAR_MIDDLE EQU 4
@@ -330,6 +330,12 @@ Strike:
 	ld a, [global_.isaac__dmg]
 	ld d, a
 	call HurtElement
+	point_at ELEMENT, HP
+	ld a, [hl]
+	and a
+	jr nz, .survived
+	ldh [hHitsLeft], a
+.survived
 	pop bc
 	has_item ICICLE
 	jr z, EndTear.quietly
