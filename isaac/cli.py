@@ -101,7 +101,7 @@ def _watch(seeds: list[int]) -> list["Result"]:
             return False
         gb.reset()
         start(gb)
-        return True
+        return drive(gb)
 
     ui.play(GameBoy(isaac.ROM, "dmg"), start=start, driver=drive, battery=False)
     return results

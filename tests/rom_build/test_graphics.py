@@ -9,7 +9,7 @@ from PIL import Image
 from rom_build.graphics import SHADES, convert, convert_all
 from rom_build.tools import BuildError
 
-pytestmark = pytest.mark.skipif(not shutil.which("rgbgfx"), reason="RGBDS is not installed")
+pytestmark = pytest.mark.skipif(not shutil.which("rgbgfx"), reason="needs RGBDS")
 
 PIXELS = random.Random(1).choices(range(4), k=16 * 16)
 

@@ -1,0 +1,132 @@
+"""The battery save keeps a suspended run and the records, wherever the power fails."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import isaac
+from gbcore import GameBoy
+from tests.isaac.arena import Arena
+from tests.isaac.menus import end_run, page, power_on, suspended, tap, wait_for
+
+SAMPLE = Path(__file__).parent.parent / "samples" / "isaac" / "version1.sav"
+
+
+def resume(battery):
+    gb = power_on(battery)
+    tap(gb, "start")
+    wait_for(gb, "play")
+    return gb
+
+
+def start(battery, seed):
+    gb = GameBoy(isaac.ROM, "dmg")
+    gb.cartridge_ram()[:] = battery
+    isaac.start_run(gb, seed)
+    return gb
+
+
+def contents(battery):
+    """The records, and the coins of the suspended run, as the game finds them at power-on."""
+    gb = power_on(battery)
+    records = gb.structs.records
+    if records.suspended:
+        gb.call("ResumeRun")
+    return records.runs, gb.structs.run.coins if records.suspended else None
+
+
+def test_a_suspended_run_comes_back_whole_after_switching_off():
+    arena = Arena(321).descend_to(3).warp("treasure")
+    arena.give("boiler", "kettle")
+    arena.run.keys, arena.isaac.hp = 5, 7
+    tap(arena.gb, "start")
+    parts = ["game.seed", "game.floor", "run.*", "global_.isaac.*"]
+    before, dungeon = arena.gb.snapshot(parts, ignore=["run.ticks"]), bytes(arena.dungeon)
+    tap(arena.gb, "select")
+    gb = resume(arena.gb.cartridge_ram())
+    assert not before.diff(gb.snapshot(parts, ignore=["run.ticks"]))
+    assert bytes(gb.structs.dungeon) == dungeon
+
+
+def test_a_resumed_run_stays_saved_until_it_ends():
+    gb = resume(suspended().cartridge_ram())
+    assert contents(gb.cartridge_ram()) == (0, 12)
+    end_run(gb)
+    assert contents(gb.cartridge_ram()) == (1, None)
+
+
+def test_another_run_leaves_the_suspended_one_alone():
+    gb = start(suspended().cartridge_ram(), 99)
+    assert (gb.structs.game.seed, gb.structs.run.coins) == (99, 0)
+    end_run(gb)
+    assert contents(gb.cartridge_ram()) == (1, 12)
+
+
+def test_only_a_faster_win_replaces_the_best_time():
+    battery = bytes(8192)
+    for minutes, seconds, record in ((10, 30, True), (11, 0, False), (10, 30, False), (9, 59, True)):
+        gb = start(battery, 1)
+        gb.structs.run.minutes, gb.structs.run.seconds = minutes, seconds
+        end_run(gb, won=True)
+        assert ("NEW RECORD!" in page(gb)) == record
+        battery = gb.cartridge_ram()
+    assert page(power_on(battery))[-2:] == ["RUNS 4 WINS 4", "BEST TIME 9:59"]
+
+
+@pytest.mark.parametrize("earlier_saves", [0, 1, 2])
+@pytest.mark.parametrize("ending", [False, True])
+def test_a_power_cut_after_any_write_leaves_the_old_save_or_the_new(earlier_saves, ending):
+    arena = Arena()
+    gb = arena.gb
+    for arena.run.coins in range(earlier_saves):
+        gb.call("SuspendRun")
+    old = (0, earlier_saves - 1 if earlier_saves else None)
+    arena.run.coins = 50
+    tap(gb, "" if ending else "start")
+    if ending:
+        arena.isaac.hp = 0
+    else:
+        gb.button("select", 2)
+    gb.run_until("BeginWrite")
+    images, end = [bytes(gb.cartridge_ram())], gb.symbol_lookup("CloseSave")[1]
+    while end != gb.register_file.PC:
+        gb.step()
+        if (image := bytes(gb.cartridge_ram())) != images[-1]:
+            images.append(image)
+    found = [contents(image) for image in images]
+    assert len(found) > 6
+    assert found == [old] * (len(found) - 1) + [(1, old[1]) if ending else (0, 50)]
+
+
+def test_the_latest_save_wins_when_the_sequence_number_wraps():
+    arena = Arena()
+    arena.gb.memory["wSequence"] = 253
+    for arena.run.coins in range(5):
+        arena.gb.call("SuspendRun")
+        assert contents(arena.gb.cartridge_ram()) == (0, arena.run.coins)
+
+
+@pytest.mark.parametrize("offset", [0, 3, 4, 6, 7, 20, 400])
+def test_a_damaged_slot_gives_way_to_the_other(offset):
+    arena = Arena()
+    for arena.run.coins in (1, 2):
+        arena.gb.call("SuspendRun")
+    battery = bytearray(arena.gb.cartridge_ram())
+    battery[0x1000 + offset] ^= 0x10
+    assert contents(battery) == (0, 1)
+
+
+@pytest.mark.parametrize("battery", [bytes(8192), b"\xff" * 8192, random.Random(1).randbytes(8192)], ids=range(3))
+def test_a_new_cartridge_has_no_save(battery):
+    assert contents(battery) == (0, None)
+
+
+def test_the_stored_sample_opens_whole():
+    assert page(power_on(SAMPLE.read_bytes()))[-2:] == ["RUNS 2 WINS 1", "BEST TIME 14:07"]
+    structs = resume(SAMPLE.read_bytes()).structs
+    game, run, hero = structs.game, structs.run, structs.global_.isaac
+    assert (game.seed, game.floor, run.coins, run.keys, run.kills, run.max_hp) == (4242, 3, 17, 2, 300, 10)
+    assert (hero.hp, hero.dmg, hero.upgrades.kettle, hero.upgrades.boiler) == (9, 5, True, True)
+    assert structs.dungeon.map[run.room].flags.kind.name == "treasure"
+    assert [mind.kind.name for mind in structs.minds].count("item") == 1
