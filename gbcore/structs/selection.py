@@ -73,8 +73,8 @@ class Selection:
         self._offsets = [offsets[leaf] for leaf in self.fields]
         masks = [leaf.mask.to_bytes(leaf.size, leaf.order) for leaf in self.fields]
         self.capture = Capture(runs, self._offsets, masks)
-        self.exact = not any(map(_is_lossy, self.fields))
-        """Whether bits that differ always mean values that differ."""
+        self._lossy = {index for index, leaf in enumerate(self.fields) if _is_lossy(leaf)}
+        """The fields in which different bits can be one value."""
         self._latest: tuple[bytes, list[str]] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -96,6 +96,15 @@ class Selection:
         field, offset = self.fields[index], self._offsets[index]
         return field.decode(field.unpack(data[offset : offset + field.size]))
 
+    def changed(self, old: bytes, new: bytes) -> list[int]:
+        """The indices of the fields whose values differ."""
+        indices = self.capture.changed(old, new)
+        same = {index for index in self._lossy.intersection(indices) if self._text(index, old) == self._text(index, new)}
+        return [index for index in indices if index not in same] if same else indices
+
+    def _text(self, index: int, data: bytes) -> str:
+        return format_value(self.value(index, data))
+
     def text(self, data: bytes) -> str:
         """One line a field. Only the lines that differ from those of the last call are made anew."""
         if latest := self._latest:
@@ -103,7 +112,7 @@ class Selection:
         else:
             lines, stale = [""] * len(self.paths), list(range(len(self.paths)))
         for index in stale:
-            lines[index] = f"{self.paths[index]} = {format_value(self.value(index, data))}\n"
+            lines[index] = f"{self.paths[index]} = {self._text(index, data)}\n"
         self._latest = (data, lines)
         return "".join(lines)
 

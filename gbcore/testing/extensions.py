@@ -45,6 +45,14 @@ class _Extension(SingleFileSnapshotExtension):
         name = cls.get_snapshot_name(test_location=test_location, index=index)
         return f"{cls._first(test_location)[0]}{name}.{cls.file_extension}"
 
+    def owns_snapshot_collection(self, *, filepath: str, test_location: PyTestLocation) -> bool:
+        return self.is_snapshot_location(location=filepath) and self._owns(os.path.dirname(filepath), test_location)
+
+    @classmethod
+    @lru_cache(maxsize=4)
+    def _owns(cls, folder: str, test_location: PyTestLocation) -> bool:
+        return os.path.dirname(folder) == cls.discovery_dirname(test_location=test_location)
+
     @classmethod
     def write_snapshot_collection(cls, *, snapshot_collection: SnapshotCollection, **options: Any) -> None:
         write_atomic(snapshot_collection.location, next(iter(snapshot_collection)).data or b"")
