@@ -68,9 +68,14 @@ class FieldView:
     def __getitem__(self, key: object) -> Any: ...
 
 class Capture:
-    """Copies `runs` of (bank, address, size) end to end, keeping the bits that `masks` name at their `offsets`."""
+    """Copies `runs` of (bank, address, size) end to end, keeping the bits that `masks` name at their `offsets`.
 
-    def __init__(self, runs: list[tuple[int, int, int]], offsets: list[int], masks: list[bytes]) -> None: ...
+    The fields whose indices are in `flags` get all their bits or none, so that equal values are equal bytes.
+    """
+
+    def __init__(
+        self, runs: list[tuple[int, int, int]], offsets: list[int], masks: list[bytes], flags: list[int]
+    ) -> None: ...
     def take(self, memory: Memory) -> bytes: ...
     def changed(self, old: bytes, new: bytes) -> list[int]:
         """The indices of the fields that differ between two results of `take`."""

@@ -115,21 +115,36 @@ ctypedef struct FieldBits:
     u8 mask[FIELD_MAX_SIZE]
 
 
+cdef inline void field_fill(const FieldBits* field, u8* data) noexcept nogil:
+    """Set all of a field's bits if any is set."""
+    cdef u32 index
+    cdef u8 found = 0
+    for index in range(field.size):
+        found |= data[field.offset + index] & field.mask[index]
+    for index in range(field.size if found else 0):
+        data[field.offset + index] |= field.mask[index]
+
+
 @cython.final
 cdef class Capture:
-    """Copies `runs` of (bank, address, size) end to end, keeping the bits that `masks` name at their `offsets`."""
+    """Copies `runs` of (bank, address, size) end to end, keeping the bits that `masks` name at their `offsets`.
+
+    The fields whose indices are in `flags` get all their bits or none, so that equal values are equal bytes.
+    """
 
     cdef FieldRun* runs
     cdef FieldBits* fields
+    cdef FieldBits* flags
     cdef u8* kept
-    cdef Py_ssize_t run_count, field_count, size
+    cdef Py_ssize_t run_count, field_count, flag_count, size
 
-    def __cinit__(self, list runs not None, list offsets not None, list masks not None):
+    def __cinit__(self, list runs not None, list offsets not None, list masks not None, list flags not None):
         cdef FieldBits* field
         cdef u32 index
         self.runs = <FieldRun*>calloc(len(runs) + 1, sizeof(FieldRun))
         self.fields = <FieldBits*>calloc(len(offsets) + 1, sizeof(FieldBits))
-        if not self.runs or not self.fields:
+        self.flags = <FieldBits*>calloc(len(flags) + 1, sizeof(FieldBits))
+        if not self.runs or not self.fields or not self.flags:
             raise MemoryError
         for bank, address, size in runs:
             self.add_run(
@@ -148,10 +163,14 @@ cdef class Capture:
                 field.mask[index] = mask[index]
                 self.kept[field.offset + index] |= field.mask[index]
             self.field_count += 1
+        for number in tuple(flags):
+            self.flags[self.flag_count] = self.fields[checked(number, 0, self.field_count - 1, "a flag's index")]
+            self.flag_count += 1
 
     def __dealloc__(self):
         free(self.runs)
         free(self.fields)
+        free(self.flags)
         free(self.kept)
 
     cdef void add_run(self, int bank, u32 address, u32 size) noexcept:
@@ -181,6 +200,8 @@ cdef class Capture:
                     target[index] = field_peek(gb, run.bank, run.address + index) & kept[index]
             target += run.size
             kept += run.size
+        for index in range(self.flag_count):
+            field_fill(&self.flags[index], data)
         return data
 
     def changed(self, bytes old not None, bytes new not None):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from gbcore.errors import UnknownNameError
@@ -72,9 +72,10 @@ class Selection:
         self.paths = [leaf.path for leaf in self.fields]
         self._offsets = [offsets[leaf] for leaf in self.fields]
         masks = [leaf.mask.to_bytes(leaf.size, leaf.order) for leaf in self.fields]
-        self.capture = Capture(runs, self._offsets, masks)
-        self._lossy = {index for index, leaf in enumerate(self.fields) if _is_lossy(leaf)}
-        """The fields in which different bits can be one value."""
+        flags = [index for index, leaf in enumerate(self.fields) if _is_wide_flag(leaf)]
+        self.capture = Capture(runs, self._offsets, masks, flags)
+        self._ends = [offsets[leaf] + leaf.size for leaf in self.fields]
+        self._line = lru_cache(maxsize=1 << 14)(self._make_line)
         self._latest: tuple[bytes, list[str]] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -93,17 +94,12 @@ class Selection:
         return {path: index for index, path in enumerate(self.paths)}
 
     def value(self, index: int, data: bytes) -> Value:
-        field, offset = self.fields[index], self._offsets[index]
-        return field.decode(field.unpack(data[offset : offset + field.size]))
+        field = self.fields[index]
+        return field.decode(field.unpack(data[self._offsets[index] : self._ends[index]]))
 
-    def changed(self, old: bytes, new: bytes) -> list[int]:
-        """The indices of the fields whose values differ."""
-        indices = self.capture.changed(old, new)
-        same = {index for index in self._lossy.intersection(indices) if self._text(index, old) == self._text(index, new)}
-        return [index for index in indices if index not in same] if same else indices
-
-    def _text(self, index: int, data: bytes) -> str:
-        return format_value(self.value(index, data))
+    def _make_line(self, index: int, own_bytes: bytes) -> str:
+        field = self.fields[index]
+        return f"{field.path} = {format_value(field.decode(field.unpack(own_bytes)))}\n"
 
     def text(self, data: bytes) -> str:
         """One line a field. Only the lines that differ from those of the last call are made anew."""
@@ -111,11 +107,16 @@ class Selection:
             lines, stale = latest[1].copy(), self.capture.changed(latest[0], data)
         else:
             lines, stale = [""] * len(self.paths), list(range(len(self.paths)))
+        line, starts, ends = self._line, self._offsets, self._ends
         for index in stale:
-            lines[index] = f"{self.paths[index]} = {self._text(index, data)}\n"
+            lines[index] = line(index, data[starts[index] : ends[index]])
         self._latest = (data, lines)
         return "".join(lines)
 
 
-def _is_lossy(field: Field) -> bool:
-    return isinstance(field.type, Number) and (field.type.real or (field.type.flag and field.width > 1))
+def _is_wide_flag(field: Field) -> bool:
+    """Whether several patterns of bits mean true, and no other field, as in a union, tells them apart."""
+    if not (isinstance(field.type, Number) and field.type.flag and field.width > 1):
+        return False
+    sharing = (other for offset in range(field.size) for other in field.table.at(field.bank, field.address + offset))
+    return all(other is field or (other.parent is field.parent and not other.mask & field.mask) for other in sharing)

@@ -134,7 +134,7 @@ class Snapshot(Mapping[str, Value]):
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Snapshot and (selection := self._selection) and selection is other._selection:
-            return self._data == other._data or not selection.changed(self._data, other._data)
+            return self._data == other._data
         return not self.diff(other) if isinstance(other, Mapping) else NotImplemented
 
     def diff(self, other: Mapping[str, Value]) -> Diff:
@@ -143,7 +143,7 @@ class Snapshot(Mapping[str, Value]):
             other = Snapshot.of(other)
         if (selection := self._selection) and selection is other._selection:
             names = selection.paths
-            return Diff(self, other, [names[index] for index in selection.changed(self._data, other._data)])
+            return Diff(self, other, [names[index] for index in selection.capture.changed(self._data, other._data)])
         lines = set(str(self).splitlines()).symmetric_difference(str(other).splitlines())
         paths = sorted({line.partition(" = ")[0] for line in lines})
         return Diff(self, other, [path for path in paths if not _same(self._exactly(path), other._exactly(path))])

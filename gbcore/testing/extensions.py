@@ -45,6 +45,13 @@ class _Extension(SingleFileSnapshotExtension):
         name = cls.get_snapshot_name(test_location=test_location, index=index)
         return f"{cls._first(test_location)[0]}{name}.{cls.file_extension}"
 
+    def read_snapshot_data_from_location(self, *, snapshot_location: str, **options: Any) -> bytes | None:
+        try:
+            with io.FileIO(snapshot_location) as file:
+                return file.readall()
+        except FileNotFoundError:
+            return None
+
     def owns_snapshot_collection(self, *, filepath: str, test_location: PyTestLocation) -> bool:
         return self.is_snapshot_location(location=filepath) and self._owns(os.path.dirname(filepath), test_location)
 
