@@ -145,7 +145,7 @@ def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
 
 
 def _parse_rgbds_map(lines: list[str], data: SymbolData) -> None:
-    bank, labels, ends = 0, {}, set()
+    bank, labels, ends = 0, dict[str, Place](), set[Place]()
     for line in map(str.strip, lines):
         if match := _RGBDS_MAP_BANK.match(line):
             bank = int(match[1])

@@ -307,8 +307,8 @@ class _Parser:
 
     def pointer(self, pointer: Address, entry: dict[str, Any]) -> Address:
         bank = entry.get("target_bank")
-        is_label = isinstance(bank, str) and _NAME.match(bank) and _LABEL.fullmatch(bank)
-        is_label = is_label and bank not in self.sections["constants"]
+        is_name = isinstance(bank, str) and _NAME.match(bank) and _LABEL.fullmatch(bank)
+        is_label = is_name and bank not in self.sections["constants"]
         if bank is not None and not is_label:
             bank = self.integer(bank, 0, 511)
         base = _text(entry["relative_to"]) if "relative_to" in entry else None

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
-from gbcore.errors import UnknownNameError
 from gbcore.core._core import Capture
+from gbcore.errors import UnknownNameError
 from gbcore.structs.field import Field, pieces
 from gbcore.structs.model import Number, region_of
 from gbcore.structs.values import Value, format_value
@@ -37,7 +37,8 @@ def choose(
     """The paths that `only` matches, or all, less those that `ignore` matches. Choosing nothing is a mistake."""
     chosen = set() if only else set(paths)
     for pattern in only:
-        if not (matches := set(filter(_matcher(pattern), paths))):
+        matches_it = _matcher(pattern)
+        if not (matches := {path for path in paths if matches_it(path)}):
             raise UnknownNameError(f"No field matches {pattern!r}{suggest(pattern) or '.'}")
         chosen |= matches
     for pattern in ignore:
@@ -119,4 +120,4 @@ def _is_wide_flag(field: Field) -> bool:
     if not (isinstance(field.type, Number) and field.type.flag and field.width > 1):
         return False
     sharing = (other for offset in range(field.size) for other in field.table.at(field.bank, field.address + offset))
-    return all(other is field or (other.parent is field.parent and not other.mask & field.mask) for other in sharing)
+    return all(other is field or (other.address == field.address and not other.mask & field.mask) for other in sharing)

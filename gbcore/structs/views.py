@@ -9,9 +9,9 @@ import operator
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from gbcore.core._core import BitField, FieldView
 from gbcore.errors import FieldIndexError, InvalidValueError, UnknownFieldError
 from gbcore.files.text import did_you_mean
-from gbcore.core._core import BitField, FieldView
 from gbcore.structs.field import Field
 from gbcore.structs.model import Array, Number
 

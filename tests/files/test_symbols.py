@@ -48,7 +48,8 @@ def test_a_constant_is_never_an_address(load):
 @pytest.mark.parametrize(
     "text",
     [
-        "DEF l__DATA 0x10\nDEF s__DATA 0xC000\nDEF b_far 0x2\nDEF _main 0x4200\nDEF _far 0x24000\nDEF A$a$9 0x200\nLOAD a",
+        "DEF l__DATA 0x10\nDEF s__DATA 0xC000\nDEF b_far 0x2\nDEF _main 0x4200\nDEF _far 0x24000\n"
+        "DEF A$a$9 0x200\nLOAD a",
         "00:0010 l__DATA\n00:C000 s__DATA\n00:0002 b_far\n00:4200 _main\n02:4000 _far\n",
         "ASxxxx Linker V03.00\n_CODE  00000200  0000005E =  94. bytes\n  00004200  _main  a\n  00024000  _far\n"
         "  00000010  l__DATA  |  00000002  b_far\n",
@@ -86,7 +87,15 @@ def test_another_kind_of_file_is_refused(load, text, cause):
 def test_the_nearest_label_stays_within_its_bank_and_memory(load):
     symbols = load(CLEAN + "00:0150 StartEnd\n00:0150 Other.tail\n")
     places = [(0, 0x150), (0, 0x15C), (0x1A0, 0x4ABD), (0x1A1, 0x4ABD), (0, 0x100), (0, 0xC000), (0, 0xFF80)]
-    assert [symbols.describe(*at) for at in places] == "Main Main.loop+2 Far+1 1A1:4ABD $0100 $C000 $FF80".split()
+    assert [symbols.describe(*at) for at in places] == [
+        "Main",
+        "Main.loop+2",
+        "Far+1",
+        "1A1:4ABD",
+        "$0100",
+        "$C000",
+        "$FF80",
+    ]
     with pytest.raises(Error, match=r"did you mean 'Main\.loop'"):
         symbols.lookup("main.lop")
 

@@ -34,7 +34,8 @@ void main(void) {
 
 LISTINGS = {
     "sizes are distances, within a bank": (
-        "00:c000 wByte|00:c001 wWord|00:c003 wText|00:c006 wTextEnd|00:c006 wLast|02:d000 wFar|00:ff80 hOne|00:0150 Main",
+        "00:c000 wByte|00:c001 wWord|00:c003 wText|00:c006 wTextEnd|00:c006 wLast|02:d000 wFar"
+        "|00:ff80 hOne|00:0150 Main",
         {"wByte": "u8", "wWord": "u16", "wText": "u8[3]", "wLast": "u8", "wFar": "u8", "hOne": "u8"},
     ),
     "local labels": (
@@ -69,10 +70,8 @@ def test_symbols_alone_give_sizes_and_structs(name):
     listing, expected = LISTINGS[name]
     symbols = Symbols((("a.sym", listing.replace("|", "\n")),))
     table = field_table(symbols)
-    assert {leaf.path: leaf.type_name for leaf in table.leaves if "wText" not in leaf.path} == {
-        path: kind for path, kind in expected.items() if path != "wText"
-    }
-    assert all(table[path].type_name == kind for path, kind in expected.items())
+    assert {path: table[path].type_name for path in expected} == expected
+    assert set(table.leaves) == {leaf for path in expected for leaf in table[path].leaves()}
     written = field_table(symbols, parse_layout(starter_layout(symbols)))
     assert list(map(repr, written.leaves)) == list(map(repr, table.leaves))
 
