@@ -13,6 +13,8 @@ FOLDER = ROOT / "build" / "sanitized"
 COMPILER = os.environ.get("CC", "gcc")
 # A machine is one allocation, so only UBSan's bounds check sees an index run from one of its arrays into the next.
 FLAGS = "-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv -fno-omit-frame-pointer"
+# The programs that tests start, such as the assembler, must not get the sanitizer's libraries.
+PYTEST = "import os, sys, pytest; del os.environ['LD_PRELOAD'], os.environ['PYTHONPATH']; sys.exit(pytest.main())"
 
 
 def build():
@@ -46,7 +48,7 @@ def main():
         "GBCORE_FUZZ_SECONDS": options.seconds,
         "GBCORE_FUZZ_LOG": str(log),
     }
-    pytest = ["-P", "-m", "pytest", "-x", "-v", "-s", "--tb=short", "-o", "pythonpath=", "--hypothesis-profile=long"]
+    pytest = ["-P", "-c", PYTEST, "-x", "-v", "-s", "--tb=short", "-o", "pythonpath=", "--hypothesis-profile=long"]
     status = subprocess.run([sys.executable, *pytest, "tests/fuzz", *rest], cwd=ROOT, env=environment).returncode
     if status and log.exists():
         print(f"The core's last seed can be repeated with GBCORE_FUZZ_SEED={log.read_text()}.")
