@@ -3,6 +3,7 @@
 from typing import Any
 
 import isaac
+from gbcore import GameBoy
 from gbcore.files.pyboy_state import BOOT_FRAMES
 from gbcore.pyboy import PyBoy
 from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper
@@ -32,6 +33,8 @@ class GameWrapperIsaac(PyBoyGameWrapper):
 
     def __init__(self, pyboy: PyBoy) -> None:
         super().__init__(pyboy, game_area_section=(0, 0, 20, 18), game_area_follow_scxy=True)
+        if "game.scene" not in pyboy.gameboy.fields:  # the ROM came without the files beside it
+            pyboy.gameboy.fields = GameBoy(isaac.ROM).fields
 
     def start_game(self, timer_div: int | None = None, seed: int = 0) -> None:
         """Go from power-on or the title to the first room of the run with this seed. A run under way is kept."""

@@ -62,7 +62,6 @@ cdef class FrameLoop:
     """PyBoy's queue of events, and its `tick`, which runs the frames between two events in one go."""
 
     cdef readonly Machine gameboy
-    cdef readonly object memory, register_file
     cdef readonly i64 frame_count
     cdef readonly list _due  # the events that the next frame begins with
     cdef list later  # a heap of frame * PYBOY_EVENTS + event
@@ -76,8 +75,8 @@ cdef class FrameLoop:
     def __cinit__(self):
         self._due, self.later = [], []
 
-    def __init__(self, Machine gameboy not None, memory, register_file):
-        self.gameboy, self.memory, self.register_file = gameboy, memory, register_file
+    def __init__(self, Machine gameboy not None):
+        self.gameboy = gameboy
 
     @property
     def screen(self):

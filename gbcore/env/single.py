@@ -26,7 +26,7 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
     - `start`: `start(gb, rng)` is called on each reset, to set up the episode.
     """
 
-    metadata: dict[str, Any] = {"render_modes": ["rgb_array", "human"], "render_fps": 15}  # noqa: RUF012
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 15}  # noqa: RUF012
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
         if frames < 1:
             raise InvalidValueError(f"A step lasts at least one frame, not {frames}.")
         if render_mode not in (None, *self.metadata["render_modes"]):
-            raise InvalidValueError(f"{render_mode!r} is not a render mode; use 'rgb_array' or 'human'.")
+            raise InvalidValueError(f"{render_mode!r} is not a render mode; use 'rgb_array'.")
         self._origin = copy.deepcopy(game) if isinstance(game, GameBoy) else GameBoy(game)
         self.gb = copy.deepcopy(self._origin)
         """The machine, for its structs and its debugger."""
@@ -56,7 +56,6 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
         self.metadata = {**self.metadata, "render_fps": 60 / frames}
         self.draws = self.task.pixels or render_mode is not None
         self._start, self._score = start, 0.0
-        self._viewer: Any = None
 
     def restart(self, gb: GameBoy, rng: np.random.Generator) -> None:
         """Put a machine at the start of an episode."""
@@ -76,25 +75,9 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
     def step(self, action: SupportsIndex) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         self.task.press(self.gb, int(action))
         self.gb.tick(self.frames, self.draws, False)
-        if self.render_mode == "human":
-            self.render()
         outcome = self.task.judge([self.gb])
         before, self._score = self._score, outcome.scores.item()
         return outcome.observations[0], self._score - before, outcome.ended.item(), False, {}
 
     def render(self) -> Any:
-        if self.render_mode != "human":
-            return pictures([self.gb])[0] if self.render_mode else None
-        if self._viewer is None:
-            from gbcore.ui import Viewer
-
-            self._viewer = Viewer(self.gb, sound=False)
-        self._viewer.show(1 / self.frames)
-        if ("quit", True) in self._viewer.poll():
-            raise SystemExit
-        return None
-
-    def close(self) -> None:
-        if self._viewer:
-            self._viewer.close()
-            self._viewer = None
+        return pictures([self.gb])[0] if self.render_mode else None

@@ -22,10 +22,10 @@ class GameBoyVectorEnv(VectorEnv[_Array, _Array, _Array]):
     """`num_envs` machines under the rules of `env`. One whose episode has ended is reset by the next step."""
 
     def __init__(self, env: GameBoyEnv, num_envs: int, max_episode_steps: int | None = None) -> None:
-        if num_envs < 1 or env.render_mode == "human":
-            raise InvalidValueError("A vector environment needs at least one machine, and has no render mode 'human'.")
+        if num_envs < 1:
+            raise InvalidValueError("A vector environment needs at least one machine.")
         self.env, self.num_envs, self.render_mode = env, num_envs, env.render_mode
-        self.metadata = {**env.metadata, "render_modes": ["rgb_array"], "autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.metadata = {**env.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.single_observation_space, self.single_action_space = env.observation_space, env.action_space
         self.observation_space = batch_space(env.observation_space, num_envs)
         self.action_space = batch_space(env.action_space, num_envs)

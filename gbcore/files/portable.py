@@ -44,7 +44,7 @@ class CutShortError(MalformedError):
 
 @dataclass(frozen=True)
 class PortableState:
-    """With no `registers`, it is a machine that has just been switched on."""
+    """With no `registers`, it is a machine that has just been switched on, with that cartridge RAM and clock."""
 
     cgb: bool
     frames: int = 0
@@ -79,15 +79,15 @@ class PortableState:
     def apply(self, machine: Machine) -> None:
         """Put a machine that has just been switched on into this state."""
         machine.frame_count = self.frames
-        if not self.registers:
-            return
-        machine.set_fields(self._fields(machine.get_fields()))
-        machine.set_phase(self.line, self.dot, self.divider)
         memory, ram = machine.memory, machine.cartridge_ram()
         if size := min(len(ram), len(self.cartridge_ram)):
             ram[:size] = self.cartridge_ram[:size]
         if self.clock:
             machine.set_clock(*self.clock)
+        if not self.registers:
+            return
+        machine.set_fields(self._fields(machine.get_fields()))
+        machine.set_phase(self.line, self.dot, self.divider)
         registers = [(0xFF00 + n, self.io[n]) for n in _CGB_REGISTERS]
         for address, value in (*self._sound_writes(), *registers, (0xFF02, self.io[2] & 0x7F), *self.writes):
             memory[address] = value

@@ -44,8 +44,9 @@ def decode_pyboy_state(data: bytes, cartridge: Cartridge, other_build: bool) -> 
     """What a state of PyBoy's holds, or `MalformedError`."""
     f = read_fields(data, cartridge.data[0x147], cartridge.data[0x149])
     frames = math.ceil(f.get("cycles", 0) % 2**60 / FRAME_DOTS - 0.1)
+    clock = _clock(f) if "clock.zero" in f else None
     if f["booting"]:  # PyBoy's boot ROM is not here to go on with, but it only lets time pass
-        return PortableState(f["cgb"], min(frames, BOOT_FRAMES))
+        return PortableState(f["cgb"], min(frames, BOOT_FRAMES), cartridge_ram=f["cartridge_ram"], clock=clock)
     if f["halted"] and f["pc"] < 0x4000 and cartridge.data[f["pc"]] != _HALT and not other_build:
         raise MalformedError("it was saved in code that this ROM does not have")
     color = f["color"] and cartridge.cgb
@@ -75,7 +76,7 @@ def decode_pyboy_state(data: bytes, cartridge: Cartridge, other_build: bool) -> 
         obj_palettes=f["obj_palettes"] if color else b"",
         writes=_mapper_writes(f, cartridge.mapper) + _transfers(f),
         unfinished_dma=bool(f.get("dma_active")),
-        clock=_clock(f) if "clock.zero" in f else None,
+        clock=clock,
         line=min(f["ly"], 153) if lit else 0,
         dot=max(0, min(_MODE_ENDS[f["stat"] & 3] - dots_left + DOT_OFFSET, 455)) if lit else 0,
         divider=f["div"] << 8 | f["div_fraction"] & 0xFF,

@@ -73,14 +73,20 @@ def main(argv: Sequence[str] | None = None) -> None:
     rom, state = options.pop("ROM"), options.pop("loadstate", None)
     breakpoints = options.pop("breakpoints", "")
     inspecting = any([options.pop("debug", False), options.pop("record_input", False), breakpoints])
-    if inspecting := inspecting and options.get("window", defaults["window"]) != "null":
+    windowed = options.get("window", defaults["window"]) != "null"
+    if inspecting := inspecting and windowed:
         options["window"] = "null"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with PyBoy(rom, **options) as pyboy, contextlib.suppress(KeyboardInterrupt):
-            if state is not None:
-                with open(state or f"{rom}.state", "rb") as file:
-                    pyboy.load_state(file)
+        if windowed:
+            from gbcore.ui.sdl import start_video
+
+            start_video()
+        pyboy = PyBoy(rom, **options)
+        if state is not None:
+            with open(state or f"{rom}.state", "rb") as file:
+                pyboy.load_state(file)
+        with pyboy, contextlib.suppress(KeyboardInterrupt):
             pyboy.gameboy.frame_callbacks.append(pyboy._saves.keep_up)
             if inspecting:
                 _inspect(pyboy, breakpoints)

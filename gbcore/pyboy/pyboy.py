@@ -54,7 +54,7 @@ _Context = TypeVar("_Context")
 class PyBoy(Runner):
     """A Game Boy with the interface of PyBoy 2.8.1."""
 
-    __slots__ = ("_gamerom", "_gameshark", "_maps", "_scanner", "_sound", "_symbols", "_title_status", "_wrapper")
+    __slots__ = ("_gamerom", "_gameshark", "_maps", "_scanner", "_sound", "_symbols", "_title_status", "_wrapper", "memory", "register_file")
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class PyBoy(Runner):
             gb = _make_machine(
                 gamerom, symbols, bootrom, cgb, sound_sample_rate or 48000, kwargs.get("randomize", False)
             )
-            self._symbols = Symbols(gb, symbols)
+            self._symbols = Symbols(gb)
             boot = Boot(gb, simulated=bootrom is None)
             saves = Saves(gb, ram_file, rtc_file)
         except PyBoyException:
@@ -101,7 +101,8 @@ class PyBoy(Runner):
                 error
             ) from None
         colors = Colors(gb, color_palette, cgb_color_palette)
-        super().__init__(gb, PyBoyMemoryView(gb), PyBoyRegisterFile(gb))
+        super().__init__(gb)
+        self.memory, self.register_file = PyBoyMemoryView(gb), PyBoyRegisterFile(gb)
         self._start(boot, colors, saves, kwargs.get("autopause", False), kwargs.get("rewind", False))
         self._gamerom = os.fspath(gamerom) if isinstance(gamerom, str | os.PathLike) else None
         self._title_status = title_status
@@ -115,8 +116,16 @@ class PyBoy(Runner):
         if self._rewind:
             _ = gb.debug  # its first use starts the timeline
         if windowed:
-            self._window = Window(gb, scale, sound_volume if sound_emulated else 0, no_input)
+            try:
+                self._window = Window(gb, scale, sound_volume if sound_emulated else 0, no_input)
+            except Error:  # as on PyBoy, a script still runs on a machine with no display
+                _logger.warning('No window could be opened, so none is shown; window="null" runs at full speed.')
             self.set_emulation_speed(1)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in ("memory", "register_file") and hasattr(self, name):  # slots, which read faster than properties
+            raise AttributeError(f"{name} cannot be replaced.")
+        super().__setattr__(name, value)
 
     def __enter__(self) -> Self:
         return self
@@ -321,4 +330,6 @@ def _make_machine(
     seed = int.from_bytes(os.urandom(8)) if randomize else None
     gb = GameBoy(source, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
     gb.stop_line = 0
+    if not randomize and (ram := gb.cartridge_ram()):
+        ram[:] = bytes(len(ram))
     return gb

@@ -11,7 +11,6 @@ from gbcore.pyboy.api.screen import Screen
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import Colors
 from gbcore.pyboy.logging import get_logger
-from gbcore.pyboy.memory import PyBoyMemoryView
 from gbcore.pyboy.saves import Saves, beside
 from gbcore.pyboy.utils import (
     PyBoyAssertException,
@@ -50,7 +49,6 @@ class Runner(FrameLoop):
     gameboy: GameBoy
     """The machine under this layer, with its structs, snapshots and debugger. PyBoy has no such member."""
 
-    memory: PyBoyMemoryView
     screen: Screen
 
     def _start(self, boot: Boot, colors: Colors, saves: Saves, autopause: bool, rewind: bool) -> None:

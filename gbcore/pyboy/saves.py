@@ -76,7 +76,7 @@ class Saves:
             return
         if ram_file:
             ram_file.write(self._ram())
-        else:
+        elif self._gb.rom.path or self._ram() != self._saved:
             self._write_ram(beside(self._gb, ".ram"), self._ram())
         if self._cartridge.clock:
             clock = encode_clock_file(self._gb.get_clock()[0], time.time())

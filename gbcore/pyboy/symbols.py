@@ -3,17 +3,32 @@
 from functools import cached_property
 from pathlib import Path
 
-from gbcore.files.disk import StrPath
-from gbcore.files.symbols import find_symbols, load_symbols
+from gbcore.errors import SymbolError
+from gbcore.files import symbols
 from gbcore.gameboy import GameBoy
 
 
-class Symbols:
-    """The given file's labels, with those of the files beside the ROM. Each emulator has dictionaries of its own."""
+def _has_labels(path: Path) -> bool:
+    try:
+        return bool(symbols.load_symbols(path).labels)
+    except SymbolError:  # nobody asked for this file
+        return False
 
-    def __init__(self, gb: GameBoy, given: StrPath | None) -> None:
-        beside = find_symbols(gb.rom.path) if given and gb.rom.path else []
-        self._loaded = load_symbols(*beside, Path(given)) if given and beside else gb.symbols
+
+class Symbols:
+    """Each emulator has dictionaries of its own, which a script may add to."""
+
+    def __init__(self, gb: GameBoy) -> None:
+        self._gb = gb
+
+    @cached_property
+    def _loaded(self) -> symbols.Symbols:
+        """The machine's symbols, over those of every other file beside the ROM that PyBoy would merge."""
+        path, own = self._gb.rom.path, self._gb.symbols
+        names = [stem + suffix for suffix in (".map", ".sym") for stem in (path.stem, path.name)] if path else []
+        others = [path.with_name(name) for name in names if path]
+        others = [file for file in others if file.is_file() and str(file) not in own.sources and _has_labels(file)]
+        return symbols.load_symbols(*others, *own.sources) if others else own
 
     @cached_property
     def by_name(self) -> dict[str, tuple[int, int]]:

@@ -71,6 +71,7 @@ def test_both_go_on_alike_from_a_state_of_pyboys(cartridge, moment, tmp_path):
     pytest.importorskip("pyboy")
     side, state = Side("pyboy", tmp_path), io.BytesIO()
     theirs = side.open(side.rom(cartridge), sound_sample_rate=24000)
+    theirs.memory[3, 0xA000] = 0x42
     if moment == "hook":
         theirs.hook_register(None, "Split", lambda _: theirs.memory[FRAMES] == 9 and theirs.save_state(state), None)
     theirs.tick(20 if moment == "boot" else 90)
@@ -83,7 +84,7 @@ def test_both_go_on_alike_from_a_state_of_pyboys(cartridge, moment, tmp_path):
         late = cartridge == "color" and moment == "boot" and isinstance(pyboy, PyBoy)  # the speed switch is to come
         for _ in range(1 + late):
             pyboy.tick()
-        seen.append([pyboy.memory[key] for key in PROGRAM_STATE] + [pyboy.screen.ndarray.tobytes()])
+        seen.append([pyboy.memory[key] for key in PROGRAM_STATE] + [pyboy.memory[3, 0xA000], pyboy.screen.image.tobytes()])
     assert seen[0] == seen[1]
 
 

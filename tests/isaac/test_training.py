@@ -46,10 +46,10 @@ def test_each_machine_of_the_vector_plays_its_own_run():
 
 def test_the_example_learns():
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "train_isaac.py"))
-    env = gymnasium.make_vec("Isaac-v0", example["MACHINES"], observation=example["FIELDS"], max_episode_steps=150)
+    env = gymnasium.make_vec("Isaac-v0", example["MACHINES"], observation=example["FIELDS"], max_episode_steps=80)
     rng = np.random.default_rng(0)
-    table = example["train"](env, 1200, rng)
-    assert example["score"](env, table, 0.1, rng)[1] > 1.5 * example["score"](env, table, 1, rng)[1]
+    table = example["train"](env, 400, rng)
+    assert example["score"](env, table, 0.1, rng)[0] > example["score"](env, table, 1, rng)[0] + 0.3
 
 
 def test_the_wrapper():

@@ -124,6 +124,7 @@ def test_memory_forms_that_fail_on_pyboy(ours):
 def test_sprites_and_the_game_area(ours):
     pyboy = ours.start()
     assert pyboy.get_sprite(3).sprite_index == 3
+    assert np.array_equal(pyboy.get_tile(4).image(), pyboy.get_tile(4).ndarray())
     assert pyboy.game_wrapper.mapping_one_to_one[300] == 300
     pyboy.game_area_dimensions(0, 0, 32, 32, True)
     assert pyboy.game_area().shape == (32, 32)
@@ -254,6 +255,18 @@ def test_the_window_feeds_the_game_and_closes(ours, monkeypatch):
         assert pyboy.tick() and pyboy.tick() and pyboy.memory[BUTTONS] == 8
         pygame.event.post(pygame.event.Event(pygame.QUIT))
         assert pyboy.tick() and not pyboy.tick()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_a_script_runs_with_no_display_but_the_command_refuses(ours):
+    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "SDL" not in name}
+    script = "import sys, gbcore; print(gbcore.PyBoy(sys.argv[1]).tick())"
+    ran, refused = (
+        subprocess.run([sys.executable, *how, ours.rom()], env=environment, capture_output=True, text=True, timeout=60)
+        for how in (("-c", script), ("-m", "gbcore.pyboy"))
+    )
+    assert "No window" in ran.stdout and ran.stdout.endswith("True\n")
+    assert refused.returncode == 2 and "no display" in refused.stderr
 
 
 def test_the_command_saves_the_battery_as_it_runs_and_when_it_is_ended(ours):

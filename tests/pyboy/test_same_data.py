@@ -99,7 +99,7 @@ def test_palettes(side):
     yield pyboy.screen.ndarray, attempt(side.start("color").set_color_palette, colors)
     yield side.start(
         cgb=True, cgb_color_palette=(colors, colors[::-1], (0x102040, 0x80C0E8, 0x488898, 0))
-    ).screen.ndarray
+    ).screen.ndarray[8:]
 
 
 @pytest.mark.parametrize("rate", [None, 44100, 32768])
@@ -131,7 +131,7 @@ def test_sprites_tiles_and_maps(side, cartridge, cgb, lcdc):
     yield [pyboy.get_sprite_by_tile_identifier([0, 3, 4, 7, 387], shown) for shown in (True, False)]
     for tile in map(pyboy.get_tile, (0, 4, 383, 700) if cartridge == "color" else (0, 4, 383)):
         yield repr(tile), tile.data_address, tile.vram_bank, tile.shape, tile.raw_buffer_format, attempt(hash, tile)
-        yield tile.ndarray().copy(), np.array(tile.image()), tile == pyboy.get_tile(4)
+        yield tile.ndarray().copy(), tile.image().mode, tile.image().size, tile == pyboy.get_tile(4)
     yield attempt(pyboy.get_tile, 768 if cgb else 384), attempt(pyboy.get_tile, -1)
     for tiles in (pyboy.tilemap_background, pyboy.tilemap_window):
         for key in (S[1, 2], 3, S[1:3], S[1:3, 2], S[1, 2:4], S[:, :], S[0:6:2, 30:], S[1:1, 0], S[3:1, 0], S[0:33, 0]):

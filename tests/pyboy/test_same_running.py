@@ -86,6 +86,7 @@ def test_constructor_options(side):
         yield pyboy.gamerom and Path(pyboy.gamerom).name, pyboy.cartridge_title, pyboy.frame_count, pyboy.paused
     yield pyboy.events, pyboy.window_title, pyboy.title_status, pyboy.sgb_border, pyboy.printer_image()
     yield pyboy.sgb.enabled, pyboy.sgb.detected, pyboy.sgb.border_enabled, pyboy.memory[0xC000:0xE000]
+    yield side.open(side.rom()).memory[1, 0xA000:0xA010]
     for options in (
         {"window": "headless"},
         {"window": "dummy", "sound": True},
@@ -264,7 +265,8 @@ def test_symbols(side):
     pyboy.rom_symbols_inverse["Added"] = (1, 2)
     yield pyboy.symbol_lookup("Added"), attempt(side.open(rom).symbol_lookup, "Added")
     Path(rom).with_suffix(".sym").rename(rom + ".sym")
-    yield side.open(rom).symbol_lookup("Main")
+    (side.folder / "game.map").write_text("     0000C0A0  _counter                           main\n")
+    yield side.open(rom).symbol_lookup("Main"), side.open(rom).symbol_lookup("_counter")
 
 
 @differential
