@@ -9,17 +9,22 @@ from gbcore.core import Machine
 from gbcore.files.symbols import area
 from gbcore.structs.field import Field
 
+_GAP = 64  # bytes that cost less to read than another call does
+
 
 class Columns:
     """Leaves as the columns of an array that has a row for each machine."""
 
     def __init__(self, leaves: Sequence[Field]) -> None:
-        spans: dict[tuple[int, int], range] = {}  # one read for each part of memory
-        for bank, address, size in (piece for leaf in leaves for piece in leaf.pieces):
-            span = spans.get(key := (bank, area(address).start), range(address, address))
-            spans[key] = range(min(span.start, address), max(span.stop, address + size))
-        self._reads = [(span.start, len(span), bank) for (bank, _), span in spans.items()]
-        offsets = {place: n for n, place in enumerate((bank, a) for (bank, _), span in spans.items() for a in span)}
+        spans: list[tuple[int, range]] = []
+        for bank, address, size in sorted(piece for leaf in leaves for piece in leaf.pieces):
+            start, stop = address, address + size
+            if spans and spans[-1][0] == bank and area(address).start < spans[-1][1].stop > address - _GAP:
+                joined = spans.pop()[1]
+                start, stop = joined.start, max(joined.stop, stop)
+            spans.append((bank, range(start, stop)))
+        self._reads = [(span.start, len(span), bank) for bank, span in spans]
+        offsets = {place: n for n, place in enumerate((bank, address) for bank, span in spans for address in span)}
 
         self._offsets = np.zeros((max((leaf.size for leaf in leaves), default=1), len(leaves)), np.intp)
         for column, leaf in enumerate(leaves):

@@ -54,7 +54,18 @@ _Context = TypeVar("_Context")
 class PyBoy(Runner):
     """A Game Boy with the interface of PyBoy 2.8.1."""
 
-    __slots__ = ("_gamerom", "_gameshark", "_maps", "_scanner", "_sound", "_symbols", "_title_status", "_wrapper", "memory", "register_file")
+    __slots__ = (
+        "_gamerom",
+        "_gameshark",
+        "_maps",
+        "_scanner",
+        "_sound",
+        "_symbols",
+        "_title_status",
+        "_wrapper",
+        "memory",
+        "register_file",
+    )
 
     def __init__(
         self,

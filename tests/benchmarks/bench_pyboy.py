@@ -131,7 +131,9 @@ def many_rows():
                 for gb in machines:
                     gb.copy_from(start)
                 found += race(run, calls=240 // frames, repeats=1)
-        yield Row(f"tick_all, {size} machines, count={frames}, {cores} cores", min(times[0]), "a loop", min(times[1]), 1.8)
+        yield Row(
+            f"tick_all, {size} machines, count={frames}, {cores} cores", min(times[0]), "a loop", min(times[1]), 1.8
+        )
     if sys.platform == "linux":
         used = subprocess.run([sys.executable, "-c", THOUSAND], capture_output=True, check=True).stdout
         yield Row("A process with 1,000 machines", float(used), "the limit", 500, 1, "MiB")

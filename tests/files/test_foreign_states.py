@@ -84,7 +84,9 @@ def test_both_go_on_alike_from_a_state_of_pyboys(cartridge, moment, tmp_path):
         late = cartridge == "color" and moment == "boot" and isinstance(pyboy, PyBoy)  # the speed switch is to come
         for _ in range(1 + late):
             pyboy.tick()
-        seen.append([pyboy.memory[key] for key in PROGRAM_STATE] + [pyboy.memory[3, 0xA000], pyboy.screen.image.tobytes()])
+        seen.append(
+            [pyboy.memory[key] for key in PROGRAM_STATE] + [pyboy.memory[3, 0xA000], pyboy.screen.image.tobytes()]
+        )
     assert seen[0] == seen[1]
 
 

@@ -40,7 +40,9 @@ def test_each_machine_of_the_vector_plays_its_own_run():
     env = gymnasium.make_vec("Isaac-v0", 3, observation=["game.seed"], max_episode_steps=2)
     assert isinstance(env, GameBoyVectorEnv)
     seeds = env.reset(seed=5)[0]
-    assert len(np.unique(seeds)) == 3 and seeds[1] == gymnasium.make("Isaac-v0", observation="game.seed").reset(seed=6)[0]
+    assert (
+        len(np.unique(seeds)) == 3 and seeds[1] == gymnasium.make("Isaac-v0", observation="game.seed").reset(seed=6)[0]
+    )
     assert [env.step([0, 1, 2])[3].all() for _ in range(3)] == [False, True, False]
 
 
@@ -58,7 +60,13 @@ def test_the_wrapper():
     assert isinstance(wrapper, GameWrapperIsaac), "its entry point is missing: install the package again"
     wrapper.start_game(seed=7)
     start = pyboy.game_area()
-    assert (start.shape, wrapper.seed, wrapper.floor, wrapper.hp > 0, wrapper.game_over()) == ((18, 20), 7, 1, True, False)
+    assert (start.shape, wrapper.seed, wrapper.floor, wrapper.hp > 0, wrapper.game_over()) == (
+        (18, 20),
+        7,
+        1,
+        True,
+        False,
+    )
     pyboy.memory[0xC008] = 0
     pyboy.tick(20)
     assert wrapper.game_over()

@@ -265,7 +265,9 @@ def test_symbols(side):
     pyboy.rom_symbols_inverse["Added"] = (1, 2)
     yield pyboy.symbol_lookup("Added"), attempt(side.open(rom).symbol_lookup, "Added")
     Path(rom).with_suffix(".sym").rename(rom + ".sym")
-    (side.folder / "game.map").write_text("     0000C0A0  _counter                           main\n")
+    (side.folder / "game.map").write_text(
+        "ASxxxx Linker V03.00\n     0000C0A0  _counter                           main\n"
+    )
     yield side.open(rom).symbol_lookup("Main"), side.open(rom).symbol_lookup("_counter")
 
 
