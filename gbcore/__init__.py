@@ -23,6 +23,8 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "pyboy":
+        return import_module("gbcore.pyboy")
     if name not in _MODULES:
         raise AttributeError(f"module 'gbcore' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(_MODULES[name]), name)

@@ -116,10 +116,10 @@ class Runner(FrameLoop):
         self.gameboy.save_state(_binary_stream(file_like_object))
         return 0
 
-    def load_state(self, file_like_object: IO[bytes]) -> int:
+    def load_state(self, file_like_object: IO[bytes], *, other_build: bool = False) -> int:
         """Load a state of gbcore's, of PyBoy's or in BESS. One that is refused changes nothing."""
         try:
-            self.gameboy.load_state(_binary_stream(file_like_object))
+            self.gameboy.load_state(_binary_stream(file_like_object), other_build=other_build)
         except TruncatedStateError as error:
             raise PyBoyAssertException(error) from None
         except InvalidValueError as error:

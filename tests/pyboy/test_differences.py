@@ -21,7 +21,7 @@ from tests.rgbds import assemble
 
 def test_install_gives_the_same_modules(ours):
     script = """if True:
-        import sys, gbcore, gbcore.pyboy
+        import sys, gbcore
         gbcore.pyboy.install()
         gbcore.pyboy.install()
         import pyboy.api.memory_scanner, pyboy.plugins.base_plugin, pyboy.core.serial, pyboy.__main__

@@ -33,7 +33,8 @@ class Tile:
         from gbcore.debug.video import decode_tiles
 
         data = np.frombuffer(self._colors.gb.memory.read(self.data_address, 16, self.vram_bank), np.uint8)
-        return self._colors.background().take(decode_tiles(data)[0], axis=0)
+        pixels: NDArray[np.uint8] = self._colors.background()[decode_tiles(data)[0]]
+        return pixels
 
     def image(self) -> "Image":
         """`ndarray` as a Pillow image."""
