@@ -306,6 +306,7 @@ cdef class Machine:
         cdef Core* gb = self.core()
         gb.stop_line = line
         core_schedule_frame(gb, gb.s.now)
+        trace_load(gb)
 
     @property
     def fast_paths(self):

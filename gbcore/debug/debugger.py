@@ -86,7 +86,7 @@ class Debugger:
         return self._watches.add(find_field(self._gb, field), callback)
 
     def last_write(self, field: Where | Field) -> Write | None:
-        """The latest write that changed a field, or failing that any write to it. None if none was recorded."""
+        """The latest write that changed a field, or else the latest to its own bytes. None if none was recorded."""
         return writes.last_write(self._gb, self.timeline, targets_of(self._tracer, find_field(self._gb, field)))
 
     def history(self, field: Where | Field, frames: int = 300) -> list[Any]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from gbcore.core import Memory, Registers
@@ -59,6 +59,7 @@ class Host(Protocol):
     def blank_machine(self) -> Machine: ...
     def scratch_copy(self) -> Host: ...
     def get_fields(self) -> dict[str, Any]: ...
+    def set_fields(self, fields: Mapping[str, Any]) -> None: ...
 
 
 def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
@@ -99,11 +100,6 @@ def code_places(gb: Host, where: Where) -> list[Place]:
 def here(gb: Host) -> Place:
     """The place of the next instruction."""
     return locate(gb, gb.register_file.PC)
-
-
-def at_power_on(gb: Host) -> bool:
-    """Whether the machine has yet to run its first instruction."""
-    return gb.frame_count == 0 and here(gb) in ((0, 0x100), (-1, 0))
 
 
 def label_at(symbols: Symbols, bank: int, address: int) -> str:

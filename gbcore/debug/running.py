@@ -4,12 +4,13 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gbcore.debug.host import Host, Where, at_power_on, code_places, here, locate
+from gbcore.debug.host import Host, Where, code_places, here, locate
 from gbcore.errors import InvalidValueError, NotReachedError
 from gbcore.files.symbol_formats import Place
 
 _RETURN_ADDRESS = 0x0104
 """Where a called routine returns to: the header's logo, which is never code."""
+_EI = 0xFB
 _SAVED = ("AF", "BC", "DE", "HL", "SP", "PC", "IME", "halted")
 _ARGUMENTS = ("a", "f", "b", "c", "d", "e", "h", "l", "af", "bc", "de", "hl", "sp", "ime")
 
@@ -73,7 +74,7 @@ def run_until(gb: Host, target: Where | Callable[..., object], frames: int = 600
     """
     if not callable(target):
         places = code_places(gb, target)
-        if not (at_power_on(gb) and here(gb) in places):
+        if not (gb.dots == 0 and here(gb) in places):
             name = target if isinstance(target, str) else gb.symbols.describe(*locate(gb, target))
             _run_to(gb, places, frames, f"{name} was not reached")
         return
@@ -112,6 +113,7 @@ def call(gb: Host, routine: Where, /, frames: int = 60, **registers: int | str) 
     values = {name.upper(): locate(gb, v)[1] if isinstance(v, str) else v for name, v in registers.items()}
     cpu, state, mapped = gb.register_file, gb.dump(), gb.memory.bank_at(address)
     saved = {name: getattr(cpu, name) for name in _SAVED}
+    enabling = gb.memory[(cpu.PC - 1) & 0xFFFF] == _EI and gb.get_fields()["cpu.enabling"]
     title = routine if isinstance(routine, str) else gb.symbols.describe(bank, address)
     try:
         for name, value in {"IME": False, "halted": False, "PC": address, **values}.items():
@@ -131,6 +133,8 @@ def call(gb: Host, routine: Where, /, frames: int = 60, **registers: int | str) 
     result = CallResult(**returned, zero=bool(cpu.F & 0x80), carry=bool(cpu.F & 0x10), cycles=gb.cycles - start)
     for name, value in saved.items():
         setattr(cpu, name, value)
+    if enabling:
+        gb.set_fields({"cpu.enabling": enabling})
     if bank != mapped:
         _map_bank(gb, mapped, address)
     return result

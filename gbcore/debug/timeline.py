@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from gbcore.core._core import Machine, Tracer
-from gbcore.debug.host import Host, at_power_on
+from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
 
 MIN_FRAMES = 5 * 60 * 60
@@ -146,7 +146,7 @@ class Timeline:
         self.__dict__.pop("spare", None)  # its ROM may have been patched since
         self._begin(SPAN, output=True)
         self._origin = self._open
-        self.from_power_on = at_power_on(self._gb)
+        self.from_power_on = self._gb.dots == 0
 
     def _begin(self, span: int, output: bool = False) -> None:
         frame, dots = self._gb.frame_count, self._gb.dots
@@ -220,7 +220,9 @@ class Timeline:
     def first_frame(self) -> int:
         """The earliest frame that `seek` can reach."""
         self.update()
-        return (self._closed[0] if self._closed else self._open).frame
+        first = (self._closed[0] if self._closed else self._open).frame
+        # Only the very first keyframe has its picture; after a later one, a whole frame has to be drawn.
+        return min(first + 2, self._gb.frame_count) if self._old_buttons else first
 
     @property
     def last_frame(self) -> int:

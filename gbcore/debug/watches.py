@@ -75,7 +75,7 @@ class Watches:
 
     def _goes_on(self, target: Target, hits: list[Hit]) -> bool:
         """Look a few instructions ahead for the rest of a write, so that no watch sees half of a value."""
-        if len(hits) == len(target.cells):
+        if len(hits) == len(target.masks):
             return False
         spare = self._timeline.spare
         spare.machine.copy_from(self._gb)

@@ -65,7 +65,8 @@ class Target:
         self.cells = [tracer.cell(*place) for place in places]
         if -1 in self.cells:
             raise InvalidValueError(f"{field.path} is not in this machine's RAM or registers, so nothing writes to it.")
-        self.masks = dict(zip(self.cells, field.mask.to_bytes(field.size, field.order), strict=False))
+        bits = field.mask.to_bytes(field.size, field.order)
+        self.masks = {cell: mask for cell, mask in zip(self.cells, bits, strict=False) if mask}
 
     def changed_by(self, hit: Hit) -> bool:
         return bool((hit.old ^ hit.new) & self.masks.get(hit.cell, 0))
@@ -124,10 +125,10 @@ def _rerun_hits(timeline: Timeline, intervals: list[Interval], masks: Mapping[in
 
 
 def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write | None:
-    """The latest write that changed any of `targets`; if none ever did, the latest that left them as they were."""
+    """The latest write that changed any of `targets`; failing that, the latest to a byte that is all theirs."""
     past = list(timeline.backwards())
     changed = masks_of(targets)
-    for masks in (changed, {cell: WRITTEN for cell, bits in changed.items() if bits}):
+    for masks in (changed, {cell: WRITTEN for cell, bits in changed.items() if bits == 0xFF}):
         pages: dict[int, int] = {}
         for cell, bits in masks.items():
             pages[cell >> 8] = pages.get(cell >> 8, 0) | bits << 16 * (cell & 0xFF)

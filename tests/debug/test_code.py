@@ -62,6 +62,12 @@ def test_a_call_gives_registers_and_cycles_and_lets_the_program_go_on(gb):
     gb.run_until("Hurt", frames=11)
 
 
+def test_a_call_right_after_ei_leaves_interrupts_coming(gb):
+    gb.run_until("Main.loop")
+    gb.call("Turn")
+    gb.run_until("Scroll", frames=2)
+
+
 def test_a_call_that_fails_changes_nothing(gb):
     gb.tick(5)
     state = gb.dump()

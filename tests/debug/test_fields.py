@@ -67,6 +67,12 @@ def test_a_write_that_changes_nothing_counts_only_if_there_is_no_other(gb):
     assert gb.debug.last_write("wUnset") is None
 
 
+def test_a_neighbours_write_is_never_a_bit_fields_last(gb):
+    gb.tick(5)
+    assert gb.debug.last_write("hero.speed.y").label == "Scroll"
+    assert gb.debug.last_write("hero.speed.x") is None
+
+
 def test_an_edit_is_the_last_write_but_calls_no_watch(gb):
     gb.tick(3)
     writes = []

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from gbcore import GameBoy
+from gbcore import GameBoy, tick_all
 from gbcore.debug import timeline
 from tests.debug.program import boot
 
@@ -139,6 +139,26 @@ def test_what_falls_off_the_timeline_keeps_its_writers_and_buttons(gb, monkeypat
     write = gb.debug.last_write("wPosition")
     assert (write.label, write.frame, write.new) == ("Move", 71, 2)
     assert gb.debug.timeline.recording().buttons == [(70, 1), (72, 0)]
+
+
+def test_the_oldest_frame_has_its_picture(gb, monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_FRAMES", 100)
+    gb.memory[0x8000:0x8010] = range(16)
+    pictures = {}
+    while gb.frame_count < 205:
+        gb.tick()
+        pictures[gb.frame_count] = gb.screen.ndarray.tobytes()
+    gb.debug.rewind(1000)
+    assert 0 < gb.frame_count < 150 and gb.screen.ndarray.tobytes() == pictures[gb.frame_count] != pictures[205]
+
+
+def test_machines_that_tick_together_are_recorded(gb):
+    gb.tick(3)
+    state, writes = gb.dump(False), []
+    gb.debug.watch("hero.hp", writes.append)
+    tick_all([gb, copy.deepcopy(gb)], 200)
+    gb.debug.rewind(200)
+    assert len(writes) == 20 and gb.dump(False) == state
 
 
 CHURN = """

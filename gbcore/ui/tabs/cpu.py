@@ -11,6 +11,7 @@ from gbcore.debug.disassembly import address_before, instructions
 from gbcore.debug.host import here, locate
 from gbcore.debug.opcodes import Flow
 from gbcore.files.symbol_formats import Place
+from gbcore.files.symbols import area as area_of
 from gbcore.ui import theme
 from gbcore.ui.canvas import Action, Canvas
 from gbcore.ui.tab import Host, Tab
@@ -57,13 +58,12 @@ class CpuTab(Tab):
         if self._top and self._shown:
             self._selected = self._selected or self._followed
             if count < 0:
-                bank, address = self._top if self._top[1] & 0x3FFF or not self._top[1] else self._before_top()
+                bank, address = self._top
+                if 0 < address == area_of(address).start:
+                    bank, address = locate(self.gb, address - 1)
                 self._top = bank, address_before(self.gb, bank, address, -count)
             else:
                 self._top = self._shown[min(count, len(self._shown) - 1)]
-
-    def _before_top(self) -> Place:
-        return locate(self.gb, self._shown[0][1] - 1)
 
     def _step(self, step: Callable[[], None]) -> None:
         self.host.paused = True

@@ -45,7 +45,7 @@ class ProfileTab(Tab):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         debug = self.gb.debug
         buttons = [
-            Button("Stop " if debug.profiling else "Start", self._toggle, debug.profiling),
+            Button(" Stop " if debug.profiling else "Record", self._toggle, debug.profiling),
             Button("Cycles", partial(setattr, self, "_covering", False), not self._covering),
             Button("Coverage", partial(setattr, self, "_covering", True), self._covering),
         ]
@@ -53,7 +53,7 @@ class ProfileTab(Tab):
         slots = area.width // _BAR
         profile = self._profile.get((self._runs, slots), partial(debug.profile, slots))
         if not profile.routines:
-            canvas.paragraph(area, "Press Start and play, to count the cycles of each routine and frame.")
+            canvas.paragraph(area, "Press Record and play, to count the cycles of each routine and frame.")
         elif self._covering:
             self._draw_coverage(canvas, area)
         else:
