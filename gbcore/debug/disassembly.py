@@ -36,6 +36,11 @@ def bank_seen_from(gb: Host, bank: int, address: int, target: int) -> int:
     return bank if target in area(address) else gb.memory.bank_at(target)
 
 
+def _read(gb: Host, bank: int, address: int, size: int) -> bytes:
+    """In the bank that is mapped, what the CPU would see, even if the cartridge has nothing there."""
+    return gb.memory.read(address, size, None if bank < 0 or bank == gb.memory.bank_at(address) else bank)
+
+
 def _name(gb: Host, place: Place, exact: bool) -> str:
     """An operand's name. Unless `exact`, a place inside a variable is named after that variable."""
     address = place[1]
@@ -50,7 +55,7 @@ def _name(gb: Host, place: Place, exact: bool) -> str:
 def decode(gb: Host, bank: int, address: int) -> Instruction:
     """The instruction at a place."""
     following = ((address + offset) & 0xFFFF for offset in range(3))
-    data = bytes(gb.memory[bank, at] if bank >= 0 and at in area(address) else gb.memory[at] for at in following)
+    data = b"".join(_read(gb, bank_seen_from(gb, bank, address, at), at, 1) for at in following)
     opcode = OPCODES[data[0]]
     value, target = opcode.value(data, address), None
     if opcode.operand == "prefixed":
@@ -92,7 +97,7 @@ def instructions(gb: Host, bank: int, address: int) -> Iterator[Instruction]:
 def address_before(gb: Host, bank: int, address: int, count: int) -> int:
     """The address `count` instructions before a place, or as near to that as its area of memory allows."""
     first = max(area(address).start, address - 3 * count - _LOOK_BACK)
-    code = gb.memory.read(first, address - first, bank if bank >= 0 else None)
+    code = _read(gb, bank, first, address - first)
     for start in range(first, address):
         starts, at = [], start
         while at < address:

@@ -32,6 +32,11 @@ def test_disassembly_names_labels_fields_and_registers(gb):
     assert str(first) == "Far:\n  03:4000  ld a, [Far.value]" and first.target == gb.symbol_lookup("Far.value")
 
 
+def test_disassembly_follows_a_crash_into_ram_that_is_not_there(gb):
+    gb.register_file.PC = 0xBFFF
+    assert [each.text for each in gb.debug.disassemble(count=2)] == ["rst $38", "nop"]
+
+
 def test_run_until_a_label_an_address_or_a_predicate(debug_rom):
     gb = GameBoy(debug_rom)
     gb.run_until(0x100)
