@@ -15,6 +15,7 @@ from pygame import Rect, Surface
 from gbcore.files.disk import write_atomic
 from gbcore.options import PALETTES
 from gbcore.output import HEIGHT, WIDTH, correct_colors
+from gbcore.ui import theme
 from gbcore.ui.audio import FRAME_SECONDS
 from gbcore.ui.canvas import Point
 from gbcore.ui.sdl import start_video
@@ -86,6 +87,7 @@ class Window:
         start_video()
         desktop = pygame.display.get_desktop_sizes()[0]
         self.sdl = pygame.Window(title, (min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+        self.sdl.set_icon(_icon())
         self._zoom = 1
         self._small = Surface((0, 0))
         self._fullscreen = False
@@ -132,6 +134,21 @@ class Window:
 
     def close(self) -> None:
         self.sdl.destroy()
+
+
+def _icon() -> Surface:
+    """A handheld console."""
+    icon = Surface((32, 32), pygame.SRCALPHA)
+    pygame.draw.rect(icon, theme.TEXT, (5, 1, 22, 30), border_radius=2, border_bottom_right_radius=7)
+    for color, area in (
+        (theme.SELECTED, (8, 4, 16, 13)),
+        (theme.PANEL, (8, 22, 6, 2)),
+        (theme.PANEL, (10, 20, 2, 6)),
+        (theme.BAD, (17, 23, 3, 3)),
+        (theme.BAD, (21, 20, 3, 3)),
+    ):
+        icon.fill(color, area)
+    return icon
 
 
 class Recorder:

@@ -40,7 +40,7 @@ class Desktop:
         self.process = subprocess.Popen([*PLAY, rom], env=self.environment, stderr=subprocess.PIPE, text=True)
 
     def start(self):
-        self.window = wait_for(lambda: self.xdotool("search", "--name", "game.gb - gbcore"))
+        self.window = wait_for(lambda: self.xdotool("search", "--onlyvisible", "--pid", self.process.pid))
         self.xdotool("windowfocus", "--sync", self.window)
         wait_for(lambda: self.machine().frame_count > 2)
 

@@ -43,8 +43,9 @@ def summary(field: Field, memory: Memory, radix: str) -> list[Span]:
 
 
 def _parts(field: Field, memory: Memory, radix: str) -> Iterator[Span]:
+    """Pointers come last, since their labels are long, and only the flags that are set are named."""
     named, gap = not isinstance(field.type, Array), ""
-    for child in field.children:
+    for child in sorted(field.children, key=lambda child: child.is_pointer) if named else field.children:
         name = f"{gap}{child.name}" if named else gap
         if not child.is_leaf:
             yield f"{name}(", theme.MUTED
