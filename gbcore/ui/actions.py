@@ -49,7 +49,9 @@ _SHORT_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "retu
 
 def input_label(name: str) -> str:
     """What a key or a controller's button is called on screen."""
-    return _SHORT_NAMES.get(name, name.title())
+    return _SHORT_NAMES.get(
+        name, " ".join(word.upper() if len(word) < 3 and word != "up" else word.title() for word in name.split())
+    )
 
 
 def is_pad(name: str) -> bool:

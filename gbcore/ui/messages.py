@@ -31,14 +31,14 @@ class Message(NamedTuple):
 
 
 class Messages:
-    """The latest few messages, each shown for as long as it takes to read."""
+    """The latest news and the latest few refusals, each shown for as long as it takes to read."""
 
     def __init__(self) -> None:
         self.shown: list[Message] = []
 
     def tell(self, text: str, bad: bool = False) -> None:
         until = time.monotonic() + (5 if bad else 1.5) + len(text) / 25
-        self.shown = [*(old for old in self.shown if old.text != text), Message(text, bad, until)][-_MOST:]
+        self.shown = [*(old for old in self.shown if old.bad and old.text != text), Message(text, bad, until)][-_MOST:]
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Run `action`, showing a refusal in place of raising it. Returns whether it succeeded."""

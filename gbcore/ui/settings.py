@@ -49,7 +49,7 @@ class Settings:
     volume: int = 80
     muted: bool = False
     panel: bool = True
-    overlays: str = "boxes"
+    overlays: str = "off"
     radix: str = "decimal"
     fullscreen: bool = False
     zoom: int = 0

@@ -10,8 +10,8 @@ SELECTED: Color = (40, 62, 100)
 BORDER: Color = (58, 63, 82)
 
 TEXT: Color = (222, 226, 235)
-MUTED: Color = (150, 157, 178)
-DIM: Color = (98, 105, 126)
+MUTED: Color = (156, 163, 184)
+DIM: Color = (108, 116, 138)
 
 ACCENT: Color = (116, 176, 255)
 NUMBER: Color = (140, 220, 214)

@@ -154,6 +154,7 @@ def test_the_plot_spans_the_fields_values(user):
 
 def test_boxes_are_drawn_and_select_their_struct(user):
     corner = Rect(user.in_game(90, 90), (1, 1))
+    user.press("o")
     assert user.colors(corner) != {(255, 255, 255)}
     user.press("o", "o")
     assert user.colors(corner) == {(255, 255, 255)}
@@ -162,7 +163,7 @@ def test_boxes_are_drawn_and_select_their_struct(user):
 
 
 def test_a_grid_cell_selects_its_byte(user):
-    user.press("o")
+    user.press("o", "o")
     user.click(user.in_game(40, 130))
     assert user.app.game.panel.structs.selected.path == "room[1][2]"
 

@@ -96,11 +96,11 @@ def _draw_grid(
 
 @lru_cache(maxsize=512)
 def _cell(value: int, width: int, height: int) -> Surface:
-    """A cell's top and left edges, and its value if that fits."""
+    """A cell's top and left edges, and its value if that leaves some of the picture."""
     cell = Surface((width, height))
     cell.set_colorkey("black", pygame.RLEACCEL)
     pygame.draw.lines(cell, _GRID, False, [(0, height), (0, 0), (width, 0)])
-    if width >= 2 * CHAR + 2 and height >= LINE:
+    if width > 3 * CHAR and height > LINE:
         cell.fill(theme.PANEL, (1, 1, 2 * CHAR + 1, LINE - 3))
         cell.blit(font.render(f"{value:02X}", theme.TEXT), (1, 0))
     return cell

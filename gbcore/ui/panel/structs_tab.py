@@ -155,7 +155,7 @@ class StructsTab(Tab):
             canvas.region(Rect(x, y, _INDENT, LINE), partial(tree.toggle, field))
         x = canvas.text(x + _INDENT, y, row.label, theme.DIM if free else theme.TEXT, area.width * 2 // 3) + 2 * CHAR
         if field.is_leaf or not row.label.startswith("["):
-            x = max(x, area.x + min(26 * CHAR, area.width * 2 // 5))
+            x = max(x, area.x + min(max(26, tree.longest + 4) * CHAR, area.width * 3 // 5))
 
         right = canvas.text_right(area.right - 2, y, format_place(field.bank, field.address), theme.DIM) - CHAR
         for paths, badge in self._badges:
@@ -213,6 +213,8 @@ class StructsTab(Tab):
         if not (field.is_leaf or pinned) and (field is self.selected or field.path not in self.tree.open):
             self.tree.toggle(field)
         self.selected, self.searching = field, False
+        if not pinned and (index := self.tree.index(field)) is not None:
+            self.scroll.reveal(index)  # the details may have just covered it
 
     def _edit(self, field: Field) -> None:
         self.selected, self.searching = field, False

@@ -25,6 +25,8 @@ class Tree:
         if 0 < len(table.roots) <= 2 * _SMALL and len((first := table.roots[0]).children) <= 2 * _SMALL:
             self.open = {first.path, *(child.path for child in first.children if len(child.children) <= _SMALL)}
         self.rows: list[Row] = []
+        self.longest = 0
+        """The characters that the longest label takes, with two for each level of depth."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -32,6 +34,7 @@ class Tree:
         words = self.query.lower().split()
         tops = self._matches(self.table.roots, words) if words else self.table.roots
         self.rows = [row for field in tops for row in self._rows(field, 0)]
+        self.longest = max((2 * row.depth + len(row.label) for row in self.rows), default=0)
 
     def _matches(self, fields: Iterable[Field], words: list[str]) -> Iterator[Field]:
         for field in fields:
@@ -67,4 +70,7 @@ class Tree:
             self.open.add(step.path)
             step = step.parent
         self.refresh()
+        return self.index(field)
+
+    def index(self, field: Field) -> int | None:
         return next((index for index, row in enumerate(self.rows) if row.field is field), None)

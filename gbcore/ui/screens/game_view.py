@@ -65,11 +65,10 @@ def draw_game(canvas: Canvas, game: GameScreen) -> Rect:
         _draw_title(canvas, Rect(screen.x, 0, screen.width, BAR_HEIGHT), game)
         draw_timeline(canvas, Rect(screen.x, screen.bottom + PAD, screen.width, BUTTON), game)
         game.panel.draw(canvas, Rect(side.right, 0, whole.width - side.right, above.height))
-    elif status := _status(game):
-        note(canvas, status[0], status[1], screen.width, topright=(screen.right - PAD, screen.y + PAD))
-    _draw_notice(canvas, screen, game)
+    if not _draw_notice(canvas, screen, game) and not settings.panel and (status := _status(game)):
+        note(canvas, *status, screen.width, topright=(screen.right - PAD, screen.y + PAD))
     if game.session.reloader.problem:
-        _draw_problem(canvas, above.inflate(-4 * PAD, -4 * PAD), game)
+        _draw_problem(canvas, below(above, BAR_HEIGHT).inflate(-2 * PAD, -2 * PAD), game)
     return screen
 
 
@@ -110,18 +109,21 @@ def _draw_title(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
 
 def _draw_controls(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
     """The keys, as many as fit."""
-    canvas.fill(bar, theme.RAISED)
+    canvas.fill(bar, theme.BACKDROP)
     label, x, y = game.app.settings.key_label, bar.x + PAD, bar.centery - LINE // 2
     ways = [label(way) for way in ("up", "left", "down", "right")]
     pad = ("" if max(map(len, ways)) == 1 else " ").join(ways)
     for key, what in [(pad, "move"), *((label(action), what) for action, what in _CONTROLS)]:
-        if x + (len(key) + len(what) + 1) * CHAR > bar.right:
+        cap = Rect(x, y, len(key) * CHAR + 6, LINE)
+        if cap.right + (len(what) + 1) * CHAR > bar.right:
             break
-        x = canvas.text(canvas.text(x, y, key, theme.ACCENT) + CHAR, y, what, theme.MUTED) + 2 * CHAR + 2
+        canvas.fill(cap, theme.HOVER, radius=3)
+        canvas.text_centered(cap, key)
+        x = canvas.text(cap.right + 4, y, what, theme.MUTED) + 12
 
 
-def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> None:
-    """Why the machine has stopped, or the offer to come back after a reload."""
+def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> bool:
+    """Why the machine has stopped, or the offer to come back after a reload. Returns whether there is either."""
     session, gb, width = game.session, game.session.gb, screen.width - 2 * PAD
     if session.offering:
         text = "Reloaded. Replay your buttons to come back to the same moment?"
@@ -137,6 +139,9 @@ def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> None:
         text := (gb.lock_up and f"The CPU is locked: {gb.lock_up}.") or (session.paused and gb.debug.stop_reason) or ""
     ):
         note(canvas, text, theme.BAD, width, topleft=(screen.x + PAD, screen.y + PAD))
+    else:
+        return False
+    return True
 
 
 def _draw_problem(canvas: Canvas, area: Rect, game: GameScreen) -> None:

@@ -11,8 +11,8 @@ from gbcore.ui.tabs import TABS
 from gbcore.ui.theme import CHAR, LINE, PAD
 from gbcore.ui.widgets import Scroll, heading
 
-_COLUMN = 50 * CHAR
-_KEY_WIDTH = 23 * CHAR
+_COLUMN = 51 * CHAR
+_KEY_WIDTH = 26 * CHAR
 _PANEL_ACTIONS = ("panel", "previous_tab", "next_tab", "search", "overlays", "replay", "save_test")
 _MOUSE = (
     ("Click a value", "Edit it"),
@@ -40,7 +40,7 @@ class Help(Dialog):
         """A heading, which has no key, then each action's keys and description."""
         lines = [("", title)]
         for action in actions:
-            keys = ", ".join(input_label(name) for name in self.app.settings.inputs(action) if not is_pad(name))
+            keys = " or ".join(input_label(name) for name in self.app.settings.inputs(action) if not is_pad(name))
             lines.append((keys or "(no key)", ACTIONS[action].description))
         return lines
 

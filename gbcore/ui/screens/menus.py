@@ -91,7 +91,7 @@ class KeysMenu(Menu):
         return [*map(self._item, ACTIONS), Item("Restore the defaults", self.app.settings.keys.clear)]
 
     def _item(self, action: str) -> Item:
-        inputs = ", ".join(map(input_label, self.app.settings.inputs(action))) or "none"
+        inputs = " · ".join(map(input_label, self.app.settings.inputs(action))) or "none"
         value = "press a key or a button…" if action == self._waiting else inputs
         return Item(ACTIONS[action].description, partial(setattr, self, "_waiting", action), value)
 
