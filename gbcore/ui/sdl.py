@@ -38,6 +38,8 @@ def start_video() -> None:
     if driver is None or (driver in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER")):
         pygame.display.quit()
         raise Error("There is no display to open a window on; use `gbcore run ROM` to run a ROM without one.")
+    if driver == "x11":  # shared memory takes a picture drawn by the CPU sooner than an OpenGL texture does
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     pygame.joystick.init()
     controller.init()
     pygame.key.set_repeat(350, 40)
