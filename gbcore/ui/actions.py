@@ -1,5 +1,6 @@
 """Everything that a key or a controller can do, and what does it unless the user says otherwise."""
 
+from functools import cache
 from typing import NamedTuple
 
 
@@ -47,6 +48,7 @@ ACTIONS = {
 _SHORT_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "return": "Enter", "escape": "Esc"}
 
 
+@cache
 def input_label(name: str) -> str:
     """What a key or a controller's button is called on screen."""
     return _SHORT_NAMES.get(

@@ -44,11 +44,13 @@ class Device:
 
     def __init__(self, rate: int) -> None:
         self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
-        spec = _AudioSpec(freq=rate, format=_SDL_S16, channels=2, samples=512)
+        spec = _AudioSpec(freq=rate, format=_SDL_S16, channels=2, samples=rate // 100)
         with quietly():
             started = self._sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) == 0
             self._id = self._sdl.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0) if started else 0
         self.opened = self._id != 0
+        self._sdl.SDL_GetCurrentAudioDriver.restype = ctypes.c_char_p
+        self.keeps_time = self._sdl.SDL_GetCurrentAudioDriver() != b"dummy"
         self._sdl.SDL_PauseAudioDevice(self._id, 0)
 
     def waiting(self) -> int:
@@ -77,7 +79,7 @@ class Speaker:
     @property
     def stretch(self) -> float:
         """What to multiply a frame's time by. The sound card's clock is never quite the computer's."""
-        if self._last is None:
+        if self._last is None or not self._device.keeps_time:
             return 1.0
         return 1 + max(-_MAX_STRETCH, min((self._level - _TARGET) / 2, _MAX_STRETCH))
 

@@ -94,7 +94,9 @@ class Devices:
         """Take any event. Returns the press that it makes, if it makes one."""
         feed = self.debouncer.feed
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            return feed(_key_name(event.key), event.type == pygame.KEYDOWN)
+            press = feed(_key_name(event.key), event.type == pygame.KEYDOWN)
+            for_desktop = event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and press and press.action
+            return None if for_desktop else press  # Alt+F4 must not load a state on its way out
         if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             name = _PAD_BUTTONS[event.button] if event.button < len(_PAD_BUTTONS) else event.button
             return feed(f"pad {name}", event.type == pygame.CONTROLLERBUTTONDOWN)

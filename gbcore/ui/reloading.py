@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from gbcore.gameboy import GameBoy
-from gbcore.ui.messages import REFUSALS, explain
+from gbcore.ui.messages import explain
 from gbcore.ui.watcher import Watcher
 
 _COMPANIONS = (".sym", ".noi", ".map", ".cdb", ".layout.toml")
@@ -29,7 +29,7 @@ class Reloader:
             try:
                 rebuild()
                 self.problem = ""
-            except REFUSALS as error:
+            except Exception as error:  # whatever is wrong with a build, the next one must still happen
                 self.problem = explain(error)
             finally:
                 self.building = False

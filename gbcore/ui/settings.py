@@ -102,7 +102,8 @@ class Settings:
         """The keys and controller inputs of an action. One that the user gave to another is no longer its."""
         if action in self.keys:
             return self.keys[action]
-        return [name for name in ACTIONS[action].inputs if not any(name in names for names in self.keys.values())]
+        taken = {name for names in self.keys.values() for name in names}
+        return [name for name in ACTIONS[action].inputs if name not in taken]
 
     def bindings(self) -> dict[str, str]:
         """The action of each input."""

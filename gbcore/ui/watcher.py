@@ -17,7 +17,7 @@ class Watcher:
         self.ready = threading.Event()
         """Set once changes are being noticed."""
         self.failure: OSError | None = None
-        self._thread = threading.Thread(target=self._run, name="watcher")
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._thread.start()
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ RATE = 48000
 class Card:
     """A sound card that takes 512 samples at a time, on a clock of its own."""
 
-    opened = True
+    opened = keeps_time = True
 
     def __init__(self, speed=1.0):
         self.speed, self.time, self.taken, self.level, self.heard = speed, 0.0, 0, 0, []

@@ -26,6 +26,22 @@ def test_a_tap_within_one_pass_reaches_the_game(user):
     assert user.gb.structs.pressed == 1
 
 
+def test_alt_f4_does_not_load_a_state(user):
+    user.press("f2")
+    user.hold("right", 2)
+    user.send(pygame.KEYDOWN, key=pygame.K_F4, mod=pygame.KMOD_LALT)
+    user.wait()
+    assert user.gb.structs.hero.x == 22
+
+
+@pytest.mark.parametrize("symbols", [True, False])
+def test_ld_b_b_stops_only_a_program_that_is_being_debugged(open_window, rom, symbols):
+    user = open_window(GameBoy(rom if symbols else rom.read_bytes()))
+    user.gb.memory[0, GameBoy(rom).symbol_lookup("Spikes")[1] + 3] = 0x40
+    user.hold("right", 12)
+    assert user.session.paused == symbols
+
+
 def test_pause_step_and_step_back(user):
     user.press("p")
     frame = user.gb.frame_count

@@ -1,7 +1,7 @@
 """Hit boxes, speeds and grids over the game, as the layout file declares them. Clicking one selects its struct."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import pygame
 from pygame import Rect, Surface, Vector2
@@ -67,15 +67,13 @@ def _draw_grid(
         screen.x + grid.x * scale, screen.y + grid.y * scale, len(grid.rows[0]) * width, len(grid.rows) * height
     )
     seen = area.clip(screen)
-    columns = range((seen.left - area.x) // width, -((area.x - seen.right) // width)) if seen else range(0)
-    rows = range((seen.top - area.y) // height, -((area.y - seen.bottom) // height)) if seen else range(0)
-    canvas.surface.fblits(
-        [
-            (_cell(grid.rows[row][column], width, height), (area.x + column * width, area.y + row * height))
-            for row in rows
-            for column in columns
-        ]
+    if not seen:
+        return
+    left, top = (seen.x - area.x) // width, (seen.y - area.y) // height
+    rows = tuple(
+        bytes(row[left : left + seen.width // width + 2]) for row in grid.rows[top : top + seen.height // height + 2]
     )
+    canvas.surface.blit(_grid_picture(rows, width, height), (area.x + left * width, area.y + top * height))
 
     def cell_area(column: int, row: int) -> Rect:
         return Rect(area.x + column * width, area.y + row * height, width + 1, height + 1)
@@ -94,13 +92,24 @@ def _draw_grid(
         canvas.outline(cell_area(column, row), _SELECTED, width=2)
 
 
-@lru_cache(maxsize=512)
-def _cell(value: int, width: int, height: int) -> Surface:
-    """A cell's top and left edges, and its value if that leaves some of the picture."""
-    cell = Surface((width, height))
-    cell.set_colorkey("black", pygame.RLEACCEL)
-    pygame.draw.lines(cell, _GRID, False, [(0, height), (0, 0), (width, 0)])
+@lru_cache(maxsize=4)
+def _grid_picture(rows: tuple[bytes, ...], width: int, height: int) -> Surface:
+    """The cells' edges, and their values if that leaves some of the game to be seen."""
+    picture = Surface((len(rows[0]) * width, len(rows) * height))
+    for x in range(0, picture.get_width(), width):
+        picture.fill(_GRID, (x, 0, 1, picture.get_height()))
+    for y in range(0, picture.get_height(), height):
+        picture.fill(_GRID, (0, y, picture.get_width(), 1))
     if width > 3 * CHAR and height > LINE:
-        cell.fill(theme.PANEL, (1, 1, 2 * CHAR + 1, LINE - 3))
-        cell.blit(font.render(f"{value:02X}", theme.TEXT), (1, 0))
-    return cell
+        cells = ((value, column, row) for row, values in enumerate(rows) for column, value in enumerate(values))
+        picture.fblits([(_tag(value), (column * width + 1, row * height + 1)) for value, column, row in cells])
+    picture.set_colorkey("black", pygame.RLEACCEL)
+    return picture
+
+
+@cache
+def _tag(value: int) -> Surface:
+    tag = Surface((2 * CHAR + 1, LINE - 3))
+    tag.fill(theme.PANEL)
+    tag.blit(font.render(f"{value:02X}", theme.TEXT), (0, -1))
+    return tag

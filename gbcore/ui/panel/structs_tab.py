@@ -70,7 +70,7 @@ class StructsTab(Tab):
 
     def select(self, field: Field) -> None:
         """Select a field and bring it into view, with its parts."""
-        self._search, self.searching = TextField(), False
+        self._clear_search()
         index, self.selected = self.tree.reveal(field), field
         if index is not None:
             self.scroll.top = index - 2
@@ -90,9 +90,16 @@ class StructsTab(Tab):
             if self.tree.query and self.tree.rows:
                 self.selected = self.tree.rows[0].field
         elif key == pygame.K_ESCAPE:
-            self._search, self.searching = TextField(), False
+            self._clear_search()
         else:
             self._search.handle(event)
+            self._filter()
+
+    def _clear_search(self) -> None:
+        self._search, self.searching = TextField(), False
+        self._filter()
+
+    def _filter(self) -> None:
         if self._search.text != self.tree.query:
             self.tree.query, self.scroll.top = self._search.text, 0
             self.tree.refresh()
@@ -133,6 +140,9 @@ class StructsTab(Tab):
         box = Rect(area.x, area.y, area.width - width, BUTTON)
         canvas.region(box, self.begin_search, hint="Lists the fields whose paths have every word that you type")
         self._search.draw(canvas, box, self.searching, f"Search ({settings.key_label('search')})")
+        if self._search.text:
+            cross = Rect(box.right - 3 * CHAR, box.y, 3 * CHAR, BUTTON)
+            canvas.text_centered(cross, "×", theme.TEXT if canvas.region(cross, self._clear_search) else theme.MUTED)
         rest = toolbar(canvas, Rect(box.right + PAD // 2, area.y, width, area.height), buttons)
         return below(area, rest.y)
 

@@ -110,7 +110,9 @@ class GameScreen(Screen):
         session.follow_files()
         motion = next((action for action in app.debouncer.held() if action in ("fast_forward", "rewind")), "")
         self.motion, before = motion, session.gb.dots
-        session.gb.debug.break_on_marker = settings.panel
+        # A finished game may run `ld b,b` by chance, which must not stop someone who is only playing.
+        debugging = bool(session.gb.symbols.labels) or self.panel.current is not self.panel.structs
+        session.gb.debug.break_on_marker = settings.panel and debugging
         if motion == "rewind":
             session.rewind(REWIND)
         elif not session.paused:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from pygame import Rect
+from pygame import Rect, Surface
 
 from gbcore.output import HEIGHT, WIDTH
 from gbcore.structs.field import Field
@@ -24,21 +24,22 @@ if TYPE_CHECKING:
 _PANEL_WIDTH = 460  # the least that the picture leaves it
 _TIMELINE_HEIGHT = BUTTON + 2 * PAD
 _CONTROLS_HEIGHT = LINE + PAD
-_CONTROLS = (
-    ("a", "A"),
-    ("b", "B"),
-    ("start", "Start"),
-    ("select", "Select"),
-    ("pause", "pause"),
-    ("step", "step"),
-    ("help", "help"),
-    ("menu", "menu"),
-    ("panel", "panel"),
-    ("rewind", "rewind"),
-    ("fast_forward", "fast"),
-    ("overlays", "overlays"),
-    ("save_test", "save a test"),
-)
+_WAYS = ("up", "left", "down", "right")
+_CONTROLS = {
+    "a": "A",
+    "b": "B",
+    "start": "Start",
+    "select": "Select",
+    "pause": "pause",
+    "step": "step",
+    "help": "help",
+    "menu": "menu",
+    "panel": "panel",
+    "rewind": "rewind",
+    "fast_forward": "fast",
+    "overlays": "overlays",
+    "save_test": "save a test",
+}
 
 
 def draw_game(canvas: Canvas, game: GameScreen) -> Rect:
@@ -56,7 +57,8 @@ def draw_game(canvas: Canvas, game: GameScreen) -> Rect:
     _fill_around(canvas, side, screen)
     draw_scaled(game.picture(), canvas.surface, screen)
     if side is not whole:
-        _draw_controls(canvas, below(whole, above.bottom), game)
+        keys = tuple(map(settings.key_label, (*_WAYS, *_CONTROLS)))
+        canvas.surface.blit(_controls_bar(whole.width, keys), above.bottomleft)
     if settings.panel:
         canvas.region(side, partial(setattr, game.panel.structs, "searching", False))
         draw_overlays(
@@ -107,19 +109,20 @@ def _draw_title(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
     canvas.text(bar.x, y, session.title, theme.TEXT, right - bar.x)
 
 
-def _draw_controls(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
-    """The keys, as many as fit."""
-    canvas.fill(bar, theme.BACKDROP)
-    label, x, y = game.app.settings.key_label, bar.x + PAD, bar.centery - LINE // 2
-    ways = [label(way) for way in ("up", "left", "down", "right")]
+@lru_cache(maxsize=1)
+def _controls_bar(width: int, keys: tuple[str, ...]) -> Surface:
+    """The keys of the D-pad and then of `_CONTROLS`, as many as fit."""
+    canvas, ways, x = Canvas(Surface((width, _CONTROLS_HEIGHT))), keys[: len(_WAYS)], PAD
+    canvas.surface.fill(theme.BACKDROP)
     pad = ("" if max(map(len, ways)) == 1 else " ").join(ways)
-    for key, what in [(pad, "move"), *((label(action), what) for action, what in _CONTROLS)]:
-        cap = Rect(x, y, len(key) * CHAR + 6, LINE)
-        if cap.right + (len(what) + 1) * CHAR > bar.right:
+    for key, what in zip((pad, *keys[len(_WAYS) :]), ("move", *_CONTROLS.values()), strict=True):
+        cap = Rect(x, PAD // 2, len(key) * CHAR + 6, LINE)
+        if cap.right + (len(what) + 1) * CHAR > width:
             break
         canvas.fill(cap, theme.HOVER, radius=3)
         canvas.text_centered(cap, key)
-        x = canvas.text(cap.right + 4, y, what, theme.MUTED) + 12
+        x = canvas.text(cap.right + 4, cap.y, what, theme.MUTED) + 12
+    return canvas.surface
 
 
 def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> bool:
