@@ -11,6 +11,8 @@ import pytest
 
 from gbcore import GameBoy
 
+pytestmark = pytest.mark.xdist_group("desktop")
+
 PLAY = [sys.executable, "-c", "from gbcore.cli import main; main()", "play"]
 
 
@@ -87,7 +89,7 @@ def test_play_edit_save_a_test_and_quit(desktop, open_window, rom, tmp_path):
     wait_for(lambda: desktop.machine().frame_count == frame + 1)
 
     desktop.click(twin.find("6", row="hp"))
-    desktop.xdotool("type", "42\n")
+    desktop.xdotool("key", "4", "2", "Return")
     wait_for(lambda: desktop.machine().structs.hero.hp == 42)
 
     desktop.xdotool("key", "t")

@@ -167,7 +167,7 @@ def test_state_slots(user, rom):
     user.hold("right", 3)
     rom.with_name("game.slot3.state").write_bytes(b"GBCSTATE cut short")
     user.press("f3")
-    assert user.text().count("empty") == 7 and "unusable" in user.text()
+    assert "1  empty" in user.text() and "2  empty" not in user.text() and "3  unusable" in user.text()
     user.press("right", "return")
     assert user.app.stack.top is user.app.game
     assert user.gb.structs.hero.x == 23
@@ -304,7 +304,7 @@ def test_the_viewer_reports_keys_and_never_runs_the_machine(rom):
     viewer = Viewer(gb := GameBoy(rom))
     viewer.poll()
     for kind in (pygame.KEYDOWN, pygame.KEYUP):
-        pygame.event.post(pygame.Event(kind, key=pygame.K_RETURN))
+        pygame.event.post(pygame.Event(kind, key=pygame.K_RETURN, mod=0))
     assert [viewer.poll(), viewer.poll()] == [[("start", True)], [("start", False)]]
     viewer.show(speed=0)
     pygame.event.post(pygame.Event(pygame.QUIT))
