@@ -163,13 +163,13 @@ class GameBoy(Machine):
 
         return Debugger(self)
 
-    def run_until(self, target: Any, frames: int = 600) -> Any:
+    def run_until(self, target: Any, frames: int = 600) -> None:
         """Run to a label or an address, or until a predicate holds. Raises if that takes over `frames`."""
         from gbcore.debug.running import run_until
 
-        return run_until(self, target, frames)
+        run_until(self, target, frames)
 
-    def call(self, routine: str | int | tuple[int, int], frames: int = 60, **registers: int) -> CallResult:
+    def call(self, routine: str | int | tuple[int, int], frames: int = 60, **registers: int | str) -> CallResult:
         """Run one routine with those registers, and give the registers and cycles at its return."""
         from gbcore.debug.running import call
 

@@ -73,6 +73,16 @@ def test_a_machine_reads_no_save_unless_asked(walker_rom):
     assert GameBoy(walker_rom).state_bytes() == fresh
 
 
+def test_rewinding_does_not_undo_a_loaded_save(walker_rom):
+    walker_rom.with_suffix(".sav").write_bytes(RAM)
+    gb = GameBoy(walker_rom)
+    _ = gb.debug
+    gb.load_battery()
+    gb.tick(10)
+    gb.debug.rewind(frames=5)
+    assert (gb.frame_count, bytes(gb.cartridge_ram())) == (5, RAM)
+
+
 def test_pyboys_save_is_read_and_left_alone(walker_rom):
     (theirs := walker_rom.with_suffix(".gb.ram")).write_bytes(RAM)
     gb, keeper = opened(walker_rom)
