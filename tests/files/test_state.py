@@ -58,7 +58,7 @@ def with_version(data, offset):
 
 
 SPOILED = {
-    "empty": (lambda data: b"", "not a saved state"),
+    "empty": (lambda data: b"", "cut short"),
     "cut in the header": (lambda data: data[:20], "cut short"),
     "cut at the end": (lambda data: data[:-1], "cut short"),
     "zeroed": (lambda data: bytes(len(data)), "not a saved state"),
