@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
 CORE_SOURCES := setup.py $(wildcard gbcore/core/*.pyx gbcore/core/*.h)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: play test lint docs conformance bench fuzz rgbds clean
+.PHONY: play test lint docs conformance bench fuzz faults rgbds clean
 
 play: .venv/core
 	$(BIN)/isaac
@@ -33,6 +33,9 @@ bench: .venv/dev rgbds
 
 fuzz: .venv/dev rgbds
 	$(BIN)/python -m tests.fuzz $(ARGS)
+
+faults: .venv/dev rgbds
+	$(BIN)/python -m tests.isaac.faults
 
 # Without RGBDS the tests that assemble are left out, unless GBCORE_REQUIRE_RGBDS is set.
 rgbds:

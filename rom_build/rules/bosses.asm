@@ -6,8 +6,8 @@ INCLUDE "include/sound.inc"
 
 DEF POSE_ATTACK EQU 2
 DEF WARNING_FRAMES EQU 32
-DEF SPIRAL_SHOTS EQU 20
-DEF BURST_SHOTS EQU 3
+DEF SPIRAL_SHOTS EQU 12
+DEF BURST_SHOTS EQU 4
 
 SECTION "Bosses", ROMX, BANK[RULES_BANK]
 
@@ -68,11 +68,11 @@ GloopAi::
 	call FireFan
 	jr Rest
 
-; Rebounds round the room, stopping in turn to fire a ring and to call bees.
+; Rebounds round the room, stopping to fire a ring, to fire a fan, and to call bees.
 QueenBeeAi::
 	call Rebound
 	ret nz
-	steps .fly, WindUp, .ring, .fly, WindUp, .call
+	steps .fly, WindUp, .ring, .fly, WindUp, .fan, .fly, WindUp, .call
 .fly
 	xor a
 	call SetPose
@@ -81,14 +81,17 @@ QueenBeeAi::
 	add QUARTER_TURN / 2
 	call Go
 	call IsAngry
-	ld a, 120
+	ld a, 90
 	jp nc, Wait
-	ld a, 70
+	ld a, 50
 	jp Wait
 .ring
 	call Aim
 	ld d, QUARTER_TURN / 2
 	call FireRing
+	jr .recover
+.fan
+	call FireFan
 	jr .recover
 .call
 	ld a, KIND_BEE
@@ -162,11 +165,14 @@ WeaverAi::
 	call Breed
 	jp Rest
 
-; Sprays a spiral from the middle of the room, fires fast shots at Isaac, then stamps and lets out a bat.
+; Sprays a double spiral from the middle of the room, fires fast shots at Isaac, then stamps and lets out a bat.
+; Its door is shut to tears while it walks.
 FurnaceAi::
 	ret nz
 	steps .return, WindUp, .spiral, .advance, WindUp, .burst, .advance, WindUp, .stamp
 .return
+	ld a, MIND_POSE_SHIELDED_MASK
+	call SetPose
 	call Middle
 	ld de, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
 	call AngleTo
@@ -175,7 +181,7 @@ FurnaceAi::
 	ld a, 50
 	jp Wait
 .advance
-	xor a
+	ld a, MIND_POSE_SHIELDED_MASK
 	call SetPose
 	call Chase
 	ld a, 60
@@ -186,20 +192,17 @@ FurnaceAi::
 	inc [hl]
 	ld a, [hl]
 	call FireShot
-	push bc
-	call IsAngry
-	pop bc
-	jr nc, .oneArm
-	ld a, [wRoom.boss_angle]
 	add HALF_TURN
 	call FireShot
-.oneArm
-	ld bc, SPIRAL_SHOTS << 8 | 10
+	call IsAngry
+	ld bc, SPIRAL_SHOTS << 8 | 11
+	jr nc, .repeat
+	ld c, 7
 	jr .repeat
 .burst
 	call Aim
 	call FireFastShot
-	ld bc, BURST_SHOTS << 8 | 28
+	ld bc, BURST_SHOTS << 8 | 20
 .repeat ; until this step has run b times, c frames apart
 	ld hl, wRoom.boss_repeats
 	inc [hl]
@@ -207,7 +210,8 @@ FurnaceAi::
 	cp b
 	jr c, .again
 	ld [hl], 0
-	jp Rest
+	ld a, 16
+	jp Wait
 .again
 	call RepeatStep
 	ld a, c
@@ -218,4 +222,5 @@ FurnaceAi::
 	cp 3
 	ld a, KIND_BAT
 	call c, Breed
-	jp Rest
+	ld a, 16
+	jp Wait

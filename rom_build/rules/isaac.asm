@@ -294,7 +294,7 @@ StepOrSlide:
 	call Step
 	ret z
 	ld b, a
-	and d
+	or d
 	ASSERT IS_LOCK == $80
 	add a
 	jp c, Unlock

@@ -69,10 +69,10 @@ Kinds:
 	kind WISP,       FOE,            BODY,   1, WispAi,       1,  8, ENEMY | FLIES | ANIMATED
 	kind HIVE,       FOE,            BODY,   1, HiveAi,       1, 15, ENEMY | HEAVY
 	kind GLOOP,      FOE,            BOSS,   1, GloopAi,      5,  0, BOSS
-	kind QUEEN_BEE,  FOE,            BOSS,   1, QueenBeeAi,   3,  0, BOSS
+	kind QUEEN_BEE,  FOE,            BOSS,   1, QueenBeeAi,   4,  0, BOSS
 	kind BORER,      FOE,            LONG,   1, BorerAi,      5,  0, BOSS
 	kind WEAVER,     FOE,            LONG,   1, WeaverAi,     5,  0, BOSS
-	kind FURNACE,    FOE,            BOSS,   1, FurnaceAi,    1,  0, BOSS
+	kind FURNACE,    FOE,            BOSS,   1, FurnaceAi,    2,  0, BOSS
 	kind LIT_BOMB,   0,              BODY,  20, BombAi,       0,  1, PAL_GREY
 	kind HEART,      TOUCH,          PICKUP, 0, TakeHeart,    0,  2, PAL_RED
 	kind HALF_HEART, TOUCH,          PICKUP, 0, TakeHeart,    0,  1, PAL_RED

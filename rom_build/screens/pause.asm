@@ -78,7 +78,7 @@ CursorPlace:
 	add a
 	add a
 	ld hl, vScreen + GRID_ROW * MAP_WIDTH + GRID_COLUMN - 1
-	call ByteAt
+	add_hl_a
 	ld de, 3 * MAP_WIDTH
 	ld a, c
 .down

@@ -26,8 +26,8 @@ def middle(column, row):
 
 
 class Arena:
-    def __init__(self, seed=7, model="dmg"):
-        self.gb = gb = copy.deepcopy(_first_frame(seed, model))
+    def __init__(self, seed=7, model="dmg", start=None):
+        self.gb = gb = copy.deepcopy(start or _first_frame(seed, model))
         self.structs = structs = gb.structs
         self.global_, self.isaac = structs.global_, structs.global_.isaac
         self.game, self.run, self.room, self.hero = structs.game, structs.run, structs.room, structs.hero

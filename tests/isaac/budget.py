@@ -6,7 +6,8 @@ import sys
 from tests.isaac.arena import BOSSES, ENEMIES, Arena
 
 FRAME_CYCLES = 70_224
-CROWDS = [*([kind] for kind in ENEMIES), ENEMIES[:6], ENEMIES[6:], *([boss, *ENEMIES[:6]] for boss in BOSSES)]
+CROWDS = [*([kind] for kind in ENEMIES), ENEMIES[:6], ENEMIES[6:], ["slime", "clam", "chest"]]
+CROWDS += [[boss, *ENEMIES[:6]] for boss in BOSSES]
 STAGES = "UpdateIsaac UpdateElements UpdateIsaacTears UpdateEnemyTears UpdateBlast UpdateRoom DrawObjects"
 STAGES += " UpdateStatusBar BeginPass UpdateSound"
 
@@ -24,10 +25,10 @@ def storm(crowd, frames, model="dmg", seed=0):
     else:
         game.descend_to(6).warp("fight").sweep()
     game.give(*(item.name for item in game.items if seed % 2 or item.name not in ("icicle", "mist", "propeller")))
-    minions = [kind for kind in crowd if kind in ENEMIES]
+    minions = [kind for kind in crowd if kind not in BOSSES]
     game.gb.debug.start_profile()
     for frame in range(frames):
-        game.isaac.hp = game.isaac.bombs = 10
+        game.isaac.hp = game.isaac.bombs = game.run.keys = 10
         if crowd[0] in BOSSES:
             game.global_.elements[0].hp = 100
         if frame % 25 == 0:

@@ -187,11 +187,12 @@ def test_gloop_leaps_out_of_reach_and_lands_in_a_ring_that_doubles_when_angry(hp
     assert [len(next_volley(game)) for _ in range(2)] == [shots, 3]
 
 
-def test_the_queen_bee_fires_a_ring_then_calls_bees():
+def test_the_queen_bee_fires_a_ring_and_a_fan_then_calls_bees():
     game, boss, _ = meet("queen_bee")
     game.play(40)
-    assert abs(boss.speed.x) == abs(boss.speed.y) == 2
+    assert abs(boss.speed.x) == abs(boss.speed.y) == 3
     assert len(set(directions(next_volley(game)))) == 8
+    assert len(next_volley(game)) == 3
     game.until(lambda: game.alive("bee"))
     assert len(game.alive("bee")) == 2
 
@@ -215,10 +216,20 @@ def test_the_weaver_spits_a_fan_then_hatches_spiders():
 
 def test_the_furnace_sprays_a_spiral_then_fast_shots_then_frees_a_bat():
     game, _, _ = meet("furnace")
-    spiral = [directions(next_volley(game))[0] for _ in range(20)]
+    spiral = [each for _ in range(12) for each in directions(next_volley(game))]
     assert len(set(spiral)) == 16
-    assert all(next_volley(game)[0].direction.upgraded for _ in range(3))
+    assert all(next_volley(game)[0].direction.upgraded for _ in range(4))
     game.until(lambda: game.alive("bat"))
+
+
+def test_the_furnace_can_be_hurt_only_while_it_stands():
+    game, boss, mind = meet("furnace")
+    game.play(40)
+    game.hit(boss)
+    assert boss.hp == 80
+    game.until(lambda: mind.pose.frame == 2)
+    game.hit(boss)
+    assert boss.hp == 77
 
 
 def test_a_boss_takes_its_brood_along_and_leaves_a_heart_and_a_trapdoor():

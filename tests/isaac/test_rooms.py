@@ -92,7 +92,10 @@ def test_a_locked_door_takes_one_key(game):
     game.play(30, side)
     assert (game.scene, game.door(side)) == ("play", "locked")
     game.run.keys = 2
-    game.leave(side)
+    game.isaac.x += 5 * (side in ("up", "down"))  # one foot on the post
+    game.isaac.y += 5 * (side in ("left", "right"))
+    game.until(lambda: game.scene == "slide", side, 40)
+    game.until(lambda: game.scene == "play")
     assert (game.run.room, game.run.keys) == (game.sites("shop")[0], 1)
 
 
