@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
 
 from gbcore.core._core import Crew, FrameLoop, Machine
 from gbcore.errors import InvalidValueError
@@ -24,10 +25,9 @@ def tick_all(
 
     Hooks and callbacks run on the calling thread. If one raises, the other machines finish first.
     """
-    listed = list(machines)
-    kinds = set(map(type, listed))
-    if all(issubclass(kind, Machine) for kind in kinds):
-        return _crew().tick(listed, count, render, sound)  # type: ignore[arg-type]
+    listed: list[Any] = list(machines)
+    if not listed or isinstance(listed[0], Machine):
+        return _crew().tick(listed, count, render, sound)
     loops = [loop for loop in listed if isinstance(loop, FrameLoop)]
     if len(set(map(id, loops))) != len(listed):
         raise InvalidValueError("tick_all takes a list of GameBoys or a list of PyBoys, with each one once.")

@@ -22,9 +22,11 @@ cdef enum:
     BATCH_SPINS = 8000  # a few tenths of a millisecond
     BATCH_FRAMES = 1024  # for each thread, between looks at Python's signals
 
+# The caller reads what it needs here, since a machine's own memory is by then in another core's cache.
 cdef struct BatchJob:
     Core* gb
     long taken
+    bint attended, done
     u32 reasons
 
 cdef struct Batch:
@@ -42,7 +44,9 @@ cdef void batch_work(BatchJob* jobs, Py_ssize_t count, Py_ssize_t first) noexcep
     for index in range(first, first + count):
         job = &jobs[index if index < count else index - count]
         if not shared_get(&job.taken) and not shared_swap(&job.taken, 1):
+            job.gb.attended = job.attended
             job.reasons = core_run_frames(job.gb)
+            job.done = not job.gb.frames_left
 
 
 cdef void batch_serve(Batch* batch, Py_ssize_t number) noexcept nogil:
@@ -114,8 +118,7 @@ cdef class Crew:
         if self.started < threads:
             self.grow(threads)
         for index, machine in enumerate(machines):
-            jobs[index] = BatchJob(machine.allocation.gb, 0, 0)
-            machine.allocation.gb.attended = len(machine.frame_callbacks) > 0
+            jobs[index] = BatchJob(machine.allocation.gb, 0, len(machine.frame_callbacks) > 0, False, 0)
             machine.allocation.running = True
         if self.busy or threads == 1:
             with nogil:
@@ -140,11 +143,12 @@ cdef class Crew:
             unfinished = []
             for index, machine in enumerate(machines):
                 try:
-                    machine.attend(jobs[index].gb, jobs[index].reasons)
+                    if jobs[index].attended or jobs[index].reasons != STOP_FRAME:
+                        machine.attend(jobs[index].gb, jobs[index].reasons)
                 except Exception as error:
                     errors.append(error)
                     continue
-                if jobs[index].gb.frames_left and not machine.stop_requested:
+                if not jobs[index].done and not machine.stop_requested:
                     unfinished.append(machine)
             machines = unfinished
         return 0
@@ -159,7 +163,9 @@ cdef class Crew:
             raise MemoryError
         try:
             for item in machines:
-                machine = <Machine?>item
+                if not isinstance(item, Machine):
+                    raise InvalidValueError(f"{item!r} is not a GameBoy; give a list of GameBoys, or of PyBoys")
+                machine = <Machine>item
                 if machine.ticking and machine in begun:
                     raise InvalidValueError("a machine is in the list twice; give each one once")
                 machine.begin(frames, render, sound)
@@ -185,7 +191,9 @@ def pack_pictures(machines):
     cdef u64 left, right
     cdef u32 tail
     for machine in listed:
-        pixels = (<Machine?>machine).core().screen.rgba
+        if not isinstance(machine, Machine):
+            raise InvalidValueError(f"{machine!r} is not a machine")
+        pixels = (<Machine>machine).core().screen.rgba
         for index in range(0, HEIGHT * WIDTH, 4):
             left, right = load64(pixels + index), load64(pixels + index + 2)
             store64(target, left & 0xFFFFFF | (left >> 32 & 0xFFFFFF) << 24 | right << 48)
