@@ -13,8 +13,10 @@ from gbcore.ui.sdl import quietly
 
 FRAME_SECONDS = FRAME_DOTS / 4_194_304
 
-_TARGET = 0.05  # seconds of sound waiting when a frame's sound arrives
-_LIMIT = 0.25
+_LEAD = 0.05  # seconds of sound waiting when a frame's sound arrives; each gap lengthens it
+_LEAD_STEP = 0.01
+_LONGEST_LEAD = 0.12
+_SLACK = 0.1
 _MAX_STRETCH = 0.01
 _RAMP = 240  # samples over which sound fades in and out, so that a gap does not click
 _SAMPLE_BYTES = 4
@@ -73,7 +75,7 @@ class Speaker:
         self.gaps = 0
         """How often the sound ran dry while it was meant to play."""
         self._device = device or Device(rate)
-        self._level = _TARGET
+        self._level = self._lead = _LEAD
         self._last: NDArray[np.float32] | None = None
 
     @property
@@ -81,18 +83,24 @@ class Speaker:
         """What to multiply a frame's time by. The sound card's clock is never quite the computer's."""
         if self._last is None or not self._device.keeps_time:
             return 1.0
-        return 1 + max(-_MAX_STRETCH, min((self._level - _TARGET) / 2, _MAX_STRETCH))
+        return 1 + max(-_MAX_STRETCH, min((self._level - self._lead) / 2, _MAX_STRETCH))
 
     def play(self, samples: NDArray[np.int16], volume: int = 100) -> None:
+        """Queue a frame's sound. If too much is waiting, after a stall of the card, skip frames to catch up at once."""
+        if not self._device.opened or not len(samples):
+            return
         waiting = self._device.waiting() / self.rate
-        if not self._device.opened or not len(samples) or waiting > _LIMIT:
+        if waiting > self._lead + (FRAME_SECONDS if self._last is None else _SLACK):
+            self.rest()
             return
         sound = samples * np.float32((volume / 100) ** 2)
-        if self._last is None or waiting == 0:
-            self.gaps += self._last is not None
-            self._device.queue(np.zeros((int(max(0, _TARGET - waiting) * self.rate), 2), np.int16))
+        if self._last is not None and waiting == 0:
+            self.gaps += 1
+            self._lead, self._last = min(self._lead + _LEAD_STEP, _LONGEST_LEAD), None
+        if self._last is None:
+            self._device.queue(np.zeros((int(max(0, self._lead - waiting) * self.rate), 2), np.int16))
             sound[:_RAMP] *= np.linspace(0, 1, len(sound[:_RAMP]))[:, None]
-            self._level = _TARGET
+            self._level = self._lead
         else:
             self._level += (waiting - self._level) / 30
         self._last = sound[-1]
@@ -119,5 +127,5 @@ class Pacer:
         self._due += FRAME_SECONDS * stretch
         if self._due > now:
             time.sleep(self._due - now)
-        elif now - self._due > _TARGET:  # the sound has run dry and starts afresh, so hurrying would only flood it
+        elif now - self._due > _LEAD:  # after a stall, hurrying would only flood the sound, which starts afresh
             self._due = now

@@ -43,6 +43,23 @@ def test_sound_neither_runs_dry_nor_piles_up_on_a_card_whose_clock_is_off(speed)
     assert (np.concatenate(card.heard[2:]) == 1000).all()
 
 
+def test_a_stall_of_the_card_leaves_no_lag_and_one_of_ours_lengthens_the_lead():
+    speaker, frame = Speaker(RATE, card := Card()), np.full((804, 2), 1000, np.int16)
+
+    def play(frames, seconds=FRAME_SECONDS):
+        for _ in range(frames):
+            speaker.play(frame)
+            card.pass_time(seconds)
+        return card.level / RATE
+
+    assert play(60, seconds=0) < 0.2
+    lead = play(20)
+    assert 0.03 < lead < 0.08 and speaker.gaps == 0
+    for _ in range(5):
+        play(1, seconds=1)
+    assert play(20) > 0.09 and speaker.gaps == 5
+
+
 def test_sound_fades_in_and_out():
     speaker = Speaker(RATE, card := Card())
     speaker.play(np.full((800, 2), 20000, np.int16))

@@ -10,6 +10,7 @@ import time
 import pytest
 
 from gbcore import GameBoy
+from gbcore.ui.settings import Settings
 
 pytestmark = pytest.mark.xdist_group("desktop")
 
@@ -78,8 +79,10 @@ def desktop(rom, display):
             desktop.process.kill()
 
 
-def test_play_edit_save_a_test_and_quit(desktop, open_window, rom, tmp_path):
+def test_play_edit_scrub_save_a_test_and_quit(desktop, open_window, rom, tmp_path):
     twin = open_window(rom, battery=False)  # says where things are drawn
+    twin.app.display.sdl.size = Settings().width, Settings().height
+    twin.wait(2)
     desktop.xdotool("keydown", "Right")
     wait_for(lambda: desktop.machine().structs.hero.x > 22)
     desktop.xdotool("keyup", "Right", "key", "p")
@@ -92,12 +95,23 @@ def test_play_edit_save_a_test_and_quit(desktop, open_window, rom, tmp_path):
     desktop.xdotool("key", "4", "2", "Return")
     wait_for(lambda: desktop.machine().structs.hero.hp == 42)
 
+    grip = next(region.rect for region in twin.app.canvas.regions if region.drag)
+    desktop.xdotool("mousemove", "--window", desktop.window, *grip.center, "mousedown", 1)
+    desktop.xdotool("mousemove", "--window", desktop.window, *grip.midleft, "mouseup", 1)
+    wait_for(lambda: desktop.machine().frame_count == 0)
+    desktop.click(grip.move_to(centerx=grip.right - 2))
+    wait_for(lambda: desktop.machine().structs.hero.hp == 42)
+
     desktop.xdotool("key", "t")
     wait_for((tmp_path / "tests" / "test_game_1.py").exists)
     assert "hero.hp = 42" in (tmp_path / "tests/__snapshots__/test_game_1/test_game_1.wram").read_text()
 
-    desktop.xdotool("key", "Escape", "Up", "Return")
+    desktop.xdotool("windowsize", "--sync", desktop.window, 900, 500)
+    desktop.settle()
+    desktop.xdotool("key", "Tab", "Escape", "Up", "Return")
     assert (desktop.process.wait(60), desktop.process.stderr.read()) == (0, "")
+    kept = Settings.load(tmp_path / "config" / "gbcore" / "settings.json")
+    assert (kept.width, kept.height, kept.panel) == (900, 500, False)
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGHUP"])
