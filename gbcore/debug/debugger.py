@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from gbcore.core._core import HitKind, Tracer
@@ -183,11 +184,15 @@ class Debugger:
     # Time
 
     def rewind(self, frames: int = 1) -> None:
-        """Go back by that many frames, or as far as the timeline reaches."""
-        if frames < 0:
-            raise InvalidValueError(f"A rewind cannot be of {frames} frames; use seek to go forward.")
+        """Go back by that many frames."""
+        most = self._gb.frame_count - self.timeline.first_frame
+        if not (isinstance(frames, Integral) and 0 <= frames <= most):
+            raise InvalidValueError(
+                f"A rewind can be of 0 to {most} frames, not {frames!r}: "
+                "the timeline begins at the first use of gb.debug, or at the last load."
+            )
         if frames:
-            self.timeline.go(max(self.timeline.first_frame, self._gb.frame_count - frames))
+            self.timeline.go(self._gb.frame_count - frames)
             self._execution.rest()
 
     def seek(self, frame: int) -> None:

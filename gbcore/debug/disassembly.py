@@ -52,6 +52,15 @@ def _name(gb: Host, place: Place, exact: bool) -> str:
     return names[0] if names else f"${address:04X}"
 
 
+def _far_target(gb: Host, mapped: Place) -> Place:
+    """Where a jump into switchable ROM goes: to the mapped bank, unless one other alone has a label there."""
+    if gb.symbols.names_at(*mapped):
+        return mapped
+    places = [(bank, mapped[1]) for bank in range(1, gb.memory.bank_count(mapped[1]))]
+    labelled = [place for place in places if gb.symbols.names_at(*place)]
+    return labelled[0] if len(labelled) == 1 else mapped
+
+
 def decode(gb: Host, bank: int, address: int) -> Instruction:
     """The instruction at a place."""
     following = ((address + offset) & 0xFFFF for offset in range(3))
@@ -68,6 +77,8 @@ def decode(gb: Host, bank: int, address: int) -> Instruction:
         operand = f"${value:04X}"
     elif opcode.operand or opcode.flow is Flow.CALL:
         target = bank_seen_from(gb, bank, address, value), value
+        if opcode.flow is not Flow.NEXT and address < 0x4000 <= value < 0x8000:
+            target = _far_target(gb, target)
         operand = _name(gb, target, exact=opcode.operand == "word" and bool(gb.symbols.names_at(*target)))
     else:
         operand = ""

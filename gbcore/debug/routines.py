@@ -9,7 +9,9 @@ from gbcore.debug.opcodes import OPCODES, Flow
 from gbcore.files.symbol_formats import Place, place
 from gbcore.files.symbols import Symbols, area, format_place
 
-_VECTORS = {(0, 0x40 + 8 * bit): name for bit, name in enumerate(("VBlank", "STAT", "timer", "serial", "joypad"))}
+_INTERRUPTS = ("VBlank", "STAT", "timer", "serial", "joypad")
+VECTORS = {(0, 0x40 + 8 * bit): f"({name} vector)" for bit, name in enumerate(_INTERRUPTS)}
+"""What each interrupt's vector is called if it has no label."""
 _UNLIKELY = frozenset((0x00, 0x10, 0x49, 0x5B, 0x64, 0x6D, 0x7F, 0x3B, 0x33))
 """Opcodes that are common in data and rare in code: `nop`, `stop`, loads that do nothing, `inc sp`, `dec sp`."""
 
@@ -28,8 +30,8 @@ class Routines:
         self.names = {(0, 0x100): "(entry point)", **global_labels(symbols)}
         self._starts = sorted(self.names)
         for at in entries:
-            if at in _VECTORS:
-                self.names.setdefault(at, f"({_VECTORS[at]} vector)")
+            if at in VECTORS:
+                self.names.setdefault(at, VECTORS[at])
             elif not symbols.nearest(*at):
                 self.names.setdefault(at, format_place(*at))
         self._starts = sorted(self.names)
@@ -122,7 +124,7 @@ class Body:
 def find_bodies(gb: Host, executed: Collection[Place]) -> tuple[Routines, dict[Place, Body]]:
     """The routines in ROM: labels whose code ran, or looks like code, or is reached by code that does."""
     labelled = Routines(gb.symbols)
-    vectors = [(at, labelled.start_of(at)) for at in _VECTORS if at in executed]
+    vectors = [(at, labelled.start_of(at)) for at in VECTORS if at in executed]
     routines = Routines(gb.symbols, (at for at, start in vectors if at[1] not in Body(gb, start, at[1] + 3).addresses))
     ran: dict[Place, set[int]] = {}
     for bank, address in executed:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gbcore.debug.disassembly import decode
 from gbcore.debug.host import Host, locate
 from gbcore.debug.opcodes import OPCODES, Flow
+from gbcore.debug.routines import VECTORS
 from gbcore.debug.timeline import Timeline
 from gbcore.files.symbols import area
 
@@ -46,10 +47,10 @@ def call_stack(gb: Host, timeline: Timeline) -> list[Call]:
     finally:
         spare.tracer.follow_calls(False)
     describe = gb.symbols.describe
-    calls = [
-        Call(describe(*target), describe(*caller), *caller, sp, interrupt)
-        for sp, caller, target, interrupt in reversed(traced)
-    ]
+    calls = []
+    for sp, caller, target, interrupt in reversed(traced):
+        routine = VECTORS[target] if target in VECTORS and not gb.symbols.names_at(*target) else describe(*target)
+        calls.append(Call(routine, describe(*caller), *caller, sp, interrupt))
     if timeline.from_power_on and frame == 0:
         return calls
     return calls + list(_scan(gb, max(older, gb.register_file.SP)))

@@ -239,8 +239,8 @@ class Timeline:
     def seek(self, frame: int) -> None:
         """Go to the moment at which the frame count became `frame`; for the last frame, to where the run ended."""
         first, last = self.first_frame, self.last_frame
-        if not first <= frame <= last:
-            raise InvalidValueError(f"Frame {frame} is not on the timeline, which runs from frame {first} to {last}.")
+        if frame not in range(first, last + 1):
+            raise InvalidValueError(f"Frame {frame!r} is not on the timeline, which runs from frame {first} to {last}.")
         if frame < last:
             self.go(frame)
         elif self._future:

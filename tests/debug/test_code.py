@@ -32,6 +32,11 @@ def test_disassembly_names_labels_fields_and_registers(gb):
     assert str(first) == "Far:\n  03:4000  ld a, [Far.value]" and first.target == gb.symbol_lookup("Far.value")
 
 
+def test_disassembly_names_a_routine_in_a_bank_that_is_not_mapped(tmp_path):
+    gb = GameBoy(assemble('Main: call Far\nSECTION "Far", ROMX, BANK[2]\nFar: ret', tmp_path, mapper="MBC5"))
+    assert [(each.text, each.target) for each in gb.debug.disassemble("Main", 1)] == [("call Far", (2, 0x4000))]
+
+
 def test_disassembly_follows_a_crash_into_ram_that_is_not_there(gb):
     gb.register_file.PC = 0xBFFF
     assert [each.text for each in gb.debug.disassemble(count=2)] == ["rst $38", "nop"]
@@ -120,7 +125,7 @@ def test_stepping(gb):
         debug.step_out()
     debug.step_into()
     debug.step_into()
-    assert place(gb) == "$0040" and [call.interrupt for call in debug.call_stack()] == [True]
+    assert place(gb) == "$0040" and list(map(str, debug.call_stack())) == ["(VBlank vector) interrupting Main.loop+1"]
     debug.step_out()
     assert place(gb) == "Main.loop+1"
     debug.break_at("Move")

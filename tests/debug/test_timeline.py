@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from gbcore import GameBoy, tick_all
+from gbcore import Error, GameBoy, tick_all
 from gbcore.debug import timeline
 from tests.debug.program import boot
 
@@ -94,7 +94,7 @@ def test_the_past_calls_no_watch_hook_or_callback(gb):
     gb.debug.watch("hero.score", calls.append)
     gb.debug.break_at("Count", lambda: calls.append("hook"))
     gb.frame_callbacks.append(lambda: calls.append("frame"))
-    gb.debug.rewind(1000)
+    gb.debug.rewind(100)
     assert gb.frame_count == 0 and not calls
 
 
@@ -105,7 +105,9 @@ def test_a_load_begins_a_new_timeline(gb):
     gb.load_state(state)
     assert gb.debug.last_write("hero.hp") is None
     gb.tick(5)
-    gb.debug.rewind(50)
+    with pytest.raises(Error, match="0 to 5 frames, not 50"):
+        gb.debug.rewind(50)
+    gb.debug.rewind(5)
     assert gb.state_bytes() == state
 
 
@@ -148,7 +150,7 @@ def test_the_oldest_frame_has_its_picture(gb, monkeypatch):
     while gb.frame_count < 205:
         gb.tick()
         pictures[gb.frame_count] = gb.screen.ndarray.tobytes()
-    gb.debug.rewind(1000)
+    gb.debug.seek(gb.debug.timeline.first_frame)
     assert 0 < gb.frame_count < 150 and gb.screen.ndarray.tobytes() == pictures[gb.frame_count] != pictures[205]
 
 
@@ -192,3 +194,12 @@ def test_five_minutes_of_the_largest_machine_fit_in_100_mib(tmp_path):
     gb.tick(26000, False, False)
     line = gb.debug.timeline
     assert line.last_frame - line.first_frame >= 18000 and line.size < 85 << 20
+
+
+def test_a_rewind_keeps_a_battery_save_that_was_loaded(tmp_path):
+    gb = boot("Main: jr @", tmp_path, mapper="MBC5+RAM+BATTERY", ram=2)
+    (tmp_path / "test.sav").write_bytes(bytes([7]) * 0x2000)
+    gb.load_battery()
+    gb.tick(5)
+    gb.debug.rewind(2)
+    assert gb.memory[0, 0xA000] == 7
