@@ -18,6 +18,7 @@ _NOICE = re.compile(rf"DEF\s+({NAME})\s+0x([0-9a-f]{{1,8}})", re.IGNORECASE)
 _WLA_RAM_SECTION = re.compile(r"([0-9a-f]{1,4}):[0-9a-f]+\s+([0-9a-f]{4})\s+([0-9a-f]{1,8})\b", re.IGNORECASE)
 _SDCC_MAP_ENTRY = re.compile(r"(?:^|\|)\s*([0-9A-F]{4,8})\s+([\w.$]+)")
 _SDCC_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|\.__\.")
+_GBDK_AREAS = ("__SRAM", "__RAM", "__RAMBANK", "__HRAM", "_RTC_VALUE_REG")  # names for hardware, not variables
 _SDCC_SCOPED = re.compile(r"(?:G|F(\w*)|L\w*\.(\w*))\$(\w+)\$")
 _RGBDS_MAP_BANK = re.compile(r"[A-Z0]+ bank #(\d{1,4}):")
 _RGBDS_MAP_ENTRY = re.compile(r"\$([0-9a-f]{4}) = ([\w.#@$]+)|SECTION: \$[0-9a-f]{4}-\$([0-9a-f]{4})", re.IGNORECASE)
@@ -50,6 +51,13 @@ class SymbolData:
     """By label."""
     c_structs: dict[tuple[str, str], tuple[CDeclaration, ...]] = field(default_factory=dict)
     """By module and tag."""
+    flat_wram: bool = False
+    """Whether work RAM was linked as one piece, so that a variable may lie across $D000."""
+
+    def linked(self, bank: int, address: int) -> Place:
+        """The place that a linker means."""
+        self.flat_wram |= bank == 0 and 0xD000 < address < 0xE000
+        return place(bank, address)
 
 
 def place(bank: int, address: int) -> Place:
@@ -97,46 +105,42 @@ def _parse_listing(lines: list[str], data: SymbolData) -> Iterator[int]:
         if line[0] == "[" and line[-1] == "]":
             section = line[1:-1].strip().lower()
         elif section == "ramsections" and (match := _WLA_RAM_SECTION.match(line)):
-            data.ends.add(place(int(match[1], 16), int(match[2], 16) + int(match[3], 16)))
+            data.ends.add(data.linked(int(match[1], 16), int(match[2], 16) + int(match[3], 16)))
         elif section not in ("labels", "symbols", "definitions"):
             continue
         elif match := _LABEL.fullmatch(line):
             address = int(match[2], 16)
             bank = int(match[1], 16) if match[1].lower() != "boot" else BOOT_BANK if address < 0x900 else 0
             if not match[3].startswith("RAM_USAGE_SLOT_"):
-                labels[match[3]] = place(bank, address)
+                labels[match[3]] = data.linked(bank, address)
         elif match := _NOICE.fullmatch(line):
             linked[match[1]] = int(match[2], 16)
         elif match := _CONSTANT.fullmatch(line):
             data.constants[match[2]] = int(match[1], 16)
         elif not line.startswith("LOAD "):
             yield number
-    if "s__DATA" in labels and "l__DATA" in labels:  # makebin writes SDCC's constants as if they were labels
+    if "s__DATA" in labels or "s__CODE" in labels:  # makebin writes SDCC's constants as if they were labels
         linked |= {name: (0 if name[:3] == "l__" else bank << 16) | address for name, (bank, address) in labels.items()}
     else:
         data.labels |= labels
     _add_sdcc(linked, data)
 
 
-def _linked_place(value: int) -> Place:
-    return place(value >> 16, value & 0xFFFF)
-
-
 def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
     """Add the symbols of SDCC's linker, and give the label that each of its debugging names became."""
-    labels = {}
+    labels: dict[str, str] = {}
     for name in sorted(values, key=lambda name: (not name.startswith(("_", "G$")), name)):
         value = values[name]
-        if _SDCC_CONSTANT.match(name):
+        if _SDCC_CONSTANT.match(name) or name in _GBDK_AREAS:
             data.constants[name] = value
             if name.startswith("s__") and (length := values.get("l" + name[1:])):
-                data.ends.add(_linked_place(value + length))
+                data.ends.add(data.linked(*divmod(value + length, 0x10000)))
         elif "$" not in name:
-            data.labels[name] = _linked_place(value)
+            data.labels[name] = data.linked(*divmod(value, 0x10000))
         elif (scoped := _SDCC_SCOPED.match(name)) and not scoped[3].startswith("__"):
             # A static takes its module's name only where its own is taken, and always its function's.
             module, function, c_name = scoped.groups()
-            label, where = f"_{function}_{c_name}" if function else f"_{c_name}", _linked_place(value)
+            label, where = f"_{function}_{c_name}" if function else f"_{c_name}", data.linked(*divmod(value, 0x10000))
             if data.labels.setdefault(label, where) != where:
                 label = f"_{module}{label}" if module else f"{label}_{len(labels)}"
                 data.labels[label] = where
@@ -145,13 +149,14 @@ def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
 
 
 def _parse_rgbds_map(lines: list[str], data: SymbolData) -> None:
-    bank, labels, ends = 0, dict[str, Place](), set[Place]()
+    bank, ends = 0, set[Place]()
+    labels: dict[str, Place] = {}
     for line in map(str.strip, lines):
         if match := _RGBDS_MAP_BANK.match(line):
             bank = int(match[1])
         elif match := _RGBDS_MAP_ENTRY.match(line):
             if match[3]:
-                ends.add(place(bank, int(match[3], 16) + 1))
+                ends.add(data.linked(bank, int(match[3], 16) + 1))
             else:
                 labels[match[2]] = place(bank, int(match[1], 16))
     if not data.labels or labels == data.labels:  # else it is left from another build

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gbcore.errors import LayoutError
-from gbcore.structs.model import Array, Layout, Member, Number, Struct, Type, Variable, region_of
+from gbcore.structs.model import Layout, Member, Number, Struct, Type, Variable, innermost, region_of
 
 BANNER = "; Generated from a layout file: edit that file, not this one."
 
@@ -84,8 +84,7 @@ def _groups(layout: Layout) -> Iterator[list[_Definition]]:
 
 
 def _bits(prefix: str, parent: str, kind: Type) -> Iterator[_Definition]:
-    while isinstance(kind, Array):
-        kind = kind.item
+    kind = innermost(kind)
     for member in kind.members if isinstance(kind, Struct) and kind.packed else ():
         yield from _masks(f"{prefix}_{member.name.upper()}", f"{parent}.{member.name}", member)
 

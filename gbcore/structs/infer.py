@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from gbcore.files.symbol_formats import Place
+from gbcore.files.symbol_formats import Place, place
 from gbcore.files.symbols import END_SUFFIX, Symbols, area
 from gbcore.structs.c_types import CTypes
 from gbcore.structs.model import NUMBERS, REGIONS, Array, Layout, Member, Struct, Type, Variable, plain_type, region_of
@@ -48,7 +48,7 @@ class _Inference:
         self.aliases: dict[str, str] = {}
         self.shapes: dict[tuple[object, ...], Struct] = {}
         self.places = [where for where in symbols.by_place if region_of(where[1]) in _RAM]
-        self.boundaries = sorted({*self.places, *symbols.ends})
+        self.boundaries = sorted(map(self.unbanked, {*self.places, *symbols.ends}))
 
     def layout(self) -> Layout:
         variables = []
@@ -113,17 +113,22 @@ class _Inference:
 
     def end_of(self, node: _Label) -> int:
         """Where a label's bytes end: as stated, or at the next label. With none to follow, it is one byte."""
-        limit = area(node.address).stop
         if node.size:
             return min(node.address + node.size, REGIONS[region_of(node.address) or "wram"].stop)
         if node.children:
             return max(map(self.end_of, node.children))
-        index = bisect_right(self.boundaries, node.place)
-        if index < len(self.boundaries):
-            bank, address = self.boundaries[index]
-            if bank == node.place[0] and address <= limit:
-                return address
-        return limit if any((bank, limit) in self.symbols.ends for bank in (0, 1)) else node.address + 1
+        start = self.unbanked(node.place)
+        limit = 0xE000 if start[0] == 0 and self.is_flat(node.address) else area(node.address).stop
+        index = bisect_right(self.boundaries, start)
+        if index < len(self.boundaries) and (following := self.boundaries[index]) < (start[0], limit):
+            return following[1]
+        return limit if place(0, limit) in self.symbols.ends else node.address + 1
+
+    def is_flat(self, address: int) -> bool:
+        return self.symbols.flat_wram and address in REGIONS["wram"]
+
+    def unbanked(self, where: Place) -> Place:
+        return (0, where[1]) if where[0] == 1 and self.is_flat(where[1]) else where
 
     def join_arrays(self, nodes: list[_Label]) -> Iterator[_Label]:
         """Put the structs `wActor0`, `wActor1`, ... of rgbds-structs under one array, `wActor`."""

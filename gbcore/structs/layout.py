@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from gbcore.errors import LayoutError
+from gbcore.errors import LayoutError, UnknownNameError
 from gbcore.files.symbol_formats import NAME
 from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.expressions import Expression
 from gbcore.structs.model import (
+    MAX_FIELDS,
     NUMBERS,
     REGIONS,
     Address,
@@ -61,12 +62,10 @@ def parse_layout(text: str, source: str = "layout") -> Layout:
 
 @contextmanager
 def blaming(source: str, place: str) -> Iterator[None]:
-    """Turn a `ValueError` into the refusal of `place` in the layout file `source`."""
+    """Turn a bad value or an unknown name into the refusal of `place` in the layout file `source`."""
     try:
         yield
-    except LayoutError:
-        raise
-    except ValueError as error:
+    except (ValueError, UnknownNameError) as error:
         cause = str(error)
         raise LayoutError(f"{source}: {place}: {cause}{'' if cause.endswith(('?', '.')) else '.'}") from None
 
@@ -280,7 +279,10 @@ class _Parser:
             if size < needed:
                 raise ValueError(f"its fields take {needed} bytes, more than its _size of {size}")
         free = _expression(table["_free"]) if "_free" in table else None
-        return Struct(name, size, tuple(members), _text(table.get("_doc", "")), free)
+        struct = Struct(name, size, tuple(members), _text(table.get("_doc", "")), free)
+        if struct.depth > MAX_DEPTH or struct.leaf_count > MAX_FIELDS:
+            raise ValueError(f"a struct may have {MAX_FIELDS:,} fields, nested {MAX_DEPTH} deep")
+        return struct
 
     def field_type(self, entry: dict[str, Any]) -> Type:
         packed = "bits" in entry or "flags" in entry

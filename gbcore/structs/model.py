@@ -71,6 +71,14 @@ class Struct:
     description: str = ""
     free: Expression | None = None
     packed: bool = False
+    depth: int = field(init=False)
+    """How many structs deep it goes."""
+    leaf_count: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        inner = [innermost(member.type) for member in self.members]
+        object.__setattr__(self, "depth", 1 + max(each.depth if isinstance(each, Struct) else 0 for each in inner))
+        object.__setattr__(self, "leaf_count", sum(leaf_count(member.type) for member in self.members))
 
 
 Type: TypeAlias = Number | Address | Array | Struct
@@ -128,6 +136,8 @@ class Layout:
         return parse_layout, (self.text, self.source)
 
 
+MAX_FIELDS = 1 << 20
+
 REGIONS = {
     "rom": range(0x0000, 0x8000),
     "vram": range(0x8000, 0xA000),
@@ -147,6 +157,18 @@ NUMBERS = {
         Number("f32", 4, real=True),
     )
 }
+
+
+def innermost(kind: Type) -> Type:
+    """What an array is made of, through all its dimensions; any other type is itself."""
+    return innermost(kind.item) if isinstance(kind, Array) else kind
+
+
+def leaf_count(kind: Type) -> int:
+    """How many values a type holds."""
+    if isinstance(kind, Array):
+        return kind.count * leaf_count(kind.item)
+    return kind.leaf_count if isinstance(kind, Struct) else 1
 
 
 def plain_type(size: int) -> Type:

@@ -24,7 +24,7 @@ def as_patterns(patterns: Patterns) -> tuple[str, ...]:
     return (patterns,) if isinstance(patterns, str) else tuple(patterns)
 
 
-def _matcher(pattern: str) -> Callable[[str], object]:
+def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
     first, *parts = (re.escape(part).replace(r"\?", ".") for part in pattern.split("*"))
     # Each `*` but the last takes the first match and keeps it, so that no pattern takes exponential time.
     middle = "".join(f"(?>.*?{part})" for part in parts[:-1])
@@ -42,7 +42,8 @@ def choose(
             raise UnknownNameError(f"No field matches {pattern!r}{suggest(pattern) or '.'}")
         chosen |= matches
     for pattern in ignore:
-        chosen.difference_update(filter(_matcher(pattern), paths))
+        matches_it = _matcher(pattern)
+        chosen = {path for path in chosen if not matches_it(path)}
     return chosen
 
 

@@ -16,7 +16,18 @@ from gbcore.structs import overlays
 from gbcore.structs.field import Field
 from gbcore.structs.infer import address_layout, infer_layout
 from gbcore.structs.layout import blaming
-from gbcore.structs.model import NUMBERS, Address, Array, Layout, Struct, Type, Variable
+from gbcore.structs.model import (
+    MAX_FIELDS,
+    NUMBERS,
+    Address,
+    Array,
+    Layout,
+    Struct,
+    Type,
+    Variable,
+    innermost,
+    leaf_count,
+)
 from gbcore.structs.pointers import Pointers
 from gbcore.structs.selection import Patterns, Selection, as_patterns
 from gbcore.structs.snapshot import Snapshot
@@ -24,8 +35,6 @@ from gbcore.structs.views import root_view
 
 if TYPE_CHECKING:
     from gbcore.core._core import Machine, Memory
-
-MAX_FIELDS = 1 << 20
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\[(\d{1,6})\]", re.ASCII)
 _ADDRESS = re.compile(r"(?:([0-9a-f]{1,3}):|\$|0x)([0-9a-f]{4})", re.IGNORECASE)
@@ -54,11 +63,9 @@ class FieldTable:
         self.variables = {variable.name: self._place(variable) for variable in layout.variables}
         self.roots = tuple(self.variables.values())
         self._selections = lru_cache(maxsize=64)(partial(Selection, self))
-        counts: dict[int, int] = {}
-        if sum(self._check(root.type, f"variables.{root.name}", counts) for root in self.roots) > MAX_FIELDS:
+        if sum(leaf_count(root.type) for root in self.roots) > MAX_FIELDS:
             raise LayoutError(f"{layout.source} has more than {MAX_FIELDS:,} fields; declare fewer in a layout file.")
-        for name, kind in layout.types.items():
-            self._check(kind, name, counts)
+        self._check_pointers()
         overlays.check_overlays(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -70,10 +77,7 @@ class FieldTable:
     def _place(self, variable: Variable) -> Field:
         with blaming(self.layout.source, f"variables.{variable.name}"):
             if variable.address is None:
-                try:
-                    bank, address = self.symbols.lookup(variable.label)
-                except UnknownNameError as error:
-                    raise ValueError(str(error)) from None
+                bank, address = self.symbols.lookup(variable.label)
                 variable.check_fits(address)
             else:
                 bank, address = self.symbols.get(variable.label) or (0, 0)
@@ -83,23 +87,16 @@ class FieldTable:
         root.guessed = variable.guessed
         return root
 
-    def _check(self, kind: Type, path: str, counts: dict[int, int]) -> int:
-        """Refuse a pointer that names a missing label, and count the leaves of a type."""
-        if isinstance(kind, Array):
-            return kind.count * self._check(kind.item, path, counts)
-        if isinstance(kind, Struct):
-            if id(kind) not in counts:
-                if not kind.packed:
-                    path = f"structs.{kind.name}"
-                counts[id(kind)] = sum(self._check(m.type, f"{path}.{m.name}", counts) for m in kind.members)
-            return counts[id(kind)]
-        if isinstance(kind, Address):
-            with blaming(self.layout.source, path):
-                try:
-                    self.pointers.origin(kind)
-                except UnknownNameError as error:
-                    raise ValueError(str(error)) from None
-        return 1
+    def _check_pointers(self) -> None:
+        """Refuse a pointer that names a missing label."""
+        declared = {f"variables.{each.name}": each.type for each in self.layout.variables}
+        for name, kind in self.layout.types.items():
+            if isinstance(kind, Struct):
+                declared |= {f"structs.{name}.{member.name}": member.type for member in kind.members}
+        for path, kind in declared.items():
+            if isinstance(pointer := innermost(kind), Address):
+                with blaming(self.layout.source, path):
+                    self.pointers.origin(pointer)
 
     def named_type(self, name: str | None) -> Type | None:
         """The type that a pointer's `target` names."""

@@ -162,6 +162,9 @@ class Recorded(SnapshotAssertion):
         __tracebackhide__ = True
         extension = self.extension
         matched = super().__eq__(other)
+        if matched:  # syrupy would keep both sides of every comparison until the run ends
+            result = self._execution_results[self._executions - 1]
+            result.asserted_data = result.recalled_data = b""
         if self._gbcore and isinstance(extension, _Extension):
             self._gbcore.mismatch = None if matched else self._explain(extension, other)
         return matched

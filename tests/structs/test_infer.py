@@ -38,6 +38,14 @@ LISTINGS = {
         "|00:ff80 hOne|00:0150 Main",
         {"wByte": "u8", "wWord": "u16", "wText": "u8[3]", "wLast": "u8", "wFar": "u8", "hOne": "u8"},
     ),
+    "no label reaches into the next memory": (
+        "00:a000 sLast|00:c000 wLast|01:d000 wFar",
+        {"sLast": "u8", "wLast": "u8", "wFar": "u8"},
+    ),
+    "work RAM linked as one piece, by GBDK": (
+        "00:C000 s__DATA|00:1004 l__DATA|00:C000 __RAM|00:CFFE _across|00:D000 __RAMBANK|00:D002 _last",
+        {"_across": "u8[4]", "_last": "u16"},
+    ),
     "local labels": (
         "00:c000 wHero|00:c000 wHero.x|00:c001 wHero.hp|00:c003 wHero.end|00:c010 wBuf|00:c011 wBuf.mid|00:c012 wZ",
         {"wHero.x": "u8", "wHero.hp": "u16", "wBuf._head": "u8", "wBuf.mid": "u8", "wZ": "u8"},

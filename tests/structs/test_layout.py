@@ -46,6 +46,8 @@ def test_a_file_as_windows_saves_it_reads_the_same(gb, sample_rom, tmp_path):
         (TEAR + PINNED + '[grids.g]\ncells = "t"', "grids.g.cells: t is not a two-dimensional array"),
         (TEAR + '[variables]\nt = { type = "u8", label = "a\\nb: db 1" }', "is not a name"),
         ('[variables]\nt = { type = "u8", at = $C000 }', 'line 2.*"\\$C000"'),
+        (TEAR + "".join(f'[structs.tear{"s" * n}]\nt = "tear{"s" * (n - 1)}"\n' for n in range(1, 40)), "32 deep"),
+        (TEAR + 'y = "u8[2000][2000]"', "structs.tear: .*1,048,576 fields"),
         ("version = 2", "upgrade gbcore"),
     ],
 )
