@@ -133,6 +133,8 @@ def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
         value = values[name]
         if _SDCC_CONSTANT.match(name) or name in _GBDK_AREAS:
             data.constants[name] = value
+            if name.startswith("s__") and value & 0xFFF:  # where an area begins, the one before it has ended
+                data.ends.add(data.linked(*divmod(value, 0x10000)))
             if name.startswith("s__") and (length := values.get("l" + name[1:])):
                 data.ends.add(data.linked(*divmod(value + length, 0x10000)))
         elif "$" not in name:
