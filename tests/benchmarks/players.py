@@ -1,0 +1,76 @@
+"""Ours and the two peers behind one interface: hold these buttons, and run frames with one call each."""
+
+import io
+import tempfile
+
+import numpy as np
+from PIL import Image
+
+from gbcore import GameBoy
+from gbcore.core import BUTTONS
+
+
+def is_cgb(rom):
+    return bool(rom.read_bytes()[0x143] & 0x80)
+
+
+class Ours:
+    def __init__(self, rom, output=True):
+        self.gb, self.output = GameBoy(rom.read_bytes()), output
+
+    def run(self, buttons, frames):
+        self.gb.buttons = buttons
+        tick, output = self.gb.tick, self.output
+        for _ in range(frames):
+            tick(1, output, output)
+
+    def picture(self):
+        return self.gb.screen.image.convert("RGB")
+
+
+class Gambaterm:
+    SAMPLES = 35112  # in a frame
+
+    def __init__(self, rom):
+        from gambaterm.libgambatte import GB
+
+        self.saves = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self.gb = GB()
+        self.gb.set_save_directory(self.saves.name)
+        flags = GB.LoadFlag.NO_BIOS | GB.LoadFlag.READONLY_SAV | (GB.LoadFlag.CGB_MODE if is_cgb(rom) else 0)
+        if self.gb.load(str(rom), flags):
+            raise ValueError(f"gambaterm refuses {rom}")
+        self.video = np.zeros((144, 160), np.uint32)
+        self.audio = np.zeros((2 * self.SAMPLES, 2), np.int16)
+
+    def run(self, buttons, frames):
+        self.gb.set_input(buttons >> 4 | (buttons & 15) << 4)
+        run_for, video, audio = self.gb.run_for, self.video, self.audio
+        for _ in range(frames):
+            run_for(video, 160, audio, self.SAMPLES)
+
+    def picture(self):
+        return Image.frombytes("RGB", (160, 144), self.video.tobytes(), "raw", "BGRX")
+
+
+class RealPyBoy:
+    BOOT_FRAMES = 64
+
+    def __init__(self, rom, output=True):
+        from pyboy import PyBoy
+
+        self.gb = PyBoy(io.BytesIO(rom.read_bytes()), window="null", cgb=is_cgb(rom), log_level="CRITICAL")
+        self.gb.tick(self.BOOT_FRAMES, False, False)
+        self.held, self.output = 0, output
+
+    def run(self, buttons, frames):
+        for bit, name in enumerate(BUTTONS):
+            if (buttons ^ self.held) >> bit & 1:
+                (self.gb.button_press if buttons >> bit & 1 else self.gb.button_release)(name)
+        self.held = buttons
+        tick, output = self.gb.tick, self.output
+        for _ in range(frames):
+            tick(1, output, output)
+
+    def picture(self):
+        return self.gb.screen.image.convert("RGB")
