@@ -99,7 +99,7 @@ cdef void boot_skip(Core* gb) noexcept nogil:
         s.serial.control = 3
         s.joypad.select = 0x30
         s.ppu.color_index[0], s.ppu.color_index[1] = 0x80, 0x81
-        boot_set_phase(gb, 144, 168, 0x1EA0)
+        boot_set_phase(gb, 144, 172, 0x1EA0)
     else:
         cpu.a, cpu.f, cpu.b, cpu.e = 0x11, 0x80, boot_title_sum(gb.rom), 0x08
         cpu.hl = 0x991A if cpu.b in (0x43, 0x58) else 0x007C

@@ -138,12 +138,14 @@ cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
     if bus_in_hram(address):
         return gb.s.hram[address & 0x7F]
     scheduler_run(gb, gb.s.now)
-    if gb.idle.probing or address == 0xFF44 or address == 0xFF41:
+    if gb.idle.probing or address == 0xFF44:
         idle_note_read(gb, address)
     if address >= 0xFF00:
         return io_read(gb, address & 0xFF)
-    if address < 0xFE00 and oam_dma_conflicts(gb, address):
-        return oam_dma_source(gb, oam_dma_index(gb, gb.s.now))
+    if gb.s.oam_dma.active and address < 0xFE00:
+        if oam_dma_conflicts(gb, address):
+            return oam_dma_collide(gb, -1)
+        address = oam_dma_divert(gb, address)
     if bus_refuses(gb, address, False, corruption):
         return 0xFF
     return bus_read_oam(gb, address) if address >= 0xFE00 else bus_read_memory(gb, address)
@@ -168,10 +170,17 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
         io_write(gb, address & 0xFF, value)
     else:
         scheduler_run(gb, gb.s.now)
+        if gb.s.oam_dma.active and address < 0xFE00:
+            if oam_dma_conflicts(gb, address):
+                oam_dma_collide(gb, value)
+                return
+            oam_dma_sync(gb, gb.s.now)
+            address = oam_dma_divert(gb, address)
+        if bus_refuses(gb, address, True, CORRUPT_WRITE):
+            return
         if address >= 0xFE00:
-            if not bus_refuses(gb, address, True, CORRUPT_WRITE):
-                bus_write_oam(gb, address, value)
-        elif not oam_dma_conflicts(gb, address) and not bus_refuses(gb, address, True, CORRUPT_WRITE):
+            bus_write_oam(gb, address, value)
+        else:
             bus_write_memory(gb, address, value)
 
 

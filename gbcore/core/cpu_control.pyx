@@ -1,7 +1,7 @@
 # Jumps, interrupts, and the states in which the CPU runs no instructions.
 
 cdef enum:
-    SWITCH_CLOCKS = 0x20004  # the pause after a speed switch has reset the divider, in clocks of the new speed (speed_switch_timing)
+    SWITCH_CLOCKS = 0x20004  # the pause of a speed switch, in clocks of the new speed (speed_switch_timing)
 
 
 cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
@@ -73,28 +73,51 @@ cdef void cpu_dispatch(Core* gb) noexcept nogil:
     cpu_store(&r)
 
 
+cdef inline void cpu_set_mode(Core* gb, u8 mode) noexcept nogil:
+    if unlikely(gb.s.oam_dma.active):
+        scheduler_run(gb, gb.s.now)
+        oam_dma_sync(gb, gb.s.now)
+    gb.s.cpu.mode = mode
+    if unlikely(gb.s.oam_dma.active):
+        oam_dma_resume(gb)
+
+
 cdef void cpu_halt(Core* gb) noexcept nogil:
     """With an interrupt already pending the CPU stays awake, and fails to advance PC (Pan Docs, "halt bug")."""
     scheduler_run(gb, gb.s.now)
     if interrupt_pending(gb):
         gb.s.cpu.halt_bug = True
-    else:
-        gb.s.cpu.mode = CPU_HALTED
-        gb.s.now += gb.cycle
+        return
+    gb.s.now += gb.cycle
+    if gb.s.vram_dma.per_hblank:
+        vram_dma_sleep(gb)
+    cpu_set_mode(gb, CPU_HALTED)
 
 
-cdef void cpu_set_speed(Core* gb, bint double_speed) noexcept nogil:
-    """Call with the divider just reset, so that nothing which hangs on it has time to make up."""
+cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
+    """The divider restarts a cycle after STOP, and the two clocks come out of step (AGE's speed-switch tests)."""
     cdef State* s = &gb.s
-    oam_dma_sync(gb, s.now)
-    apu_switch_speed(gb, double_speed)
+    if s.vram_dma.per_hblank and pause:
+        vram_dma_sleep(gb)
+    s.now += gb.cycle
+    scheduler_run(gb, s.now)
+    cpu_set_mode(gb, CPU_SWITCHING)
+    timer_reset_divider(gb, True)
+    apu_switch_speed(gb, not s.double_speed)
     s.fast_dots = core_cycles(gb) - s.now
     s.speed_since = s.now
-    s.double_speed = double_speed
-    gb.cycle = 4 >> double_speed
-    if s.oam_dma.active:
-        s.oam_dma.start = s.now - s.oam_dma.copied * gb.cycle
-        oam_dma_schedule(gb)
+    s.double_speed ^= 1
+    s.switch_armed = False
+    gb.cycle = 4 >> s.double_speed
+    if not pause:
+        cpu_set_mode(gb, CPU_RUNNING)
+    elif s.double_speed:
+        s.cpu.wake_at = s.now + SWITCH_CLOCKS // 2
+    else:
+        s.timer.origin -= 1
+        s.cpu.wake_at = s.timer.origin + SWITCH_CLOCKS
+        s.now = s.timer.origin + gb.cycle
+    timer_reschedule(gb)
 
 
 cdef void cpu_stop(Core* gb) noexcept nogil:
@@ -105,20 +128,11 @@ cdef void cpu_stop(Core* gb) noexcept nogil:
     s.cpu.padded = not pending
     if joypad_lines(&s.joypad):
         if not pending:
-            s.cpu.mode = CPU_HALTED
-        return
-    if s.switch_armed:
-        s.now += gb.cycle
-        scheduler_run(gb, s.now)
-    timer_reset_divider(gb, s.switch_armed)
-    if s.switch_armed:
-        s.switch_armed = False
-        cpu_set_speed(gb, not s.double_speed)
-        if not pending:
-            s.cpu.mode = CPU_SWITCHING
-            s.cpu.wake_at = s.now + (SWITCH_CLOCKS >> s.double_speed)
-        timer_reschedule(gb)
+            cpu_set_mode(gb, CPU_HALTED)
+    elif s.switch_armed:
+        cpu_switch_speed(gb, not pending)
     else:
+        timer_reset_divider(gb, False)
         cpu_freeze(gb, True)
 
 
@@ -126,12 +140,11 @@ cdef void cpu_freeze(Core* gb, bint frozen) noexcept nogil:
     """Enter or leave STOP. A CGB's PPU runs on, in black unless it had its memories at that moment (stop_instr)."""
     cdef State* s = &gb.s
     ppu_sync_scan(gb, s.now)
-    oam_dma_sync(gb, s.now)
     timer_sync(gb, s.now)
     serial_sync(gb, s.now)
     apu_sync(gb)
     s.ppu.dark = frozen and s.cgb and not ppu_vram_locked(gb, False)
-    s.cpu.mode = CPU_STOPPED if frozen else CPU_RUNNING
+    cpu_set_mode(gb, CPU_STOPPED if frozen else CPU_RUNNING)
     s.timer.frozen = frozen
     s.timer.origin = s.now
     screen_rebuild(gb)
@@ -147,10 +160,10 @@ cdef void cpu_lock_up(Core* gb) noexcept nogil:
 
 cdef inline void cpu_wake(Core* gb) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
-    cpu.mode = CPU_RUNNING
+    cpu_set_mode(gb, CPU_RUNNING)
     cpu.pc += cpu.padded
     cpu.padded = False
-    if gb.s.vram_dma.missed:
+    if gb.s.vram_dma.per_hblank:
         vram_dma_wake(gb)
 
 

@@ -16,14 +16,48 @@ cdef inline bint oam_dma_busy(Core* gb) noexcept nogil:
     return gb.s.oam_dma.active | gb.s.oam_dma.queued
 
 
+cdef inline bint oam_dma_paused(Core* gb) noexcept nogil:
+    """The transfer runs on the CPU's clock, which HALT stops."""
+    return gb.s.cpu.mode != CPU_RUNNING and gb.s.cpu.mode != CPU_LOCKED
+
+
+cdef inline int oam_dma_source_bus(Core* gb) noexcept nogil:
+    return BUS_CARTRIDGE if gb.s.oam_dma.page >= 0xE0 else oam_dma_bus(gb, gb.s.oam_dma.page << 8)
+
+
 cdef inline bint oam_dma_conflicts(Core* gb, u32 address) noexcept nogil:
     """Whether the transfer is driving the bus that `address`, below OAM, is on."""
-    return gb.s.oam_dma.active and oam_dma_bus(gb, address) == oam_dma_bus(gb, gb.s.oam_dma.page << 8)
+    return gb.s.oam_dma.active and oam_dma_bus(gb, address) == oam_dma_source_bus(gb)
 
 
 cdef inline u32 oam_dma_index(Core* gb, i64 time) noexcept nogil:
     """The byte on its way at `time`; 160 once all have arrived."""
+    if oam_dma_paused(gb):
+        return gb.s.oam_dma.copied
     return <u32>max(0, min(160, (time - gb.s.oam_dma.start) >> (2 - gb.s.double_speed)))
+
+
+cdef u32 oam_dma_divert(Core* gb, u32 address) noexcept nogil:
+    """A CGB's work RAM has a bus of its own, but takes one address line from a transfer out of the cartridge."""
+    if oam_dma_bus(gb, address) == BUS_WORK and oam_dma_source_bus(gb) == BUS_CARTRIDGE:
+        return address & 0xCFFF | (gb.s.oam_dma.page & 0x10) << 8
+    return address
+
+
+cdef u8 oam_dma_collide(Core* gb, int written) noexcept nogil:
+    """The CPU reads the byte on its way, or with `written` not negative puts its own in that byte's place."""
+    cdef u32 index = oam_dma_index(gb, gb.s.now)
+    cdef u8 value = oam_dma_source(gb, index), stored = value
+    cdef int bus = oam_dma_source_bus(gb)
+    if gb.s.cgb and bus == BUS_VIDEO:
+        stored = 0
+    elif written >= 0 and bus != BUS_WORK:
+        stored = written & value if gb.s.oam_dma.page >= 0xC0 and not gb.s.cgb else written
+    if stored != value:
+        oam_dma_sync(gb, gb.s.now)
+        ppu_store_oam(gb, index, stored)
+        gb.s.oam_dma.copied = index + 1
+    return value
 
 
 cdef u8 oam_dma_source(Core* gb, u32 index) noexcept nogil:
@@ -54,8 +88,15 @@ cdef void oam_dma_sync(Core* gb, i64 time) noexcept nogil:
 
 cdef void oam_dma_schedule(Core* gb) noexcept nogil:
     cdef OamDma* dma = &gb.s.oam_dma
-    cdef i64 end = dma.start + 160 * gb.cycle if dma.active else NEVER
+    cdef i64 end = dma.start + 160 * gb.cycle if dma.active and not oam_dma_paused(gb) else NEVER
     scheduler_set(gb, EVENT_OAM_DMA, min(end, dma.queued_at) if dma.queued else end)
+
+
+cdef void oam_dma_resume(Core* gb) noexcept nogil:
+    """Go on from the bytes copied so far, after the CPU has changed its speed or mode."""
+    if gb.s.oam_dma.active:
+        gb.s.oam_dma.start = gb.s.now - gb.s.oam_dma.copied * gb.cycle
+        oam_dma_schedule(gb)
 
 
 cdef void oam_dma_event(Core* gb, i64 time) noexcept nogil:

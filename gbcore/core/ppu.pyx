@@ -36,8 +36,11 @@ cdef inline int ppu_delay(Ppu* ppu) noexcept nogil:
     return FIRST_LINE_DELAY * ppu.first_line
 
 
-cdef inline void ppu_check_window_line(Ppu* ppu) noexcept nogil:
-    if ppu.line == ppu.wy and ppu.lcdc & LCDC_WINDOW and ppu.line < HEIGHT:
+cdef inline void ppu_check_window_line(Core* gb, int dot) noexcept nogil:
+    """WY is compared all the time, so call this before the line is drawn, and on both sides of a change."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef int line = ppu.line - (dot < (DOT_LY - 1 if ppu.line else DOT_SCAN) << gb.s.double_speed)
+    if line == ppu.wy and ppu.lcdc & LCDC_WINDOW:
         ppu.window_reached = True
 
 
@@ -61,7 +64,6 @@ cdef void ppu_pass_lines(Core* gb, i64 time) noexcept nogil:
         ppu.hblank = ppu.first_line = 0
         if ppu.line == LINES:
             ppu.line = ppu.window_reached = ppu.window_row = 0
-        ppu_check_window_line(ppu)
     gb.predicted_hblank = 0
 
 
@@ -88,15 +90,33 @@ cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
     if not ppu_running(gb):
         return
     cdef int dot = ppu_catch_up(gb, time)
-    if gb.s.ppu.line < HEIGHT and dot > DOT_PIPELINE + ppu_delay(&gb.s.ppu) and dot < ppu_hblank_dot(gb, dot):
+    if gb.s.ppu.line >= HEIGHT:
+        return
+    ppu_check_window_line(gb, dot)
+    if dot > DOT_PIPELINE + ppu_delay(&gb.s.ppu) and dot < ppu_hblank_dot(gb, dot):
         pipeline_run(gb, dot)
+        if gb.predicted_hblank:
+            ppu_forget_prediction(gb, time)
+
+
+cdef void ppu_forget_prediction(Core* gb, i64 time) noexcept nogil:
+    """What is about to change may shorten mode 3, so the events that wait for its end must look again."""
+    gb.predicted_hblank = 0
+    if gb.s.ppu.stat & STAT_HBLANK:
+        scheduler_set(gb, EVENT_STAT, min(gb.events[EVENT_STAT], time + 1))
+    if gb.s.vram_dma.per_hblank:
+        scheduler_set(gb, EVENT_VRAM_DMA, min(gb.events[EVENT_VRAM_DMA], time + 1))
+
+
+cdef inline void ppu_scan_until(Core* gb, i64 time) noexcept nogil:
+    if ppu_running(gb) and gb.s.ppu.line < HEIGHT and not gb.s.ppu.hblank:
+        ppu_scan(gb, <int>(time - gb.s.ppu.line_start))
 
 
 cdef void ppu_sync_scan(Core* gb, i64 time) noexcept nogil:
-    """The same, for what the OAM scan reads too."""
+    """As `ppu_sync`, for what the OAM scan reads too."""
     ppu_sync(gb, time)
-    if ppu_running(gb) and gb.s.ppu.line < HEIGHT and not gb.s.ppu.hblank:
-        ppu_scan(gb, <int>(time - gb.s.ppu.line_start))
+    ppu_scan_until(gb, time)
 
 
 cdef inline i64 ppu_next_time(Ppu* ppu, i64 after, int line, int dot) noexcept nogil:

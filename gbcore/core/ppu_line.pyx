@@ -8,6 +8,7 @@ cdef enum:
 
 cdef inline bint ppu_line_is_plain(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
+    ppu_check_window_line(gb, LINE_DOTS)
     if ppu.pipe.dot or ppu.window_carried or gb.s.oam_dma.active or not gb.fast_paths & FAST_LINES:
         return False
     if not ppu.window_reached or ppu.wx > 166:

@@ -55,7 +55,7 @@ cdef void ppu_scan(Core* gb, int dot) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     cdef Pipeline* pipe = &ppu.pipe
     cdef OamDma* dma = &gb.s.oam_dma
-    cdef int end = min(40, (dot - (3 if gb.s.cgb else 5)) >> 1)
+    cdef int end = min(40, (dot - DOT_SCAN) >> 1)
     cdef int slot
     cdef u64 found
     cdef u8 y, x

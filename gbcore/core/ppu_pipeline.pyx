@@ -41,12 +41,8 @@ cdef void pipeline_start(Core* gb) noexcept nogil:
 
 cdef void pipeline_finish(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    cdef u8* row = &gb.screen.indices[ppu.line * WIDTH]
-    cdef u32 shown = ppu.pipe.shown
     if ppu_showing(gb):
-        if 0 < shown < WIDTH:
-            memset(row + shown, row[shown - 1], WIDTH - shown)
-        screen_paint(gb, ppu.line, row, NULL)
+        screen_paint(gb, ppu.line, &gb.screen.indices[ppu.line * WIDTH], NULL)
     # A DMG matches WX=166 too late for this line, and shows the window over all of the next (Pan Docs, "Window").
     ppu.window_carried = not gb.s.cgb and ppu.window_reached and ppu.lcdc & LCDC_WINDOW and ppu.wx == 166
     if ppu.line == HEIGHT - 1:
@@ -89,6 +85,7 @@ cdef inline u8 pipeline_read_plane(Core* gb) noexcept nogil:
     if unlikely(gb.tile_select_changing):
         if gb.s.ppu.lcdc & LCDC_LOW_TILES:
             return pipe.last_plane
+        pipe.last_plane = gb.s.vram[pipe.address]
         if pipe.tile < 0x80:
             return pipe.tile
     return gb.s.vram[pipe.address]
@@ -111,7 +108,9 @@ cdef inline void pipeline_fetch(Core* gb, u32 dots) noexcept nogil:
     if steps & 16:
         pipeline_address_plane(gb, 1)
     if steps & 32:
-        pipe.high = pipe.last_plane = pipeline_read_plane(gb)
+        pipe.high = pipeline_read_plane(gb)
+        if ppu.lcdc & LCDC_LOW_TILES:
+            pipe.last_plane = pipe.high
         pipe.window_column += pipe.in_window
     pipe.step = min(<u32>FETCH_DONE, pipe.step + dots)
     if pipe.step < FETCH_DONE or pipe.queued:
@@ -134,7 +133,7 @@ cdef inline bint pipeline_check_window(Core* gb) noexcept nogil:
     cdef int wx = ppu.wx, x = pipe.x
     if pipe.in_window:
         # A second match, just as a tile begins, slips in a blank pixel (m3_wx_4_change).
-        if wx == x + 7 and (wx == 0 or not gb.s.cgb) and not pipe.window_fresh and not pipe.step and pipe.queued == 8:
+        if wx == x + 7 and not pipe.window_fresh and not pipe.step and pipe.queued == 8:
             pipe.extra_pixel = True
         return False
     if not ppu.window_reached or not ppu.lcdc & LCDC_WINDOW:
@@ -144,15 +143,12 @@ cdef inline bint pipeline_check_window(Core* gb) noexcept nogil:
             return False
     elif wx > (166 if gb.s.cgb else 165):
         return False
-    elif wx == x + 6 and not gb.s.cgb and not gb.wx_changing:
-        # The match lasts a second dot, by which the LCD is a pixel ahead (m3_lcdc_win_en_change_multiple_wx).
-        pipe.shown -= pipe.shown > 0
-    elif wx != x + 7:
-        return False
+    elif wx != x + 7 and (wx != x + 6 or gb.s.cgb or gb.wx_changing):
+        return False  # on a DMG the match lasts a second dot (m3_lcdc_win_en_change_multiple_wx)
     ppu.window_row += 1
     pipe.in_window = pipe.window_fresh = True
     pipe.window_column = pipe.queued = pipe.step = 0
-    return wx == 0 and ppu.scx & 7 and not gb.s.cgb
+    return wx == 0 and ppu.scx & 7
 
 
 cdef inline bint pipeline_object_due(Core* gb) noexcept nogil:
@@ -168,10 +164,10 @@ cdef void pipeline_read_oam(Core* gb) noexcept nogil:
     """During OAM DMA the PPU gets the word being written instead (strikethrough)."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef u32 offset = 4 * pipe.slots[pipe.next] + 2
-    cdef i64 time = gb.s.ppu.line_start + pipe.dot + gb.cycle
+    cdef i64 time = gb.s.ppu.line_start + pipe.dot
     if gb.s.oam_dma.active:
-        oam_dma_copy(gb, time - gb.cycle)
-        offset = min(<u32>159, oam_dma_index(gb, time - gb.cycle)) & 0xFE
+        oam_dma_copy(gb, time + gb.cycle)
+        offset = min(<u32>159, oam_dma_index(gb, time + gb.cycle)) & 0xFE
     pipe.object_tile = gb.s.oam[offset]
     pipe.object_attributes = gb.s.oam[offset + 1]
 
@@ -214,7 +210,7 @@ cdef void pipeline_object_dot(Core* gb) noexcept nogil:
 cdef inline void pipeline_show(Core* gb, u64 background, u32 count) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     cdef u64 objects = ppu.pipe.objects if ppu.lcdc & LCDC_OBJECTS else 0
-    cdef u8* target = &gb.screen.indices[ppu.line * WIDTH + ppu.pipe.shown]
+    cdef u8* target = &gb.screen.indices[ppu.line * WIDTH + ppu.pipe.x]
     cdef u32 index
     if not ppu.lcdc & LCDC_BACKGROUND:
         background = pixels_without_priority(background) if gb.s.cgb_mode else 0
@@ -241,7 +237,6 @@ cdef inline void pipeline_shift(Core* gb, u32 count) noexcept nogil:
     if pipe.x >= 0:
         if ppu_showing(gb):
             pipeline_show(gb, background, count)
-        pipe.shown += count
     elif pipe.x < -8:
         if pipe.x & 7 == fine or (pipe.window_fresh and pipe.x & 7 == 6 and fine == 7):
             pipe.x = -8
@@ -303,7 +298,6 @@ cdef void pipeline_fields(Walk* w, Pipeline* pipe) noexcept nogil:
     walk_u16(w, "pipeline.address", &pipe.address, 0x3FFF)
     walk_array(w, "pipeline.x", &pipe.x, 2, 1, True)
     walk_require(w, "pipeline.x", X_START <= pipe.x < WIDTH)
-    walk_u8(w, "pipeline.shown", &pipe.shown, max(0, pipe.x) if pipe.dot else 0)
     walk_u8(w, "pipeline.queued", &pipe.queued, 8)
     walk_u8(w, "pipeline.step", &pipe.step, FETCH_DONE)
     walk_u8(w, "pipeline.phase", &pipe.phase, PHASE_HIGH)

@@ -15,25 +15,41 @@ cdef void ppu_write_drawn(Core* gb, u8* register, u8 value, int offset) noexcept
         register[0] = value
 
 
+cdef inline u8 ppu_land(u8 old, u8 value, u8 rising, u8 falling) noexcept nogil:
+    """A register after some of the bits that a write sets, and some of those that it clears, have arrived."""
+    return (old | value & rising) & (value | ~falling)
+
+
 cdef void ppu_write_compared(Core* gb, u8* register, u8 value, int offset) noexcept nogil:
-    """STAT or LYC."""
+    """STAT or LYC. The write and whatever else changes on its dot make one step of the interrupt line."""
     if register[0] == value:
         return
-    cdef i64 time = ppu_reach(gb, offset)
+    cdef i64 time = ppu_reach(gb, offset - 1)
     cdef bint before = ppu_stat_line(gb, time)
     register[0] = value
+    time += not gb.outside
     if not before and ppu_stat_line(gb, time):
         interrupt_request(gb, IRQ_STAT)
     ppu_schedule_stat(gb, time)
 
 
 cdef void ppu_write_stat(Core* gb, u8 value) noexcept nogil:
-    """For a dot, a DMG enables every source (Pan Docs, "Spurious STAT interrupts"); a CGB keeps the old LYC bit."""
+    """A DMG enables every source for a moment (Pan Docs, "Spurious STAT interrupts")."""
     cdef u8* stat = &gb.s.ppu.stat
-    cdef u8 late = STAT_HBLANK if gb.s.double_speed else STAT_LYC
-    if not gb.outside:
-        ppu_write_compared(gb, stat, stat[0] & late | value & ~late if gb.s.cgb else 0x78, 0)
-    ppu_write_compared(gb, stat, value, 1)
+    if gb.outside:
+        ppu_write_compared(gb, stat, value, 0)
+    elif not gb.s.cgb:
+        ppu_write_compared(gb, stat, stat[0] | STAT_SCAN, -1)
+        ppu_write_compared(gb, stat, 0x78, 1)
+        ppu_write_compared(gb, stat, value, 2)
+    elif gb.s.double_speed:
+        ppu_write_compared(gb, stat, ppu_land(stat[0], value, STAT_HBLANK | STAT_SCAN, STAT_VBLANK | STAT_SCAN), 1)
+        ppu_write_compared(gb, stat, value, 2)
+    else:
+        ppu_write_compared(gb, stat, ppu_land(stat[0], value, STAT_HBLANK, 0), 0)
+        ppu_write_compared(gb, stat, ppu_land(stat[0], value, STAT_SCAN, STAT_SCAN), 1)
+        ppu_write_compared(gb, stat, ppu_land(stat[0], value, 0x78, STAT_VBLANK), 2)
+        ppu_write_compared(gb, stat, value, 3)
 
 
 cdef void ppu_write_shades(Core* gb, u32 which, u8 value) noexcept nogil:
@@ -53,7 +69,7 @@ cdef void ppu_write_shades(Core* gb, u32 which, u8 value) noexcept nogil:
 cdef void ppu_write_wx(Core* gb, u8 value) noexcept nogil:
     if gb.s.ppu.wx == value:
         return
-    ppu_write_drawn(gb, &gb.s.ppu.wx, value, gb.s.cgb and not gb.s.double_speed)
+    ppu_write_drawn(gb, &gb.s.ppu.wx, value, gb.s.cgb - gb.s.double_speed)
     if not gb.s.cgb:
         gb.wx_changing = True
         ppu_sync(gb, ppu_reach(gb, 1))
@@ -67,12 +83,11 @@ cdef void ppu_switch(Core* gb, u8 lcdc) noexcept nogil:
     cdef bint before = ppu_stat_line(gb, now)
     if ppu_running(gb):
         ppu.coincidence = ppu_coincidence(gb, ppu_catch_up(gb, now))
-        if gb.s.vram_dma.per_hblank and not vram_dma_in_hblank(gb):
+        if gb.s.vram_dma.per_hblank and not vram_dma_in_hblank(gb, 0):
             gb.s.vram_dma.due = 1
     ppu.lcdc = lcdc
     ppu_place(gb, 0, now - FIRST_LINE_SKIPPED)
     ppu.first_line = ppu.hidden = True
-    ppu_check_window_line(ppu)
     if not before and ppu_stat_line(gb, now):
         interrupt_request(gb, IRQ_STAT)
     gb.deadline = 0
@@ -81,33 +96,63 @@ cdef void ppu_switch(Core* gb, u8 lcdc) noexcept nogil:
         scheduler_set(gb, EVENT_FRAME, now)
 
 
-cdef void ppu_write_lcdc(Core* gb, u8 value) noexcept nogil:
-    cdef Ppu* ppu = &gb.s.ppu
-    cdef u8 changed = ppu.lcdc ^ value, cleared = ppu.lcdc & ~value
+cdef void ppu_step_lcdc(Core* gb, u8 value, int offset) noexcept nogil:
+    cdef u8 changed = gb.s.ppu.lcdc ^ value
     if not changed:
         return
-    if changed & LCDC_ON:
-        ppu_switch(gb, value)
+    cdef i64 time = ppu_reach(gb, offset)
+    ppu_sync(gb, time)
+    if changed & LCDC_TALL:
+        ppu_scan_until(gb, gb.s.now)
+    gb.s.ppu.lcdc = value
+    if changed & LCDC_WINDOW:
+        ppu_sync(gb, time)
+
+
+cdef void ppu_write_lcdc_dmg(Core* gb, u8 value) noexcept nogil:
+    """The fetcher sees the write first. The pixels, but for a line's first, and a starting window lag by a dot."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef u8 early = 0xFF
+    ppu_sync(gb, ppu_reach(gb, -2))
+    if ppu.pipe.x != 0:
+        early ^= LCDC_BACKGROUND | (0 if pipeline_fetching_object(&ppu.pipe) else LCDC_OBJECTS)
+    if ppu.lcdc & ~value & LCDC_WINDOW and ppu.pipe.window_fresh:
+        ppu.pipe.no_gap = True
+    ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, early & ~LCDC_WINDOW, early), -2)
+    ppu_step_lcdc(gb, value, -1)
+
+
+cdef void ppu_write_lcdc_cgb(Core* gb, u8 value) noexcept nogil:
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef u8 fetched = LCDC_BACKGROUND_MAP | LCDC_LOW_TILES
+    cdef bint other_tiles = (ppu.lcdc ^ value) & LCDC_LOW_TILES
+    if gb.s.double_speed:
+        ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, fetched, fetched | LCDC_WINDOW), -1)
+        ppu_step_lcdc(gb, value, 0)
         return
-    if gb.s.cgb:
-        ppu_sync_scan(gb, ppu_reach(gb, 0))
-        ppu.lcdc = value
-        if changed & LCDC_LOW_TILES:
-            gb.tile_select_changing = True
-            ppu_sync(gb, ppu_reach(gb, 1))
-            gb.tile_select_changing = False
-    else:
-        # Switching the background on, and cutting an object short, act a dot before the other bits.
-        ppu_sync_scan(gb, ppu_reach(gb, -2))
-        ppu.lcdc |= value & LCDC_BACKGROUND
-        if ppu.pipe.dot and (ppu.pipe.x == 0 or pipeline_fetching_object(&ppu.pipe)):
-            ppu.lcdc &= ~(cleared & LCDC_OBJECTS)
-        ppu_sync_scan(gb, ppu_reach(gb, -1))
-        if cleared & LCDC_WINDOW and ppu.pipe.window_fresh:
-            ppu.pipe.no_gap = True
-        ppu.lcdc = value
-    if ppu_running(gb):
-        ppu_check_window_line(ppu)
+    ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, 0, LCDC_WINDOW), -2)
+    ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, 0xFF ^ LCDC_WINDOW, 0xFF ^ LCDC_TALL), 0)
+    if other_tiles:
+        gb.tile_select_changing = True
+        ppu_sync(gb, ppu_reach(gb, 1))
+        gb.tile_select_changing = False
+    ppu_step_lcdc(gb, value, 1)
+
+
+cdef void ppu_write_lcdc(Core* gb, u8 value) noexcept nogil:
+    if (gb.s.ppu.lcdc ^ value) & LCDC_ON:
+        ppu_switch(gb, value)
+    elif gb.s.cgb:
+        ppu_write_lcdc_cgb(gb, value)
+    elif gb.s.ppu.lcdc != value:
+        ppu_write_lcdc_dmg(gb, value)
+
+
+cdef void ppu_write_wy(Core* gb, u8 value) noexcept nogil:
+    cdef int offset = 1 if gb.s.double_speed else 4 * gb.s.cgb
+    if gb.s.ppu.wy != value:
+        ppu_write_drawn(gb, &gb.s.ppu.wy, value, offset)
+        ppu_sync(gb, ppu_reach(gb, offset))
 
 
 cdef u8 ppu_read_color(Core* gb, u32 which) noexcept nogil:
@@ -149,16 +194,12 @@ cdef void ppu_write(Core* gb, u8 reg, u8 value) noexcept nogil:
     cdef bint slow_cgb = gb.s.cgb and not gb.s.double_speed
     if reg == 0x40: ppu_write_lcdc(gb, value)
     elif reg == 0x41: ppu_write_stat(gb, value & 0x78)
-    elif reg == 0x42: ppu_write_drawn(gb, &ppu.scy, value, 0 if gb.s.cgb else -1)
-    elif reg == 0x43: ppu_write_drawn(gb, &ppu.scx, value, 0 if slow_cgb else -2)
-    elif reg == 0x45: ppu_write_compared(gb, &ppu.lyc, value, slow_cgb)
+    elif reg == 0x42: ppu_write_drawn(gb, &ppu.scy, value, 0 if slow_cgb else -2)
+    elif reg == 0x43: ppu_write_drawn(gb, &ppu.scx, value, -gb.s.double_speed if gb.s.cgb else -2)
+    elif reg == 0x45: ppu_write_compared(gb, &ppu.lyc, value, 4 if slow_cgb else 2)
     elif reg == 0x46:
         ppu_reach(gb, 0)
         oam_dma_write(gb, value)
     elif reg in (0x47, 0x48, 0x49): ppu_write_shades(gb, reg - 0x47, value)
-    elif reg == 0x4A:
-        if ppu.wy != value:
-            ppu_write_drawn(gb, &ppu.wy, value, 0)
-            if ppu_running(gb):
-                ppu_check_window_line(ppu)
+    elif reg == 0x4A: ppu_write_wy(gb, value)
     elif reg == 0x4B: ppu_write_wx(gb, value)

@@ -9,55 +9,42 @@ cdef enum:
     STAT_LYC = 0x40
 
 cdef enum:
-    DOT_LY_IN_VBLANK = 3
-    DOT_LYC_ZERO = 13  # on line 153, where LY has already gone back to 0
+    DOT_COMPARE = 6  # LYC's interrupt follows the new line
+    DOT_COMPARE_ZERO = 14  # and line 0, during line 153
 
 
 cdef inline int ppu_previous_line(Ppu* ppu) noexcept nogil:
     return ppu.line - 1 if ppu.line else 0
 
 
-cdef inline int ppu_ly_zero_dot(Core* gb) noexcept nogil:
-    return 9 if gb.s.cgb else 7
-
-
-cdef inline int ppu_compare_dot(Core* gb, int line) noexcept nogil:
-    """When LYC starts to be compared with `line`."""
-    return 7 if line == LINES - 1 and not gb.s.cgb else DOT_SCAN
-
-
 cdef u8 ppu_read_ly(Core* gb) noexcept nogil:
+    """LY is 153 for a moment only."""
     cdef Ppu* ppu = &gb.s.ppu
     if not ppu_running(gb):
         return ppu.line
     cdef int dot = ppu_catch_up(gb, gb.s.now)
-    if dot < (DOT_LY if ppu.line < HEIGHT else DOT_LY_IN_VBLANK):
-        return ppu_previous_line(ppu)
-    return 0 if ppu.line == LINES - 1 and dot >= ppu_ly_zero_dot(gb) else ppu.line
+    if dot < DOT_LY:
+        # A CGB that has changed speed can read as it changes, and sees the bits that both values have (lcd-align-ly).
+        return ppu_previous_line(ppu) & (ppu.line if dot >= DOT_LY - <int>gb.cycle // 2 else 0xFF)
+    return 0 if ppu.line == LINES - 1 and dot >= DOT_LY + 4 + gb.s.cgb else ppu.line
 
 
-cdef inline int ppu_compared_line(Core* gb, int dot) noexcept nogil:
-    cdef Ppu* ppu = &gb.s.ppu
-    if dot < ppu_compare_dot(gb, ppu.line):
-        return ppu_previous_line(ppu)
-    return 0 if ppu.line == LINES - 1 and dot >= DOT_LYC_ZERO else ppu.line
-
-
-cdef bint ppu_coincidence(Core* gb, int dot) noexcept nogil:
+cdef inline bint ppu_coincidence(Core* gb, int dot) noexcept nogil:
     """STAT's LY=LYC flag. On a DMG it drops while LY changes, though the interrupt line holds."""
     cdef Ppu* ppu = &gb.s.ppu
-    if dot < DOT_LYC_ZERO and ppu.line and not gb.s.cgb:
-        if (DOT_LY if ppu.line < HEIGHT else 1) <= dot < ppu_compare_dot(gb, ppu.line):
-            return False
-        if ppu.line == LINES - 1 and dot >= 9:
-            return False
-    return ppu_compared_line(gb, dot) == ppu.lyc
+    if dot < DOT_COMPARE - 1 and ppu.line:
+        return ppu.lyc == ppu.line - 1 and (gb.s.cgb or dot < DOT_LY)
+    if ppu.line < LINES - 1:
+        return ppu.lyc == ppu.line
+    if dot < DOT_COMPARE_ZERO - 1:
+        return ppu.lyc == ppu.line and (gb.s.cgb or dot <= DOT_LY + 4)
+    return ppu.lyc == 0
 
 
-cdef u8 ppu_mode(Core* gb, int dot) noexcept nogil:
+cdef inline u8 ppu_mode(Core* gb, int dot) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     if ppu.line >= HEIGHT:
-        return ppu.line > HEIGHT or dot >= DOT_VBLANK
+        return ppu.line > HEIGHT or dot >= DOT_SCAN
     if dot < DOT_SCAN:
         return ppu.line == 0 and (dot < DOT_LY or gb.s.cgb)
     if dot < DOT_DRAW + ppu_delay(ppu):
@@ -73,25 +60,30 @@ cdef u8 ppu_read_stat(Core* gb) noexcept nogil:
     return 0x80 | ppu.stat | ppu_coincidence(gb, dot) << 2 | ppu_mode(gb, dot)
 
 
-cdef u8 ppu_stat_sources(Core* gb, int dot) noexcept nogil:
-    """The conditions that hold, as STAT's enable bits. The scan's is only a pulse as the line begins."""
+cdef inline int ppu_scan_pulse_dot(int line) noexcept nogil:
+    return DOT_LY if line else DOT_COMPARE
+
+
+cdef inline bint ppu_lyc_source(Ppu* ppu, int dot) noexcept nogil:
+    """Line 143's match ends just before VBlank, and so does not block its interrupt."""
+    if dot < DOT_COMPARE:
+        return ppu.lyc == ppu_previous_line(ppu) and (ppu.line != HEIGHT or dot < DOT_COMPARE - 1)
+    return ppu.lyc == (0 if ppu.line == LINES - 1 and dot >= DOT_COMPARE_ZERO else ppu.line)
+
+
+cdef inline u8 ppu_stat_sources(Core* gb, int dot) noexcept nogil:
+    """The conditions that hold, as STAT's enable bits. The scan's is a pulse as a line begins, line 144 included."""
     cdef Ppu* ppu = &gb.s.ppu
-    cdef u8 sources = STAT_LYC if ppu_compared_line(gb, dot) == ppu.lyc else 0
-    if ppu.line > HEIGHT:
-        return sources | STAT_VBLANK
-    if ppu.line == HEIGHT:
-        if dot >= DOT_VBLANK:
+    cdef u8 sources = STAT_LYC if ppu_lyc_source(ppu, dot) else 0
+    if ppu.line >= HEIGHT:
+        if ppu.line > HEIGHT or dot >= DOT_VBLANK:
             return sources | STAT_VBLANK
-        return sources | STAT_HBLANK | (STAT_SCAN if dot >= DOT_LY_IN_VBLANK else 0)
+        return sources | STAT_HBLANK | (STAT_SCAN if dot >= DOT_LY else 0)
     if dot < ppu_scan_pulse_dot(ppu.line):
         return sources | (STAT_HBLANK if ppu.line else STAT_VBLANK)
-    if dot <= DOT_SCAN:
+    if dot <= DOT_COMPARE:
         return sources | STAT_SCAN
     return sources | STAT_HBLANK if dot > ppu_hblank_dot(gb, dot) else sources
-
-
-cdef inline int ppu_scan_pulse_dot(int line) noexcept nogil:
-    return DOT_SCAN if line == 0 else DOT_LY if line < HEIGHT else DOT_LY_IN_VBLANK
 
 
 cdef bint ppu_stat_line(Core* gb, i64 time) noexcept nogil:
@@ -117,9 +109,9 @@ cdef void ppu_schedule_stat(Core* gb, i64 after) noexcept nogil:
             line = line if line <= HEIGHT else 0
             time = min(time, ppu_next_time(ppu, after, line, ppu_scan_pulse_dot(line)))
         if ppu.stat & STAT_LYC and ppu.lyc == 0:
-            time = min(time, ppu_next_time(ppu, after, LINES - 1, DOT_LYC_ZERO))
+            time = min(time, ppu_next_time(ppu, after, LINES - 1, DOT_COMPARE_ZERO))
         elif ppu.stat & STAT_LYC and ppu.lyc < LINES:
-            time = min(time, ppu_next_time(ppu, after, ppu.lyc, ppu_compare_dot(gb, ppu.lyc)))
+            time = min(time, ppu_next_time(ppu, after, ppu.lyc, DOT_COMPARE))
     scheduler_set(gb, EVENT_STAT, time)
 
 
@@ -140,9 +132,11 @@ cdef inline int ppu_visible_dot(Core* gb) noexcept nogil:
 
 cdef bint ppu_vram_locked(Core* gb, bint write) noexcept nogil:
     cdef int dot = ppu_visible_dot(gb)
-    cdef int first = DOT_DRAW if write or gb.s.cgb else DOT_DRAW - 4
-    if gb.s.ppu.first_line:
-        first = DOT_DRAW + FIRST_LINE_DELAY + (3 if gb.s.cgb and not gb.s.double_speed else 0)
+    cdef int first = DOT_DRAW + ppu_delay(&gb.s.ppu)
+    if gb.s.cgb and not gb.s.double_speed:
+        first += 2 + gb.s.ppu.first_line
+    elif not gb.s.cgb and not write and not gb.s.ppu.first_line:
+        first -= 4
     return dot >= first and dot < ppu_hblank_dot(gb, dot) + gb.s.double_speed
 
 
@@ -150,9 +144,9 @@ cdef bint ppu_oam_locked(Core* gb, bint write) noexcept nogil:
     cdef int dot = ppu_visible_dot(gb)
     cdef int first = DOT_LY
     if gb.s.ppu.first_line:
-        first = DOT_DRAW + FIRST_LINE_DELAY
+        first = DOT_DRAW + (0 if write and gb.s.double_speed else FIRST_LINE_DELAY)
     elif write and gb.s.cgb:
-        first = 3 if gb.s.double_speed else 1
+        first -= gb.s.double_speed
     elif write:
         if DOT_DRAW - 4 <= dot < DOT_DRAW:  # a gap between the scan and mode 3 (lcdon_write_timing)
             return False
@@ -162,4 +156,4 @@ cdef bint ppu_oam_locked(Core* gb, bint write) noexcept nogil:
 
 cdef bint ppu_colors_locked(Core* gb) noexcept nogil:
     cdef int dot = ppu_visible_dot(gb)
-    return dot >= DOT_DRAW + 3 and dot < ppu_hblank_dot(gb, dot) + (3 if gb.s.double_speed else 5)
+    return dot >= DOT_DRAW + 3 + gb.s.ppu.first_line and dot < ppu_hblank_dot(gb, dot) + 4 - gb.s.double_speed

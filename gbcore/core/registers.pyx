@@ -78,6 +78,6 @@ cdef class Registers:
         cdef Core* gb = self.allocation.core()
         if gb.s.cpu.mode == CPU_STOPPED:
             cpu_freeze(gb, False)
-        gb.s.cpu.mode = CPU_HALTED if value else CPU_RUNNING
+        cpu_set_mode(gb, CPU_HALTED if value else CPU_RUNNING)
         gb.s.cpu.halt_bug = gb.s.cpu.padded = False
         trace_edit(gb)

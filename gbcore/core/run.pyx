@@ -94,7 +94,7 @@ cdef u32 core_run(Core* gb) noexcept nogil:
 
 
 cdef void core_end_frame(Core* gb) noexcept nogil:
-    if gb.render and not ppu_running(gb):
+    if gb.render and (gb.s.ppu.hidden or not ppu_running(gb)):
         screen_clear(gb)
     apu_end_frame(gb)
     joypad_end_frame(&gb.s.joypad)

@@ -50,7 +50,7 @@ cdef void saving_state_fields(Walk* w, State* s) noexcept nogil:
 cdef void saving_check(Walk* w, Core* gb, State* s) noexcept nogil:
     """What must hold between fields for the machine to run: above all, that no device is far from `now`."""
     cdef i64 now = s.now, dma_dots = 320 if s.double_speed else 640
-    cdef bint lcd_on = s.ppu.lcdc & LCDC_ON
+    cdef bint lcd_on = s.ppu.lcdc & LCDC_ON, asleep = s.cpu.mode not in (CPU_RUNNING, CPU_LOCKED)
     walk_require(w, "now", now >= 0 and s.frames >= 0)
     walk_require(w, "frame_start", s.frame_start <= now)
     walk_require(w, "booting", not s.booting or gb.boot_size)
@@ -58,7 +58,8 @@ cdef void saving_check(Walk* w, Core* gb, State* s) noexcept nogil:
     walk_require(w, "timer.origin", s.timer.origin <= now)
     walk_require(w, "timer.reload_at", not s.timer.reloading or now < s.timer.reload_at <= now + 4)
     walk_require(w, "timer.frozen", s.timer.frozen == (s.cpu.mode == CPU_STOPPED))
-    walk_require(w, "oam_dma.start", not s.oam_dma.active or now - dma_dots < s.oam_dma.start <= now)
+    walk_require(w, "oam_dma.start", not s.oam_dma.active or s.oam_dma.start <= now)
+    walk_require(w, "oam_dma.start", not s.oam_dma.active or asleep or now - dma_dots < s.oam_dma.start)
     walk_require(w, "oam_dma.queued_at", not s.oam_dma.queued or now < s.oam_dma.queued_at <= now + 8)
     walk_require(w, "vram_dma.due", s.cgb or not (s.vram_dma.due or s.vram_dma.per_hblank))
     walk_require(w, "ppu.line_start", not lcd_on or now - LINE_DOTS < s.ppu.line_start <= now)

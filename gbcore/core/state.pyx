@@ -65,7 +65,7 @@ cdef struct VramDma:
     u8 per_hblank  # an HBlank transfer is under way
     u8 due  # blocks to copy before the CPU goes on
     u8 holding  # the bus has been taken for them
-    u8 missed  # an HBlank began while the CPU was halted
+    u8 missed  # the CPU fell asleep outside HBlank
 
 # The work on one line: the OAM scan, then the fetcher and the two pixel queues. All zero between lines.
 cdef struct Pipeline:
@@ -73,7 +73,7 @@ cdef struct Pipeline:
     u16 dot  # the next dot to run, or 0 before the first
     u16 address
     i16 x
-    u8 shown, queued, step, phase
+    u8 queued, step, phase
     u8 tile, attributes, row, low, high, last_plane
     u8 in_window, window_fresh, window_column, extra_pixel, no_gap
     u8 object_tile, object_attributes, object_low
@@ -165,7 +165,9 @@ cdef struct Idle:
     i64 polled_at
     i64 steady_until  # nothing that the probed loop read changes before this
     u32 interval, failures
+    u32 unknown_poll  # the address of a read of LY that is in no loop we know
     bint probing, polling
+    u8 polled
     u32 writes
     u8* places[JOURNAL_SIZE]
     u8 values[JOURNAL_SIZE]

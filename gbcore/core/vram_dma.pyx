@@ -1,7 +1,7 @@
 # The CGB's general-purpose and HBlank DMA (Pan Docs, "LCD VRAM DMA Transfers"). The CPU waits while a block moves.
 
 cdef enum:
-    VRAM_DMA_DELAY = 3  # dots from mode 0 to the request
+    VRAM_DMA_DELAY = 2  # dots from mode 0 to the request
     VRAM_DMA_BLOCK_DOTS = 32
 
 
@@ -16,24 +16,28 @@ cdef void vram_dma_event(Core* gb, i64 time) noexcept nogil:
         if gb.s.cpu.mode == CPU_RUNNING:
             gb.s.vram_dma.due = 1
             gb.deadline = 0
-        else:
-            gb.s.vram_dma.missed = True
     vram_dma_schedule(gb, time)
 
 
-cdef bint vram_dma_in_hblank(Core* gb) noexcept nogil:
-    """Whether this line's request has already been made."""
+cdef bint vram_dma_in_hblank(Core* gb, int overhang) noexcept nogil:
+    """Whether this HBlank's request has been made. It counts until `overhang` dots into the next line."""
     if not ppu_running(gb):
         return True
     cdef int dot = ppu_catch_up(gb, gb.s.now)
-    return gb.s.ppu.line < HEIGHT and dot >= ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY
+    if dot < overhang:
+        return 0 < gb.s.ppu.line <= HEIGHT
+    return gb.s.ppu.line < HEIGHT and ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY <= dot < LINE_DOTS + overhang
+
+
+cdef void vram_dma_sleep(Core* gb) noexcept nogil:
+    scheduler_run(gb, gb.s.now)
+    gb.s.vram_dma.missed = not vram_dma_in_hblank(gb, DOT_SCAN)
 
 
 cdef void vram_dma_wake(Core* gb) noexcept nogil:
-    """A block that HALT held back still moves if its HBlank is not over."""
-    gb.s.vram_dma.missed = False
+    """HALT holds the transfer back. It asks for a block if the CPU fell asleep outside HBlank and wakes within."""
     scheduler_run(gb, gb.s.now)
-    if gb.s.vram_dma.per_hblank and vram_dma_in_hblank(gb):
+    if gb.s.vram_dma.missed and vram_dma_in_hblank(gb, DOT_SCAN):
         gb.s.vram_dma.due = 1
 
 
@@ -80,9 +84,9 @@ cdef void vram_dma_write(Core* gb, u8 reg, u8 value) noexcept nogil:
     else:
         dma.remaining = value & 0x7F
         if value & 0x80:
-            dma.due = vram_dma_in_hblank(gb)
+            dma.due = vram_dma_in_hblank(gb, 0 if gb.s.double_speed else -4)
         else:
-            dma.due = 0 if dma.per_hblank else dma.remaining + 1
+            dma.due = dma.due if dma.per_hblank else dma.remaining + 1
         dma.per_hblank = value >> 7
         gb.deadline = 0
         vram_dma_schedule(gb, gb.s.now)

@@ -1,0 +1,140 @@
+"""Seeded random programs that write to the hardware at random times, and wait in all the ways that games do."""
+
+import random
+
+from gbcore.core import Machine, Mapper
+
+LCDC, STAT, SCY, SCX, LY, LYC, DMA, WY, WX = 0x40, 0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x4A, 0x4B
+FLAG = 0x80  # in HRAM; every interrupt handler changes it
+SUBROUTINE = 0x80
+
+
+def write(register, value):
+    return [0x3E, value, 0xE0, register]
+
+
+def store(address, value):
+    return [0x3E, value, 0xEA, *address.to_bytes(2, "little")]
+
+
+def loop(body, jump=0x20):
+    return [*body, jump, 254 - len(body)]
+
+
+class Pieces:
+    """Each public method gives one piece of machine code."""
+
+    def __init__(self, chance):
+        self._chance = chance
+        self._pick = chance.choice
+
+    def _byte(self):
+        return self._chance.randrange(256)
+
+    def lcdc(self):
+        return write(LCDC, self._byte() | 0x80)
+
+    def lcd_off(self):
+        return write(LCDC, self._byte() & 0x7F) + self.delay() + self.lcdc() if self._byte() < 30 else []
+
+    def drawing(self):
+        return write(self._pick([SCY, SCX, 0x47, 0x48, 0x49]), self._byte())
+
+    def window(self):
+        return write(
+            *self._pick([(WY, self._byte() // 2), (WX, self._pick([0, 7, 166, self._byte(), self._byte() % 9]))])
+        )
+
+    def status(self):
+        return write(*self._pick([(STAT, self._byte()), (LYC, self._pick([0, 144, 153, self._byte() % 154]))]))
+
+    def sound(self):
+        return write(*self._pick([(0x26, 0x80), *[(self._chance.randrange(0x10, 0x40), self._byte())] * 5]))
+
+    def devices(self):
+        return write(self._pick([0x00, 0x01, 0x02, 0x04, 0x05, 0x06, 0x07, 0x0F]), self._byte())
+
+    def interrupts(self):
+        return [*write(0xFF, self._byte() | 1), self._pick([0xF3, 0xFB, 0xFB])]
+
+    def color(self):
+        return write(self._pick([0x4F, 0x68, 0x69, 0x69, 0x6A, 0x6B, 0x6B]), self._byte())
+
+    def vram_dma(self):
+        return write(0x51, self._byte()) + write(0x53, self._byte()) + write(0x55, self._byte() & 0x87)
+
+    def oam_dma(self):
+        return [0xF3, 0x3E, self._pick([0x40, 0x41, 0x42, 0x80, 0xC0]), 0xCD, 0x90, 0xFF]
+
+    def speed_switch(self):
+        return write(0x00, 0x30) + write(0x4D, 1) + [0xF0, 0x4D, 0x3C, 0x28, 2, 0x10, 0] if self._byte() < 12 else []
+
+    def memory(self):
+        start, size = self._pick([(0x8000, 0x1800), (0x9800, 0x800), (0xFE00, 0x100), (0xC000, 0x100), (0xA000, 16)])
+        return store(start + self._chance.randrange(size), self._byte())
+
+    def observe(self):
+        """Fold a register or video memory into D, so that a wrong read shows in the state."""
+        address = self._pick([0xFF00 + self._byte() % 0x78, 0xFF41, 0xFF41, 0xFF44, 0xFF0F, 0x8000, 0xFE00])
+        return [0xFA, *address.to_bytes(2, "little"), 0x82, 0x07, 0x57]
+
+    def touch_oam(self):
+        return [0x21, self._byte(), 0xFE, self._pick([0x23, 0x2A, 0x22, 0x2B])]
+
+    def delay(self):
+        return self._pick([[0] * (self._byte() % 12), [0x3E, self._byte(), *loop([0x3D])]])
+
+    def halt(self):
+        return [*self.lcdc(), *write(0x0F, 0), 0x76, 0x00] if self._byte() < 60 else []
+
+    def poll_ly(self):
+        line = self._pick([0, 144, 152, self._byte() % 152])
+        read = self._pick([[0xF0, LY], [0xFA, LY, 0xFF], [0x7E]])
+        tests = [
+            loop([*read, 0xFE, line]),
+            loop([*read, 0xB8], self._pick([0x20, 0x38])),
+            loop([*read, 0xE6, 7]),
+            loop([*read, 0xB7], self._pick([0x20, 0x28])),
+            loop([*read, 0x00, 0xD6, line]),
+            [0x78, *loop([0xBE])],
+        ]
+        return [0x21, LY, 0xFF, 0x06, line, *self._pick(tests)] if self._byte() < 60 else []
+
+    def poll_stat(self):
+        return loop([0xF0, STAT, 0xE6, self._pick([1, 2, 3])])
+
+    def poll_flag(self):
+        extra = self._pick([[], [0xCD, SUBROUTINE, 0], write(0x00, 0x10) + write(0x00, 0x20), [0xF0, LY]])
+        return [*write(FLAG, 0), 0xFB, *loop([*extra, 0xF0, FLAG, 0xA7], 0x28)] if self._byte() < 40 else []
+
+
+def random_machine(seed, cgb):
+    chance = random.Random(seed)
+    pieces = Pieces(chance)
+    kinds = [getattr(pieces, name) for name in vars(Pieces) if not name.startswith("_")]
+    # Some programs leave much alone, so that lines stay plain and are reused.
+    weights = [chance.choice([0, 0, 1, 6]) for _ in kinds]
+    weights[kinds.index(pieces.delay)] += 3
+    weights[kinds.index(pieces.poll_ly)] += 1
+
+    rom = bytearray(chance.randbytes(0x8000))
+    rom[0x4000:0x4200] = bytes(chance.randrange(180) for _ in range(0x200))  # objects that are on screen
+    for vector in range(0x40, 0x68, 8):
+        rom[vector : vector + 3] = [0xC3, 0x70, 0]
+    handler = [0xF5, *pieces.drawing(), *write(FLAG, 1), 0xF1, chance.choice([0xD9, 0xD9, 0xC9])]
+    rom[0x70 : 0x70 + len(handler)] = handler
+    rom[SUBROUTINE : SUBROUTINE + 3] = [0xC5, 0xC1, 0xC9]
+    rom[0x100:0x103] = [0xC3, 0x50, 0x01]
+    rom[0x143] = chance.choice([0, 0x80, 0x80])
+    code = [byte for kind in chance.choices(kinds, weights, k=chance.choice([20, 300])) for byte in kind()]
+    code = [0x31, 0x00, 0xD0, *write(0xFF, 1), *code, 0xC3, 0x50, 0x01]
+    rom[0x150 : 0x150 + len(code)] = code
+
+    machine = Machine(bytes(rom), Mapper.NONE, 0x2000, cgb=cgb)
+    machine.set_fields({"vram": chance.randbytes(0x4000 if cgb else 0x2000), "ppu.colors": chance.randbytes(128)})
+    machine.memory[0xFE00:0xFEA0] = rom[0x4000:0x40A0]
+    machine.memory[0xFF90:0xFF98] = [0xE0, DMA, 0x3E, 40, *loop([0x3D]), 0xC9]
+    for register, value in [(LCDC, chance.randrange(0x80, 0x100)), (WY, chance.randrange(160)), (0x24, 0x77)]:
+        machine.memory[0xFF00 + register] = value
+    machine.memory[0xFF00 + WX] = chance.choice([0, 7, 166, chance.randrange(170)])
+    return machine

@@ -1,0 +1,93 @@
+"""No short cut, output setting or pause changes what is emulated."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gbcore.core import FRAME_DOTS
+from tests.core.random_programs import random_machine
+
+FRAMES = 8
+ALL_PATHS = 63
+programs = given(seed=st.integers(0, 2**32), cgb=st.booleans())
+many = settings(max_examples=max(300, settings().max_examples))
+
+
+def assert_same_state(left, right):
+    if left.dump(False) != right.dump(False):
+        theirs = right.get_fields()
+        pytest.fail(f"these differ: {[name for name, value in left.get_fields().items() if theirs[name] != value]}")
+
+
+def assert_same_output(left, right):
+    assert left.index_buffer() == right.index_buffer()
+    assert left.rgba_buffer().tobytes() == right.rgba_buffer().tobytes()
+    assert left.scroll_buffer() == right.scroll_buffer()
+    assert left.sample_count == right.sample_count
+    assert left.sample_buffer()[: 4 * left.sample_count] == right.sample_buffer()[: 4 * right.sample_count]
+
+
+@many
+@programs
+def test_short_cuts_change_nothing(seed, cgb):
+    chance = random.Random(seed)
+    fast, slow = random_machine(seed, cgb), random_machine(seed, cgb)
+    slow.fast_paths = chance.choice([0, 0, chance.randrange(ALL_PATHS)])
+    for _ in range(FRAMES):
+        fast.buttons = slow.buttons = chance.randrange(256)
+        fast.tick()
+        slow.tick()
+        assert_same_state(fast, slow)
+        assert_same_output(fast, slow)
+    for _ in range(FRAMES):
+        dots = chance.randrange(FRAME_DOTS // 4)
+        fast.run_dots(dots)
+        slow.run_dots(dots)
+        assert_same_state(fast, slow)
+
+
+@many
+@programs
+def test_picture_and_sound_change_nothing(seed, cgb):
+    chance = random.Random(seed)
+    always, sometimes = random_machine(seed, cgb), random_machine(seed, cgb)
+    for _ in range(FRAMES):
+        render = chance.random() < 0.5
+        always.tick()
+        sometimes.tick(1, render, chance.random() < 0.5)
+        assert_same_state(always, sometimes)
+        if render:
+            assert always.rgba_buffer().tobytes() == sometimes.rgba_buffer().tobytes()
+
+
+@many
+@programs
+def test_saving_and_loading_at_any_cycle_changes_nothing(seed, cgb):
+    chance = random.Random(seed)
+    straight, paused = random_machine(seed, cgb), random_machine(seed, cgb)
+    for _ in range(FRAMES):
+        straight.tick()
+        paused.run_dots(chance.randrange(max(1, straight.dots - paused.dots - 64)))
+        saved, paused = paused.dump(), random_machine(seed, cgb)
+        paused.restore(saved)
+        paused.tick(straight.frame_count - paused.frame_count)
+        assert_same_state(straight, paused)
+        assert_same_output(straight, paused)
+
+
+@many
+@programs
+def test_hooks_steps_and_reads_change_nothing(seed, cgb):
+    chance = random.Random(seed)
+    plain, watched = random_machine(seed, cgb), random_machine(seed, cgb)
+    for address in chance.sample(range(0x150, 0x200), 6):
+        watched.add_hook(0, address, lambda: watched.memory[0xFF00:0xFF80])
+    plain.tick(3)
+    for _ in range(20):
+        if watched.frame_count < 2:
+            watched.step()
+    watched.tick(3 - watched.frame_count)
+    assert_same_state(plain, watched)
+    assert_same_output(plain, watched)
