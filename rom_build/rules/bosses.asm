@@ -175,10 +175,18 @@ FurnaceAi::
 	call SetPose
 	call Middle
 	ld de, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
+	push de
 	call AngleTo
-	ld d, 3
+	ld d, 4 ; a pixel a frame
 	call GoAt
-	ld a, 50
+	pop de
+	call Gap
+	ld a, d
+	cp e
+	jr nc, .arrive
+	ld a, e
+.arrive
+	inc a
 	jp Wait
 .advance
 	ld a, MIND_POSE_SHIELDED_MASK

@@ -1,33 +1,14 @@
-; Running the ten elements: their AI, movement, touching Isaac, and being hurt.
+; Running the ten elements: their AI, movement, and touching Isaac.
 ;
-; An element is named by the low byte of its address, which is also that of its mind and its target.
+; An element's mind and target share the low byte of its address.
 
 INCLUDE "include/game.inc"
-INCLUDE "include/sound.inc"
 
 DEF DECISIONS_PER_FRAME EQU 2 ; further timers run out a frame later, which bounds a frame's work
-DEF STUN_FRAMES EQU 7
 DEF PUSH_ENDS EQU 3 ; the stun left when the knock-back stops
 DEF ISAAC_REACH EQU 5 ; half the side of the square in which he touches things
-DEF TEAR_REACH EQU 3
-DEF SALVAGE_KILLS EQU 8
 
-DEF FIRST_ELEMENT EQU GLOBAL_ELEMENTS
-DEF ELEMENTS_END EQU FIRST_ELEMENT + n_elements * SIZEOF_ELEMENT
 ASSERT ELEMENT_X == 0 && ELEMENT_Y == 1 && ELEMENT_SPEED == 2 && ELEMENT_SHEET == 3 && ELEMENT_HP == 4
-
-; The box in which a tear's middle hits an element, gathered once a frame.
-RSRESET
-DEF TARGET_RIGHT RB
-DEF TARGET_WIDTH RB ; 0 if tears pass it by
-DEF TARGET_BOTTOM RB
-DEF TARGET_HEIGHT RB
-DEF TARGET_MIDDLE_X RB
-DEF TARGET_MIDDLE_Y RB
-
-SECTION "Targets", WRAM0, ALIGN[8, GLOBAL_ELEMENTS]
-
-wTargets: ds n_elements * SIZEOF_ELEMENT
 
 SECTION "Element variables", HRAM
 
@@ -36,8 +17,8 @@ hEnemies:: db ; counted so far in this frame
 hDecisionsLeft: db
 hPhase: db ; what is added to a speed, in 64ths of a pixel, before it is rounded down
 hFlags: db ; of the current element's sheet
-hWidth: db
-hHeight: db
+hWidth:: db
+hHeight:: db
 hSpeed: db
 hTraits: db
 
@@ -48,10 +29,8 @@ ClearElements::
 	ld hl, wMinds
 	ld bc, n_elements * SIZEOF_MIND
 	call ClearBytes
-	ld hl, wTargets
-	ld c, n_elements * SIZEOF_ELEMENT
-	call ClearBytes
 	ldh [hEnemies], a
+	call ClearTargets
 	ld hl, global_.elements
 	ld a, l
 	ldh [hElement], a
@@ -98,6 +77,7 @@ ForEachElement::
 
 ; Once a frame. Destroys all.
 UpdateElements::
+	call ClearTargets
 	xor a
 	ldh [hEnemies], a
 	ld a, DECISIONS_PER_FRAME
@@ -109,10 +89,9 @@ UpdateElements::
 	call LookUp
 	ldh [hPhase], a
 	FOR ELEMENT, FIRST_ELEMENT, ELEMENTS_END, SIZEOF_ELEMENT
-		xor a
-		ld [wTargets - FIRST_ELEMENT + ELEMENT + TARGET_WIDTH], a
 		ld hl, global_ + ELEMENT + ELEMENT_HP
-		or [hl]
+		ld a, [hl]
+		and a
 		ld a, ELEMENT
 		call nz, UpdateElement
 	ENDR
@@ -365,106 +344,6 @@ Move:
 	ld [hl], e
 	ret
 
-; Lets tears hit the element at the point. Destroys a, de, hl.
-SetTarget:
-	ldh a, [hElement]
-	ld l, a
-	ld h, HIGH(wTargets)
-	ldh a, [hWidth]
-	ld d, a
-	add b
-	add TEAR_REACH - 1
-	ld [hl+], a
-	ld a, d
-	add 2 * TEAR_REACH
-	ld [hl+], a
-	ldh a, [hHeight]
-	ld e, a
-	add c
-	add TEAR_REACH - 1
-	ld [hl+], a
-	ld a, e
-	add 2 * TEAR_REACH
-	ld [hl+], a
-	ld a, d
-	rra
-	add b
-	ld [hl+], a
-	ld a, e
-	rra
-	add c
-	ld [hl], a
-	ret
-
-; Out: carry if a tear at the point hits an element, and a = that element. Destroys hl.
-TargetAt::
-	ld h, HIGH(wTargets)
-	FOR ELEMENT, FIRST_ELEMENT, ELEMENTS_END, SIZEOF_ELEMENT
-		ld l, ELEMENT
-		ld a, [hl+]
-		sub b
-		cp [hl]
-		jr nc, :+
-		inc l
-		ld a, [hl+]
-		sub c
-		cp [hl]
-		ld a, ELEMENT
-		ret c
-:
-	ENDR
-	ret
-
-; Out: carry if some target is less than a from the point, counting along the axes; d, e = the nearest one's middle.
-; Destroys a, hl.
-NearestTarget::
-	ld d, a
-	ld e, 0
-	ld h, HIGH(wTargets)
-	ld l, FIRST_ELEMENT + TARGET_WIDTH
-.next
-	ld a, [hl+]
-	inc l
-	inc l
-	and a
-	ld a, [hl+]
-	jr z, .further
-	sub b
-	jr nc, .right
-	cpl
-.right
-	cp d
-	jr nc, .further
-	ldh [hSpeed], a
-	ld a, [hl]
-	sub c
-	jr nc, .below
-	cpl
-.below
-	push hl
-	ld hl, hSpeed
-	add [hl]
-	pop hl
-	cp d
-	jr nc, .further
-	ld d, a
-	ld e, l
-.further
-	ld a, l
-	add SIZEOF_ELEMENT + TARGET_WIDTH - TARGET_MIDDLE_Y
-	ld l, a
-	cp ELEMENTS_END + TARGET_WIDTH
-	jr nz, .next
-	ld a, e
-	and a
-	ret z
-	ld l, e
-	ld a, [hl-]
-	ld e, a
-	ld d, [hl]
-	scf
-	ret
-
 ; Out: hl = the current element's sheet.
 Sheet::
 	point_at ELEMENT, SHEET
@@ -499,88 +378,4 @@ SizeOfSheet::
 	add LOW(SizeTable)
 	ld l, a
 	ld h, HIGH(SizeTable)
-	ret
-
-; Takes d from the current element's hp, and knocks it back at speed e. Destroys all.
-HurtElement::
-	point_at ELEMENT, HP
-	ld a, [hl]
-	sub d
-	jr z, KillElement
-	jr c, KillElement
-	ld [hl-], a
-	ld h, HIGH(wMinds)
-	ASSERT MIND_STUN == ELEMENT_HP - 1
-	ld a, STUN_FRAMES
-	ld [hl+], a
-	ld [hl], e
-	ld a, SFX_HIT
-	call PlayEffect
-	inc l
-	inc l
-	bit MIND_TRAITS_HEAVY_BIT, [hl]
-	ret z
-	dec l
-	dec l
-	ld [hl], 0
-	ret
-
-; Destroys all.
-KillElement:
-	ld a, SFX_KILL
-	call PlayEffect
-	call Middle
-	call AddPuff
-	point_at MIND, KIND
-	ld a, [hl]
-	cp KIND_SLIME
-	call z, SplitSlime
-	call RemoveElement
-	point_at MIND, TRAITS
-	bit MIND_TRAITS_ENEMY_BIT, [hl]
-	ret z
-	bit MIND_TRAITS_BOSS_BIT, [hl]
-	call nz, EndBossFight
-	ld hl, wRun.kills
-	inc [hl]
-	ld a, [hl+]
-	jr nz, .counted
-	inc [hl]
-.counted
-	and SALVAGE_KILLS - 1
-	ret nz
-	has_item SALVAGE
-	ret z
-	ld a, 1
-	call HealIsaac
-	ret c
-	ld a, SFX_HEART
-	jp PlayEffect
-
-; A boss's brood and shots go with it.
-EndBossFight:
-	call Rumble
-	ld a, SFX_BLAST
-	call PlayEffect
-	FOR INDEX, n_ennemy_tears
-		ld hl, global_.ennemy_tears + INDEX * SIZEOF_TEAR + TEAR_DIRECTION
-		res TEAR_DIRECTION_ALIVE_BIT, [hl]
-	ENDR
-	ld hl, .dismiss
-	jp ForEachElement
-.dismiss
-	point_at MIND, TRAITS
-	bit MIND_TRAITS_ENEMY_BIT, [hl]
-	ret z
-	fall_into RemoveElement
-
-; Frees the current element's slot. Destroys hl.
-RemoveElement::
-	point_at ELEMENT, HP
-	ld [hl], 0
-	ld h, HIGH(wTargets)
-	REPT ELEMENT_HP - TARGET_WIDTH
-		dec l
-	ENDR
-	ld [hl], 0
 	ret

@@ -13,16 +13,16 @@ ROOT = SOURCE.parent
 NEEDED = 19
 # The tests of single rules run before the replays, whose snapshots differ in many fields once play has parted.
 SUITE = [f"tests/isaac/test_{name}.py" for name in ("isaac", "elements", "items", "enemies", "rooms", "floors")]
-REPLAYS = ["tests/isaac/test_replays.py", "-k", "not pyboy and not gambaterm and not locked and not mashing"]
+REPLAYS = ["tests/isaac/test_replays.py", "-k", "not pyboy and not gambaterm and not unwritten and not mashing"]
 
 # A file of rom_build/rules, the label after which one line changes, that line before and after, and the field that
 # the first failure must name.
 FAULTS = [
-    ("elements", "HurtElement:", "sub d", "sub e", "hp"),
-    ("elements", "HurtElement:", "jr c, KillElement", "nop", "hp"),
-    ("elements", "KillElement:", "inc [hl]", "nop", "kills"),
+    ("hits", "HurtElement:", "sub d", "sub e", "hp"),
+    ("hits", "HurtElement:", "jr c, KillElement", "nop", "hp"),
+    ("hits", "KillElement:", "inc [hl]", "nop", "kills"),
     ("elements", "Touch:", "call c, Block", "nop", "isaac.x"),
-    ("elements", "; Running", "DEF SALVAGE_KILLS EQU 8", "DEF SALVAGE_KILLS EQU 4", "isaac.hp"),
+    ("hits", "; Finding", "DEF SALVAGE_KILLS EQU 8", "DEF SALVAGE_KILLS EQU 4", "isaac.hp"),
     ("tears", "AddToRing:", "ld [hl], 0", "ld [hl], 1", "issac_tear_pointer"),
     ("tears", "FlyTear:", "jp c, EndTear", "jp z, EndTear", "direction.alive"),
     ("tears", "FlyShot:", "and STOPS_TEARS", "and STOPS_MIST", "isaac.hp"),

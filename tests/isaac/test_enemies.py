@@ -224,12 +224,13 @@ def test_the_furnace_sprays_a_spiral_then_fast_shots_then_frees_a_bat():
 
 def test_the_furnace_can_be_hurt_only_while_it_stands():
     game, boss, mind = meet("furnace")
+    boss.x += 30
     game.play(40)
     game.hit(boss)
     assert boss.hp == 80
     game.until(lambda: mind.pose.frame == 2)
     game.hit(boss)
-    assert boss.hp == 77
+    assert boss.hp == 77 and abs(boss.x - 76) <= 1
 
 
 def test_a_boss_takes_its_brood_along_and_leaves_a_heart_and_a_trapdoor():

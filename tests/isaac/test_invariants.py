@@ -1,0 +1,51 @@
+"""What holds whatever the player presses."""
+
+import random
+
+import pytest
+
+from gbcore.explore import Explorer
+from tests.isaac.arena import Arena
+
+
+def check_counts(gb):
+    memory = gb.structs.global_
+    assert memory.isaac.hp <= gb.structs.run.max_hp
+    assert memory.issac_tear_pointer < 10 and memory.ennemy_tear_pointer < 10
+    assert not gb.memory["global_.isaac__range"] & 0x40
+
+
+def check_isaac_is_in_no_rock(gb):
+    if gb.structs.game.scene.name == "play":
+        isaac = gb.structs.global_.isaac
+        for x, y in (isaac.x + 4, isaac.y + 7), (isaac.x + 11, isaac.y + 14):
+            assert not 28 <= gb.structs.background[y // 8 - 2][x // 8 - 1] < 52
+
+
+def check_elements_are_in_the_room(gb):
+    """But for a lit bomb, which lies where Isaac stood, and that may be a doorway."""
+    for element, mind in zip(gb.structs.global_.elements, gb.structs.minds, strict=True):
+        if element.hp and mind.kind.name != "lit_bomb":
+            assert 16 <= element.x <= 152 and 24 <= element.y <= 126
+
+
+@pytest.mark.parametrize("floor", [1, 4, 6])
+def test_random_play_keeps_the_invariants(floor):
+    game = Arena().descend_to(floor).warp("fight")
+    game.isaac.hp = game.run.max_hp = game.isaac.bombs = 20
+    checks = [check_counts, check_isaac_is_in_no_rock, check_elements_are_in_the_room]
+    explorer = Explorer(game.gb, checks, frames=2000, buttons=["left", "right", "up", "down", "a", "b"])
+    assert [str(failure) for failure in explorer.explore(seeds=range(4), workers=1)] == []
+
+
+def random_run(seed, frames):
+    """The game after random buttons have ended the run, or been pressed for that long."""
+    game, dice = Arena(seed), random.Random(seed)
+    while game.scene not in ("death", "victory") and game.gb.frame_count < frames:
+        game.gb.buttons = dice.getrandbits(6)
+        game.gb.tick(dice.randrange(4, 40), False, False)
+    return game
+
+
+def test_random_buttons_do_not_win():
+    assert {random_run(seed, 36_000).scene for seed in range(1, 11)} <= {"death", "play", "slide"}
