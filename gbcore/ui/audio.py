@@ -46,7 +46,7 @@ class Device:
 
     def __init__(self, rate: int) -> None:
         self._sdl = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
-        spec = _AudioSpec(freq=rate, format=_SDL_S16, channels=2, samples=rate // 100)
+        spec = _AudioSpec(freq=rate, format=_SDL_S16, channels=2, samples=1024)
         with quietly():
             started = self._sdl.SDL_InitSubSystem(_SDL_INIT_AUDIO) == 0
             self._id = self._sdl.SDL_OpenAudioDevice(None, 0, ctypes.byref(spec), None, 0) if started else 0
