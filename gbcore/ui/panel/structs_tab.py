@@ -22,6 +22,7 @@ from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.widgets import Button, Scroll, TextField, below, toolbar
 
 _INDENT = 2 * CHAR
+_NO_SYMBOLS = "No symbols were found, so these are addresses. Put a .sym file beside the ROM to see names."
 _GLOW_FRAMES = 40
 _GLOWS = [theme.mix(theme.PANEL, theme.CHANGED, amount) for amount in (0.34, 0.27, 0.2, 0.13, 0.07)]
 
@@ -115,6 +116,8 @@ class StructsTab(Tab):
         debug = self.gb.debug
         self._badges = [(debug.field_breaks, ("break", theme.BAD)), (debug.frozen, ("frozen", theme.ACCENT))]
         area = self._draw_toolbar(canvas, area)
+        if tree.table.layout.by_address:
+            area = below(area, canvas.paragraph(area, _NO_SYMBOLS) + PAD)
         if self.selected:
             area.height -= self._details.draw(canvas, area, self.selected)
         pinned = [field for path in self.pins if (field := tree.table.get(path))][: area.height // LINE // 2]
@@ -183,10 +186,10 @@ class StructsTab(Tab):
         age = _GLOW_FRAMES if seen.changed_at is None else abs(self.gb.frame_count - seen.changed_at)
         if age < _GLOW_FRAMES:
             glow = _GLOWS[age * len(_GLOWS) // _GLOW_FRAMES]
-            canvas.fill(
-                box if field.is_leaf else Rect(box.x - 3, box.y, 3, box.height),
-                glow if field.is_leaf else theme.mix(glow, theme.CHANGED, 0.4),
-            )
+            if field.is_leaf:
+                canvas.fill(box, glow)
+            else:
+                canvas.fill(Rect(box.x - 3, box.y, 3, box.height), theme.mix(glow, theme.CHANGED, 0.4))
         if field.is_leaf:
             target = box.move_to(width=max(box.width, 6 * CHAR))
             if canvas.region(target, partial(self._edit, field)):
