@@ -26,11 +26,17 @@ def rewind(gb):
     gb.debug.rewind(frames=5)
 
 
+def reset(gb):
+    gb.reset()
+
+
 def load(gb):
     gb.load_state(gb.state_bytes())
 
 
-@pytest.mark.parametrize(("between", "from_state"), [(walk, False), (rewind, False), (edit, True), (load, True)])
+@pytest.mark.parametrize(
+    ("between", "from_state"), [(walk, False), (rewind, False), (reset, False), (edit, True), (load, True)]
+)
 def test_the_replay_leads_to_the_same_memory(rom, between, from_state):
     gb, fresh = GameBoy(rom), GameBoy(rom)
     gb.cartridge_ram()[0] = 42

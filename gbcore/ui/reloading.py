@@ -1,6 +1,6 @@
 """Follows a ROM's files on disk, and its sources if there is a way to build them."""
 
-import threading
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -9,16 +9,21 @@ from gbcore.ui.messages import explain
 from gbcore.ui.watcher import Watcher
 
 _COMPANIONS = (".sym", ".noi", ".map", ".cdb", ".layout.toml")
+_LOOK_EVERY = 0.15
 
 
 class Reloader:
-    """Says when a machine's files hold something new, and how the last build went."""
+    """Says when a machine's files hold something new, and how the last build went.
+
+    These few files are polled, because a watch would not outlast a `make clean` that removes their folder.
+    """
 
     def __init__(self, gb: GameBoy) -> None:
         self._paths = [path for path in (gb.rom.path, *map(gb.rom.beside, _COMPANIONS), *gb.sources) if path]
-        self._contents = self._read()
-        self._changed = threading.Event()
-        self.watchers = [Watcher(self._paths, self._changed.set)] if self._paths else []
+        self._stamps = self._stamps_read = [_stamp(path) for path in self._paths]
+        self._contents = [_fingerprint(path) for path in self._paths]
+        self._next_look = 0.0
+        self.watcher: Watcher | None = None
         self.building = False
         self.problem = ""
         """Why the last build or reload failed, if it did."""
@@ -34,25 +39,34 @@ class Reloader:
             finally:
                 self.building = False
 
-        self.watchers.append(Watcher(paths, build))
+        def fail(error: OSError) -> None:
+            self.problem = f"The sources cannot be watched: {explain(error)}"
+
+        self.watcher = Watcher(paths, build, fail)
 
     def has_news(self) -> bool:
-        """Whether the files differ from when this last said so. During a build they are not looked at."""
-        for watcher in self.watchers:
-            if watcher.failure:
-                self.problem, watcher.failure = f"Files cannot be watched: {explain(watcher.failure)}", None
-        if self.building or not self._changed.is_set():
+        """Whether the files have come to rest with other contents than when this last said so."""
+        if self.building or time.monotonic() < self._next_look:
             return False
-        self._changed.clear()
-        before, self._contents = self._contents, self._read()
-        return before != self._contents
-
-    def _read(self) -> list[int | None]:
-        return [_fingerprint(path) for path in self._paths]
+        self._next_look = time.monotonic() + _LOOK_EVERY
+        before, self._stamps = self._stamps, [_stamp(path) for path in self._paths]
+        if self._stamps != before or self._stamps == self._stamps_read:
+            return False
+        old, self._contents = self._contents, [_fingerprint(path) for path in self._paths]
+        self._stamps_read = self._stamps
+        return old != self._contents
 
     def close(self) -> None:
-        for watcher in self.watchers:
-            watcher.close()
+        if self.watcher:
+            self.watcher.close()
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if path.is_file() else None
 
 
 def _fingerprint(path: Path) -> int | None:

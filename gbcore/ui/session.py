@@ -162,7 +162,7 @@ class Session:
             keeper, self._keeper = self._keeper, None
             self._messages.attempt(keeper.close)
         self._switch(gb, lambda gb: None)
-        self._started, self._playback = None, playback
+        self._playback = playback
         self._warn_of_no_battery()
 
     # Reloading
@@ -194,16 +194,17 @@ class Session:
         else:
             # After two builds in a row with no play between, the moment to come back to is still the first.
             moment = self._moment if self._moment and not self._pressed else self._way_back()
-            self._switch(gb, self._power_on)
-            self._moment, self._pressed, self.offering = moment, False, self._driver is None
+            started = self._switch(gb, self._power_on)
+            self._moment, self._pressed, self.offering = moment, False, started and self._driver is None
 
     def come_back(self) -> None:
         """Play the buttons from before the reload again, on the new build, and pause there."""
         if self._moment is None:
             raise Error("There is nothing to replay until the ROM changes on disk.")
-        self._switch(self.gb.reopened(), self._moment)
-        self._moment, self.offering, self.paused = None, False, True
-        self._messages.tell(f"Back at frame {self.gb.frame_count}, paused")
+        arrived = self._switch(self.gb.reopened(), self._moment)
+        self._moment, self.offering, self.paused = None, False, arrived
+        if arrived:
+            self._messages.tell(f"Back at frame {self.gb.frame_count}, paused")
 
     def _way_back(self) -> Preparation:
         """What brings a machine at power-on, of any build, to the present moment."""
@@ -216,16 +217,14 @@ class Session:
                 apply_battery(gb, gb.rom.cartridge, battery)
                 self._power_on(gb)
                 rest = Replay(replay.buttons[len(replay) - max(0, now - frame) :])
-            else:
-                self._started = None
             playback = Playback(gb, rest, other_build=True)
             _ = gb.debug
             playback.finish()
 
         return redo
 
-    def _switch(self, gb: GameBoy, prepare: Preparation) -> None:
-        """Put `gb`, which is at power-on, in the machine's place, with its battery save and its breaks."""
+    def _switch(self, gb: GameBoy, prepare: Preparation) -> bool:
+        """Put `gb`, at power-on, in the machine's place with its battery save and breaks. False if `prepare` refused."""
         old, keeper = self.gb, self._keeper
         if keeper:
             try:
@@ -236,6 +235,8 @@ class Session:
             apply_battery(gb, gb.rom.cartridge, encode_battery(old, old.rom.cartridge))  # in case the disk is behind
             self.keep_battery()
         self.gb, self._playback, self.paused = gb, None, False
-        prepare(gb)
+        self._started = None
+        prepared = self._messages.attempt(lambda: prepare(gb))
         self.keep_battery(jumped=True)
         gb.debug.copy_breaks(old.debug)
+        return prepared

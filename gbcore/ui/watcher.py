@@ -1,22 +1,23 @@
-"""Notices, on a thread of its own, when files change on disk."""
+"""Notices, on a thread of its own, when source files are saved."""
 
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-_QUIET_MS = 80  # a build writes its files one after another
+_QUIET_MS = 80  # an editor may write a file in several steps
 
 
 class Watcher:
     """Calls `changed` after one of `paths` has changed: a file, which need not exist yet, or anything in a folder."""
 
-    def __init__(self, paths: Iterable[Path], changed: Callable[[], object]) -> None:
+    def __init__(
+        self, paths: Iterable[Path], changed: Callable[[], object], failed: Callable[[OSError], object]
+    ) -> None:
         self._paths = {path.resolve() for path in paths}
-        self._changed = changed
+        self._changed, self._failed = changed, failed
         self._stop = threading.Event()
         self.ready = threading.Event()
         """Set once changes are being noticed."""
-        self.failure: OSError | None = None
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._thread.start()
 
@@ -28,7 +29,7 @@ class Watcher:
         import watchfiles
 
         trees = {path for path in self._paths if path.is_dir()}
-        # A file is watched through its folder, since editors and linkers replace it rather than write to it.
+        # A file is watched through its folder, since editors replace it rather than write to it.
         folders = trees | {path.parent for path in self._paths - trees if path.parent.is_dir()}
         is_source = watchfiles.DefaultFilter()
 
@@ -51,4 +52,4 @@ class Watcher:
                 if changes:
                     self._changed()
         except OSError as error:
-            self.failure = error
+            self._failed(error)

@@ -1,12 +1,15 @@
+import shutil
+
 import pytest
 
-from gbcore import Error
+from gbcore import Error, GameBoy
 from tests.ui import program
 
 
 def watching(user):
     user.press("p")
-    user.wait_until(lambda: all(watcher.ready.is_set() for watcher in user.session.reloader.watchers))
+    if watcher := user.session.reloader.watcher:
+        user.wait_until(watcher.ready.is_set)
     return user.gb
 
 
@@ -35,6 +38,26 @@ def test_a_broken_layout_is_shown_and_a_mended_one_keeps_the_moment(user, rom):
     assert "Not reloaded" not in user.text() and user.line("on_touch")[0] == "Spikes"
     assert user.gb.dump(False) == old.dump(False)
     assert user.gb.debug.timeline.first_frame == 0 and user.session.paused
+
+
+def test_a_folder_that_is_removed_and_built_again_reloads(open_window, tmp_path):
+    user = open_window(program.build(tmp_path / "bin"))
+    old = watching(user)
+    shutil.rmtree(tmp_path / "bin")
+    user.wait_until(lambda: "No such file" in user.text())
+    program.build(tmp_path / "bin", step=2)
+    user.wait_until(lambda: user.gb is not old)
+    assert "No such file" not in user.text()
+
+
+def test_a_starting_state_that_the_new_build_refuses_is_reported(open_window, rom):
+    state = GameBoy(rom).state_bytes()
+    user = open_window(rom, start=lambda gb: gb.load_state(state))
+    program.build(rom.parent, step=2)
+    user.session.reload()
+    user.hold("right", 4)
+    assert "--other-build" in user.app.messages.shown[0].text
+    assert user.gb.structs.hero.x > 24
 
 
 def test_build_errors_are_shown_until_a_build_succeeds(user, rom, tmp_path):
