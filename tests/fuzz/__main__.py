@@ -1,4 +1,4 @@
-"""`make fuzz`: the long fuzzers, on a core built with AddressSanitizer and UBSan in build/sanitized."""
+"""`make fuzz`: the long fuzzers, on a core built with AddressSanitizer and UBSan in build/sanitized. Needs Linux."""
 
 import argparse
 import os

@@ -19,6 +19,14 @@ def _put(register, value):
     return bytes([0x3E, value, 0xE0, register])
 
 
+def _note(rng):
+    """Start a sound channel, often at a very high pitch."""
+    first, period = 0x10 + 5 * rng.randrange(4), 2048 - rng.randint(1, rng.choice([4, 64, 2048]))
+    low = rng.randrange(0x40) if first == 0x1F else period & 0xFF
+    values = [0x80 | _byte(rng), _byte(rng), 0x20 | _byte(rng), low, 0x80 | period >> 8]
+    return _put(0x26, 0x80) + _put(0x25, _byte(rng)) + b"".join(_put(first + n, byte) for n, byte in enumerate(values))
+
+
 def _snippet(rng):
     """A few instructions that work on one device, or wait."""
     kind, value, address = rng.randrange(20), _byte(rng), rng.randbytes(2)
@@ -38,6 +46,8 @@ def _snippet(rng):
         return rng.choice([bytes([0xF0, 0x44, 0xFE, value % 154, 0x38, 0xFA]), b"\xf0\x41\xe6\x02\x20\xfa"])
     if kind == 15:
         return rng.choice([b"\xfb", b"\xf3", _put(0xFF, value | 1) + b"\x76", _put(0x4D, 1) + b"\x10\x00"])
+    if kind == 17:
+        return _note(rng)
     return rng.randbytes(rng.randrange(1, 4)).translate(_TAME) if kind == 16 else bytes(rng.randrange(4))
 
 

@@ -143,7 +143,9 @@ def test_random_roms_under_the_debugger():
         debug.watch(rng.randrange(0xC000, 0xE000), lambda write: None)
         for _ in range(3):
             exercise(gb, rng, 6)
-            rng.choice([debug.call_stack, debug.profile, debug.disassemble, debug.rewind])()
+            rng.choice([debug.call_stack, debug.profile, debug.disassemble])()
+            if rng.random() < 0.3:
+                debug.seek(rng.randint(debug.timeline.first_frame, debug.timeline.last_frame))
             debug.last_write(rng.choice([0xC000, 0xDFFF, 0xFF80, 0xFFFE]))
 
     fuzz(case, 15)

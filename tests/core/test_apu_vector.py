@@ -1,0 +1,43 @@
+"""The mixer's SSE2 loops and their portable twins give the same bytes."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HEADERS = Path(__file__).parents[2] / "gbcore" / "core"
+PROGRAM = r"""
+#include <stdio.h>
+#include "apu_vector.h"
+
+static uint32_t seed = 1, plane[80];
+static int16_t noise(void) { return (int16_t)((seed = seed * 1664525u + 1013904223u) >> 16); }
+
+int main(void) {
+    for (int count = 0; count < 50; count++) {
+        int16_t taps[20], steps[56] = {0}, sides[3][50], out[100];
+        for (int i = 0; i < 20; i++) taps[i] = noise() / 2;
+        for (int i = 0; i < count; i++) steps[3 + i] = noise(), sides[1][i] = noise(), sides[2][i] = noise();
+        vector_add_taps(plane + count, taps, noise());
+        vector_add_steps(plane + 6, steps + 3, count, taps, count % 9);
+        vector_filter(plane, sides[0], count, noise() & 0x7FFF);
+        vector_interleave(out, sides[0], sides[1], sides[2], count);
+        fwrite(out, 4, count, stdout);
+        fwrite(plane, 4, 80, stdout);
+    }
+    return 0;
+}
+"""
+
+
+def test_the_portable_loops_match(tmp_path):
+    compiler = shutil.which("cc") or pytest.skip("needs cc")
+    source, program = tmp_path / "loops.c", tmp_path / "loops"
+    source.write_text(PROGRAM)
+    outputs = []
+    for flags in ([], ["-DGBCORE_PORTABLE"]):
+        subprocess.run([compiler, *flags, f"-I{HEADERS}", source, "-o", program], check=True)
+        outputs.append(subprocess.check_output([program]))
+    assert len(set(outputs[0])) == 256
+    assert outputs[0] == outputs[1]
