@@ -224,7 +224,7 @@ class Session:
         return redo
 
     def _switch(self, gb: GameBoy, prepare: Preparation) -> bool:
-        """Put `gb`, at power-on, in the machine's place with its battery save and breaks. False if `prepare` refused."""
+        """Put `gb`, at power-on, in the machine's place, with its save and breaks. False if `prepare` refused."""
         old, keeper = self.gb, self._keeper
         if keeper:
             try:
