@@ -34,9 +34,11 @@ class Senses:
         self._elements = list(zip(memory.elements, structs.minds, strict=True))
         self._shots = [(tear, tear.direction) for tear in memory.ennemy_tears]
         self._rows = [structs.background[1 + 2 * row] for row in range(ROWS)]
-        self._sizes = [(box.width, box.height) for box in structs.size_table]
+        self._sizes: list[tuple[int, int]] = [(box.width, box.height) for box in structs.size_table]
         first, size = len(bytes(memory)), len(bytes(memory.sheets[0]))
-        self._sheets = {first + index * size: sheet.size for index, sheet in enumerate(structs.extra_sheets)}
+        self._sheets: dict[int, Any] = {
+            first + index * size: sheet.size for index, sheet in enumerate(structs.extra_sheets)
+        }
         self._sheets[0] = memory.sheets[0].size
 
     def feet(self) -> Point:
@@ -49,7 +51,7 @@ class Senses:
         return terrain_of(tiles.translate(CELL_OF_TILE), self.isaac.upgrades.propeller)
 
     def _size(self, element: Any) -> tuple[int, int]:
-        return self._sizes[self._sheets[element.sheet].index]
+        return self._sizes[int(self._sheets[element.sheet].index)]
 
     def threats(self) -> list[Threat]:
         """The enemies and their shots."""
