@@ -1,9 +1,10 @@
-"""The bot finishes runs with buttons alone. tests/benchmarks has its score over a hundred seeds."""
+"""The bot finishes runs with buttons alone. `isaac bot --seeds 1-100` gives its score."""
 
 import pytest
 
 import isaac
 from gbcore import Replay
+from gbcore.explore import random_buttons
 from isaac.bot import Bot, Run, play, runs
 from tests.isaac.arena import BOSSES, Arena
 
@@ -49,3 +50,17 @@ def test_a_death_ends_the_run():
     arena.play(2)
     assert not run.drive()
     assert run.result.outcome == "died"
+
+
+def test_random_buttons_win_none_of_a_hundred_seeds():
+    half_an_hour, without_menus = 30 * 60 * 60, 0x3F
+    endings = []
+    for seed in range(1, 101):
+        gb = isaac.new_game(seed)
+        game = gb.structs.game
+        for gb.buttons in random_buttons(seed, half_an_hour, without_menus):
+            gb.tick(1, False, False)
+            if game.scene.name in ("death", "victory"):
+                endings.append(game.scene.name)
+                break
+    assert "victory" not in endings and len(endings) > 50
