@@ -199,12 +199,6 @@ PutObject::
 	inc c
 	ret
 
-; Out: hl = hl + a, and a = the byte there. Destroys f.
-ByteAt::
-	add_hl_a
-	ld a, [hl]
-	ret
-
 ; Waits for a new press of one of some buttons, and clicks.
 ; In: b = the buttons. Out: a = those pressed. Destroys f.
 AwaitPress::

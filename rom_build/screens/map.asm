@@ -26,7 +26,7 @@ MapScreen::
 .room
 	ld hl, wDungeon.map
 	ld a, c
-	call ByteAt
+	call LookUp
 	ld b, a
 	push bc
 	bit SITE_FLAGS_SEEN_BIT, b
@@ -96,7 +96,7 @@ DrawRoom:
 	ld c, a
 	sla c
 	ld hl, .colours
-	call ByteAt
+	call LookUp
 	ld b, a
 	jp PutObject
 .half

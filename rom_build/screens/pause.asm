@@ -104,7 +104,7 @@ DrawSlot:
 .held
 	ld hl, ItemPalettes
 	ld a, c
-	call ByteAt
+	call LookUp
 	ld b, a
 	ld a, c
 	and %1100
@@ -158,7 +158,7 @@ MoveCursor:
 	jr .counted
 .skip
 	ld a, b
-	call ByteAt
+	call LookUp
 .counted
 	dec c
 	jr nz, .skip

@@ -300,7 +300,7 @@ DrawPicture:
 .tile
 	push hl
 	ld a, TitleColours - TitleMap
-	call ByteAt
+	call LookUp
 	ld b, a
 	pop hl
 	ld a, [hli]
