@@ -91,11 +91,11 @@ cdef inline u8 pipeline_read_plane(Core* gb) noexcept nogil:
     return gb.s.vram[pipe.address]
 
 
-cdef inline void pipeline_fetch(Core* gb, u32 dots) noexcept nogil:
-    """The fetcher's part in the last `dots` dots, in each of which, if there are several, a pixel left."""
+cdef inline void pipeline_fetch(Core* gb, u32 step, u32 dots) noexcept nogil:
+    """The fetcher's part, from `step`, in the last `dots` dots, in each of which, if there are several, a pixel left."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef Pipeline* pipe = &ppu.pipe
-    cdef u32 steps = ((1 << dots) - 1) << pipe.step
+    cdef u32 steps = ((1 << dots) - 1) << step
     if steps & 1:
         pipeline_address_tile(gb, pipe.x + 1 - <int>dots)
     if steps & 2:
@@ -112,7 +112,7 @@ cdef inline void pipeline_fetch(Core* gb, u32 dots) noexcept nogil:
         if ppu.lcdc & LCDC_LOW_TILES:
             pipe.last_plane = pipe.high
         pipe.window_column += pipe.in_window
-    pipe.step = min(<u32>FETCH_DONE, pipe.step + dots)
+    pipe.step = min(<u32>FETCH_DONE, step + dots)
     if pipe.step < FETCH_DONE or pipe.queued:
         return
     if ppu.window_reached and not ppu.lcdc & LCDC_WINDOW and not gb.s.cgb and not pipe.no_gap:
@@ -160,11 +160,11 @@ cdef inline bint pipeline_object_due(Core* gb) noexcept nogil:
     return pipe.next < pipe.count and pipe.xs[pipe.next] == x and (gb.s.ppu.lcdc & LCDC_OBJECTS or gb.s.cgb)
 
 
-cdef void pipeline_read_oam(Core* gb) noexcept nogil:
+cdef void pipeline_read_oam(Core* gb, int dot) noexcept nogil:
     """During OAM DMA the PPU gets the word being written instead (strikethrough)."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef u32 offset = 4 * pipe.slots[pipe.next] + 2
-    cdef i64 time = gb.s.ppu.line_start + pipe.dot
+    cdef i64 time = gb.s.ppu.line_start + dot
     if gb.s.oam_dma.active:
         oam_dma_copy(gb, time + gb.cycle)
         offset = min(<u32>159, oam_dma_index(gb, time + gb.cycle)) & 0xFE
@@ -192,38 +192,46 @@ cdef void pipeline_queue_object(Core* gb) noexcept nogil:
     pipe.next += 1
 
 
-cdef void pipeline_object_dot(Core* gb) noexcept nogil:
+cdef int pipeline_fetch_object(Core* gb, int most) noexcept nogil:
+    """Work on the object that is due for at most that many dots, and return how many were used."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
-    cdef u8 phase = pipe.phase
-    cdef bint waiting = phase == PHASE_WAIT and (pipe.step < FETCH_DONE - 1 or not pipe.queued)
-    if phase <= PHASE_OAM:
-        pipeline_fetch(gb, 1)
-    if phase == PHASE_OAM:
-        pipeline_read_oam(gb)
-    elif phase == PHASE_LOW:
+    cdef int dots = 0
+    cdef bint ready
+    while pipe.phase == PHASE_WAIT and dots < most:
+        ready = pipe.step >= FETCH_DONE - 1 and pipe.queued
+        pipeline_fetch(gb, pipe.step, 1)
+        pipe.phase += ready
+        dots += 1
+    cdef int count = min(most - dots, PHASE_HIGH + 1 - pipe.phase)
+    cdef u32 phases = ((1 << count) - 1) << pipe.phase
+    if phases >> PHASE_OAM & 1:
+        pipeline_read_oam(gb, pipe.dot + dots)
+    if phases >> PHASE_LOW & 1:
         pipe.object_low = pipeline_read_object(gb, 0)
-    elif phase == PHASE_HIGH:
+    pipe.phase += count
+    if pipe.phase > PHASE_HIGH:
         pipeline_queue_object(gb)
-    pipe.phase = PHASE_RESUME if phase == PHASE_HIGH else phase + (not waiting)
+        pipe.phase = PHASE_RESUME
+    return dots + count
 
 
-cdef inline void pipeline_show(Core* gb, u64 background, u32 count) noexcept nogil:
+cdef inline void pipeline_show(Core* gb, u64 pixels, u32 count) noexcept nogil:
+    """Put the next pixels in the picture. All eight are stored, and the next call overwrites those past `count`."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef u64 objects = ppu.pipe.objects if ppu.lcdc & LCDC_OBJECTS else 0
     cdef u8* target = &gb.screen.indices[ppu.line * WIDTH + ppu.pipe.x]
-    cdef u32 index
-    if not ppu.lcdc & LCDC_BACKGROUND:
-        background = pixels_without_priority(background) if gb.s.cgb_mode else 0
+    if unlikely(not ppu.lcdc & LCDC_BACKGROUND):
+        pixels = pixels_without_priority(pixels) if gb.s.cgb_mode else 0
         objects = pixels_without_priority(objects)
-    cdef u64 pixels = pixels_mix(background, objects)
-    for index in range(count):
-        target[index] = pixels & 63 if gb.s.cgb_mode else gb.screen.remap[pixels & 15]
-        pixels >>= 8
-    gb.screen.sources[ppu.line].stamp = 0
-    gb.screen.blank = False
+    if objects:
+        pixels = pixels_mix(pixels, objects)
+    pixels = pixels & EACH_BYTE * 63 if gb.s.cgb_mode else pixels_remap(pixels, gb.screen.remap)
+    if unlikely(ppu.pipe.x > WIDTH - 8):
+        pixels = pixels_choose(EACH_BYTE >> 8 * (8 - count), pixels, load64(target))
+    store64(target, pixels)
 
 
-cdef inline void pipeline_shift(Core* gb, u32 count) noexcept nogil:
+cdef inline void pipeline_shift(Core* gb, u32 count, bint showing) noexcept nogil:
     """Let `count` pixels, at most eight, leave the queues."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef u64 background = 0
@@ -235,26 +243,27 @@ cdef inline void pipeline_shift(Core* gb, u32 count) noexcept nogil:
         pipe.background = background >> 4 * count >> 4 * count
         pipe.queued -= count
     if pipe.x >= 0:
-        if ppu_showing(gb):
+        if showing:
             pipeline_show(gb, background, count)
     elif pipe.x < -8:
         if pipe.x & 7 == fine or (pipe.window_fresh and pipe.x & 7 == 6 and fine == 7):
             pipe.x = -8
         elif pipe.x == -9:
             pipe.x = X_START - 1
-    pipe.objects = pipe.objects >> 4 * count >> 4 * count
-    pipe.owners = pipe.owners >> 4 * count >> 4 * count
+    if pipe.owners:
+        pipe.objects = pipe.objects >> 4 * count >> 4 * count
+        pipe.owners = pipe.owners >> 4 * count >> 4 * count
     pipe.x += count
     pipe.window_fresh = False
 
 
 cdef inline int pipeline_span(Core* gb, int dots) noexcept nogil:
-    """How many pixels can leave together: up to the next tile, object, window match or edge of the picture."""
+    """How many pixels can leave with no checks: up to the next object, window match or edge of the picture."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef int x = pipe.x
     if x < -8 or pipe.extra_pixel or not gb.fast_paths & FAST_LINES:
         return 1
-    dots = min(dots, <int>pipe.queued, (0 if x < 0 else WIDTH) - x)
+    dots = min(dots, (0 if x < 0 else WIDTH) - x)
     if pipe.next < pipe.count:
         dots = min(dots, pipe.xs[pipe.next] - 8 - x)
     if gb.s.ppu.window_reached and gb.s.ppu.wx - 7 >= x:
@@ -262,27 +271,47 @@ cdef inline int pipeline_span(Core* gb, int dots) noexcept nogil:
     return max(1, dots)
 
 
+cdef inline int pipeline_flow(Core* gb, int dots, bint showing) noexcept nogil:
+    """Run up to `dots` dots on each of which a pixel leaves, and return how many that was."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef int left = dots, count
+    while left and pipe.queued:
+        count = min(left, <int>pipe.queued)
+        if count == 8 and not pipe.step:  # a whole tile, for which the compiler drops every test of the step
+            pipeline_shift(gb, 8, showing)
+            pipeline_fetch(gb, 0, 8)
+        else:
+            pipeline_shift(gb, count, showing)
+            pipeline_fetch(gb, pipe.step, count)
+        left -= count
+    return dots - left
+
+
 cdef void pipeline_run(Core* gb, int until) noexcept nogil:
     """Run the dots before `until`, or to the end of the line."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef bint showing = ppu_showing(gb)
     cdef int dots
     if not pipe.dot:
         pipeline_start(gb)
+    if showing:
+        gb.screen.sources[gb.s.ppu.line].stamp = 0
+        gb.screen.blank = False
+    if pipeline_fetching_object(pipe) and not gb.s.ppu.lcdc & LCDC_OBJECTS and not gb.s.cgb and pipe.dot < until:
+        pipe.phase = PHASE_RESUME
     while pipe.dot < until:
         dots = 1
-        if pipeline_fetching_object(pipe) and not gb.s.ppu.lcdc & LCDC_OBJECTS and not gb.s.cgb:
-            pipe.phase = PHASE_RESUME
-        if pipe.phase == PHASE_PIXELS and pipeline_check_window(gb):
+        if pipe.phase == PHASE_PIXELS and gb.s.ppu.window_reached | pipe.in_window and pipeline_check_window(gb):
             pipe.phase = PHASE_RESUME
         elif pipeline_fetching_object(pipe) or pipeline_object_due(gb):
             pipe.phase = max(pipe.phase, <u8>PHASE_WAIT)
-            pipeline_object_dot(gb)
+            dots = pipeline_fetch_object(gb, until - pipe.dot)
+        elif pipe.queued:
+            pipe.phase = PHASE_PIXELS
+            dots = pipeline_flow(gb, pipeline_span(gb, until - pipe.dot), showing)
         else:
             pipe.phase = PHASE_PIXELS
-            if pipe.queued:
-                dots = pipeline_span(gb, until - pipe.dot)
-                pipeline_shift(gb, dots)
-            pipeline_fetch(gb, dots)
+            pipeline_fetch(gb, pipe.step, 1)
         pipe.dot += dots
         if pipe.x >= WIDTH or pipe.dot >= LINE_DOTS:
             pipeline_finish(gb)

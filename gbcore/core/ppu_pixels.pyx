@@ -59,6 +59,18 @@ cdef inline u64 pixels_mix(u64 under, u64 objects) noexcept nogil:
     return pixels_choose(opaque & ~hidden, objects, under) | opaque << 7
 
 
+cdef inline u64 pixels_remap(u64 pixels, const u8* remap) noexcept nogil:
+    """Look up bits 0-3 of each pixel."""
+    cdef u64 low = pixels & EACH_BYTE, high = pixels >> 1 & EACH_BYTE, both = low & high, result = 0
+    cdef int index
+    if not pixels & EACH_BYTE * 12:
+        return (EACH_BYTE ^ (low | high)) * remap[0] | (low ^ both) * remap[1] | (high ^ both) * remap[2] | both * remap[3]
+    for index in range(8):
+        result = result << 8 | remap[pixels >> 56 & 15]
+        pixels <<= 8
+    return result
+
+
 cdef inline u32 pixels_tile_address(u32 lcdc, u32 tile, u32 attributes, u32 y) noexcept nogil:
     """Where in VRAM row `y` of a background tile is."""
     cdef u32 number = tile if lcdc & LCDC_LOW_TILES else (tile ^ 0x80) + 0x80

@@ -37,9 +37,9 @@ cdef void screen_update_color(Core* gb, u32 index) noexcept nogil:
 cdef void screen_update_shades(Core* gb, u32 which) noexcept nogil:
     """On a CGB, BGP, OBP0 and OBP1 choose among the colours of background palette 0 and object palettes 0 and 1."""
     cdef u32 first = 28 + 4 * which if gb.s.cgb and which else 0
-    cdef u32 color
-    for color in range(4):
-        gb.screen.remap[4 * which + color] = first + (gb.s.ppu.shades[which] >> 2 * color & 3)
+    cdef u32 shades = gb.s.ppu.shades[which]
+    shades = ((shades | shades << 6 | shades << 12 | shades << 18) & 0x03030303) + first * 0x01010101
+    memcpy(&gb.screen.remap[4 * which], &shades, 4)
 
 
 cdef void screen_rebuild(Core* gb) noexcept nogil:
