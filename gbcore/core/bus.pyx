@@ -140,6 +140,8 @@ cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
     scheduler_run(gb, gb.s.now)
     if gb.idle.probing or address == 0xFF44:
         idle_note_read(gb, address)
+    if address == 0xFF41:  # what games poll most
+        return ppu_read_stat(gb)
     if address >= 0xFF00:
         return io_read(gb, address & 0xFF)
     if gb.s.oam_dma.active and address < 0xFE00:

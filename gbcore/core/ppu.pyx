@@ -67,13 +67,15 @@ cdef void ppu_pass_lines(Core* gb, i64 time) noexcept nogil:
     gb.predicted_hblank = 0
 
 
-cdef int ppu_hblank_dot(Core* gb, int dot) noexcept nogil:
+cdef inline int ppu_hblank_dot(Core* gb, int dot) noexcept nogil:
     """When mode 0 begins on this visible line, if that is by `dot`; else a later dot that is not past it."""
+    if gb.s.ppu.hblank:
+        return gb.s.ppu.hblank
+    return DOT_HBLANK if dot < DOT_HBLANK else ppu_find_hblank_dot(gb, dot)
+
+
+cdef int ppu_find_hblank_dot(Core* gb, int dot) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    if ppu.hblank:
-        return ppu.hblank
-    if dot < DOT_HBLANK:
-        return DOT_HBLANK
     if not ppu_line_is_plain(gb):
         pipeline_run(gb, dot)
         return ppu.hblank if ppu.hblank else ppu.pipe.dot + WIDTH - max(0, ppu.pipe.x)

@@ -52,7 +52,7 @@ cdef inline u8 ppu_mode(Core* gb, int dot) noexcept nogil:
     return 3 if dot < ppu_hblank_dot(gb, dot) + gb.s.double_speed else 0
 
 
-cdef u8 ppu_read_stat(Core* gb) noexcept nogil:
+cdef inline u8 ppu_read_stat(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     if not ppu_running(gb):
         return 0x80 | ppu.stat | ppu.coincidence << 2

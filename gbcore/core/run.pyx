@@ -51,13 +51,16 @@ cdef inline void core_execute(Core* gb, bint stepping) noexcept nogil:
     cdef Idle* idle = &gb.idle
     gb.deadline = 0 if stepping else gb.next_event
     if not stepping and idle_allowed(gb):
-        if idle.polling:
+        if oam_dma_busy(gb):
+            idle_skip_countdown(gb)
+        elif idle.polling:
             idle.polling = False
             idle_skip_polling(gb)
-        elif gb.s.now >= idle.probe_at:
-            idle_probe(gb)
-            return
-        gb.deadline = min(gb.deadline, idle.probe_at)
+        elif gb.next_event - max(gb.s.now, idle.probe_at) >= PROBE_WORTHWHILE:
+            if gb.s.now >= idle.probe_at:
+                idle_probe(gb)
+                return
+            gb.deadline = idle.probe_at
     cpu_run(gb)
 
 

@@ -165,6 +165,7 @@ cdef struct Idle:
     i64 polled_at
     i64 steady_until  # nothing that the probed loop read changes before this
     u32 interval, failures
+    u32 length  # instructions in the last loop found
     u32 unknown_poll  # the address of a read of LY that is in no loop we know
     bint probing, polling
     u8 polled

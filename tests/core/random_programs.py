@@ -84,6 +84,16 @@ class Pieces:
     def delay(self):
         return self._pick([[0] * (self._byte() % 12), [0x3E, self._byte(), *loop([0x3D])]])
 
+    def countdown(self):
+        padding = self._pick([[], [0x00], [0x18, 0x00]])
+        pair = [
+            0x01,
+            self._byte(),
+            self._byte() % 8,
+            *loop([0x0B, *self._pick([[0x78, 0xB1], [0x79, 0xB0]]), *padding]),
+        ]
+        return self._pick([pair, [0x1E, self._byte(), *loop([*padding, 0x1D, *padding])]]) if self._byte() < 60 else []
+
     def halt(self):
         return [*self.lcdc(), *write(0x0F, 0), 0x76, 0x00] if self._byte() < 60 else []
 
