@@ -23,7 +23,7 @@ lint: .venv/dev
 
 docs: .venv/dev
 	$(BIN)/pdoc --output-directory docs/api gbcore gbcore.gameboy gbcore.core gbcore.structs gbcore.debug \
-		gbcore.output gbcore.compare gbcore.explore gbcore.parallel gbcore.errors gbcore.pyboy isaac
+		gbcore.output gbcore.compare gbcore.explore gbcore.parallel gbcore.files.replay gbcore.errors gbcore.env gbcore.pyboy isaac
 
 conformance: .venv/dev
 	$(BIN)/python -m tests.conformance $(ARGS)

@@ -4,10 +4,9 @@ import copy
 import random
 from functools import partial
 
-from tests.benchmarks.harness import Row, race
-
 import isaac
 from gbcore.core import BUTTONS
+from tests.benchmarks.harness import Row, race
 
 FRAMES = 1800
 FIVE_MINUTES = 5 * 60 * 60

@@ -12,10 +12,9 @@ from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
-from tests.benchmarks.harness import REPEATS, Row, race
-
 from gbcore.files.symbols import Symbols
 from tests.benchmarks import snapshot_tests
+from tests.benchmarks.harness import REPEATS, Row, race
 from tests.benchmarks.snapshot_tests import FRAMES, start_ours, start_pyboy
 
 PEER = "PyBoy 2.8.1"

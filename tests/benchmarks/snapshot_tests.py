@@ -5,10 +5,10 @@ bench_structs.py runs this file under pytest.
 
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension
-from tests.benchmarks.players import RealPyBoy
 
 import isaac
 from gbcore import GameBoy
+from tests.benchmarks.players import RealPyBoy
 
 FRAMES = 600
 SEED = 7

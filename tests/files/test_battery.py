@@ -121,7 +121,7 @@ def test_what_is_no_save_is_refused(walker_rom, tmp_path):
     gb = GameBoy(walker_rom)
     gb.save_state(path := tmp_path / "a.state")
     for call in (gb.load_battery, gb.save_battery):
-        with pytest.raises(Error, match="a.state is a saved state"):
+        with pytest.raises(Error, match=r"a\.state is a saved state"):
             call(path)
     with pytest.raises(Error, match="no battery save"):
         GameBoy(walker(tmp_path, "plain", mapper=0, ram=0)).save_battery()

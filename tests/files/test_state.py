@@ -88,7 +88,7 @@ def test_a_spoiled_state_is_refused_and_changes_nothing(gb, tmp_path, kind):
 def test_another_games_state_is_refused_even_when_asked(gb, tmp_path):
     other = GameBoy(walker(tmp_path, "other", title="OTHER"))
     for other_build in (False, True):
-        with pytest.raises(StateError, match="another game .'WALKER', not 'OTHER'"):
+        with pytest.raises(StateError, match=r"another game \('WALKER', not 'OTHER'"):
             other.load_state(gb.state_bytes(), other_build=other_build)
     assert other.frame_count == 0
 

@@ -30,6 +30,7 @@ def project(tmp_path):
 
 def run(folder, *arguments, plugins=("syrupy",)):
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(Path(__file__).parents[2])}
+    environment.pop("PYTEST_XDIST_WORKER", None)  # or syrupy takes that run for a worker of this one
     options = [f"-p{name}" for name in ("gbcore.testing.plugin", *plugins)]
     command = [sys.executable, "-m", "pytest", *options, *arguments]
     result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=120)
