@@ -2,6 +2,12 @@
 # cython: binding=False, auto_pickle=False, embedsignature=True
 """The emulator core: one extension, built from one included part per device."""
 
+cimport cython
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcmp, memcpy, memmove, memset
+
+from gbcore.errors import Error, InvalidValueError, StateError, UnknownNameError
+
 include "types.pyx"
 include "apu_state.pyx"
 include "state.pyx"

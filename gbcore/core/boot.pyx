@@ -11,7 +11,7 @@ cdef enum:
 
 cdef void boot_power_on(Core* gb, bint cgb, u32 sample_rate) noexcept nogil:
     cdef State* s = &gb.s
-    cdef int event
+    cdef int event, index
     s.cgb = s.cgb_mode = cgb
     s.booting = gb.boot_size != 0
     s.cartridge.rom_bank = 1
@@ -19,7 +19,9 @@ cdef void boot_power_on(Core* gb, bint cgb, u32 sample_rate) noexcept nogil:
     s.oam_dma.register = 0 if cgb else 0xFF
     s.vram_dma.remaining = 0x7F
     s.ppu.shades[1] = s.ppu.shades[2] = 0xFF
-    memset(s.ppu.colors, 0xFF, sizeof(s.ppu.colors))
+    # The boot ROM whitens the background's palettes. The objects' hold noise, which some games are seen by.
+    for index in range(128):
+        s.ppu.colors[index] = 0xFF if index < 64 else index * index * 53 >> 3 & 0xFF
     gb.cycle = 4
     gb.fast_paths = FAST_ALL
     gb.stop_line = HEIGHT

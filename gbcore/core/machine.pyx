@@ -363,9 +363,9 @@ cdef class Machine:
             screen_repaint(gb)
 
     def set_channel_levels(self, levels):
-        cdef bytes table = bytes([checked(level, 8 * c, 8 * c + 7, f"level {c}") for c, level in enumerate(levels[:32])])
-        if len(levels) != 32:
-            raise InvalidValueError(f"a channel has 32 levels, not {len(levels)}")
+        cdef bytes table = bytes([checked(level, 8 * c, 8 * c + 7, f"level {c}") for c, level in enumerate(levels)])
+        if len(table) != 32:
+            raise InvalidValueError(f"a channel has 32 levels, not {len(table)}")
         cdef Core* gb = self.core()
         memcpy(gb.screen.levels, <const u8*>table, 32)
         screen_rebuild(gb)

@@ -37,7 +37,8 @@ cdef class Memory:
             self.poke(bank, checked(where, 0, 0xFFFF, "an address"), checked(value, 0, 0xFF, "a byte"))
             return
         start, count, step = self.span(where)
-        values = [checked(byte, 0, 0xFF, "a byte") for byte in (value if hasattr(value, "__len__") else [value] * count)]
+        given = value if hasattr(value, "__len__") else [value] * count
+        values = [checked(byte, 0, 0xFF, "a byte") for byte in given]
         if len(values) != count:
             raise InvalidValueError(f"{len(values)} values cannot fill {count} addresses")
         self.peek_list(bank, start, count, step)  # refuses a missing bank before anything is written

@@ -92,7 +92,7 @@ cdef inline u8 pipeline_read_plane(Core* gb) noexcept nogil:
 
 
 cdef inline void pipeline_fetch(Core* gb, u32 step, u32 dots) noexcept nogil:
-    """The fetcher's part, from `step`, in the last `dots` dots, in each of which, if there are several, a pixel left."""
+    """The fetcher's part, from `step`, in the last `dots` dots. If those are several, a pixel left in each."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef Pipeline* pipe = &ppu.pipe
     cdef u32 steps = ((1 << dots) - 1) << step

@@ -62,10 +62,11 @@ cdef inline u64 pixels_mix(u64 under, u64 objects) noexcept nogil:
 cdef inline u64 pixels_remap(u64 pixels, const u8* remap) noexcept nogil:
     """Look up bits 0-3 of each pixel."""
     cdef u64 low = pixels & EACH_BYTE, high = pixels >> 1 & EACH_BYTE, both = low & high, result = 0
-    cdef int index
+    cdef u64 neither = EACH_BYTE ^ (low | high)
+    cdef int _pixel
     if not pixels & EACH_BYTE * 12:
-        return (EACH_BYTE ^ (low | high)) * remap[0] | (low ^ both) * remap[1] | (high ^ both) * remap[2] | both * remap[3]
-    for index in range(8):
+        return neither * remap[0] | (low ^ both) * remap[1] | (high ^ both) * remap[2] | both * remap[3]
+    for _pixel in range(8):
         result = result << 8 | remap[pixels >> 56 & 15]
         pixels <<= 8
     return result

@@ -1,11 +1,6 @@
-# Integer types, C library calls and the constants that more than one device uses.
+# Integer types, and the constants that more than one device uses.
 
-cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memcmp, memcpy, memmove, memset
-
-from gbcore.errors import Error, InvalidValueError, StateError, UnknownNameError
 
 ctypedef uint8_t u8
 ctypedef uint16_t u16
