@@ -197,8 +197,13 @@ cdef u32 bus_fetch(Core* gb, u32 address) noexcept nogil:
     return bus_read(gb, address, CORRUPT_READ_AND_STEP)
 
 
-cdef u8 bus_peek(Core* gb, u32 address) noexcept nogil:
+cdef inline u8 bus_peek(Core* gb, u32 address) noexcept nogil:
     """A read from outside, between instructions: it sees through locks, and changes nothing."""
+    cdef const u8* page = gb.mapped[address >> 12]
+    return page[address & 0xFFF] if likely(page != NULL) else bus_peek_slowly(gb, address)
+
+
+cdef u8 bus_peek_slowly(Core* gb, u32 address) noexcept nogil:
     if address < 0xFE00:
         return bus_read_memory(gb, address)
     if bus_in_hram(address):

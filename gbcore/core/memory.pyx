@@ -1,8 +1,10 @@
 # `Memory`: the address space as Python indexes it.
 
 from cpython.list cimport PyList_New, PyList_SET_ITEM
-from cpython.long cimport PyLong_AsLongAndOverflow, PyLong_FromLong
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.ref cimport Py_INCREF
+
+cdef tuple BYTE_VALUES = tuple(range(256))  # quicker than asking Python for each
 
 
 cdef class Memory:
@@ -22,7 +24,7 @@ cdef class Memory:
         if likely(type(key) is int):
             address = PyLong_AsLongAndOverflow(key, &overflow)
             if likely(0 <= address <= 0xFFFF):
-                return bus_peek(self.allocation.core(), address)
+                return BYTE_VALUES[bus_peek(self.allocation.core(), address)]
         bank, where = self.split(key)
         if type(where) is not slice:
             return self.peek(bank, checked(where, 0, 0xFFFF, "an address"))
@@ -102,7 +104,7 @@ cdef class Memory:
         cdef list values = PyList_New(count)
         cdef long index
         for index in range(count):
-            value = PyLong_FromLong(self.peek(bank, start + index * step))
+            value = BYTE_VALUES[self.peek(bank, start + index * step)]
             Py_INCREF(value)
             PyList_SET_ITEM(values, index, value)
         return values

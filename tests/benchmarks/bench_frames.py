@@ -18,7 +18,9 @@ from statistics import geometric_mean
 
 from PIL import Image
 
+import isaac
 from gbcore import Error, GameBoy
+from gbcore.core import BUTTONS
 from tests.benchmarks.harness import REPEATS, Row
 from tests.benchmarks.players import Gambaterm, Ours, RealPyBoy, is_cgb
 from tests.rgbds import assemble
@@ -50,6 +52,28 @@ def common_script():
     chance = random.Random(1)
     directions = [1 << chance.randrange(4) for _ in range(150)]
     return menus, [directions[frame // 20] | (A if frame % 16 < 4 else 0) for frame in range(3000)]
+
+
+def isaac_script():
+    """Buttons that enter a seed and walk into a room with enemies, then those of the fight, for as long as it lasts."""
+
+    def hold(name, frames):
+        return [1 << BUTTONS.index(name)] * frames + [0] * 8
+
+    def fight(door):
+        taps = ["down", "a", *["right"] * 4, *["up"] * 7, "a", "a"]
+        before = [0] * 60 + [held for name in taps for held in hold(name, 4)] + [0] * 90 + hold(door, 130)
+        player = Ours(isaac.ROM)
+        play(player, before)
+        structs = player.gb.structs
+
+        def goes_on(buttons):
+            player.run(buttons, 1)
+            return structs.game.scene.name == "play" and structs.room.enemies
+
+        return before, list(itertools.takewhile(goes_on, [buttons | A for buttons in common_script()[1]]))
+
+    return max(map(fight, ("right", "left", "up", "down")), key=lambda script: len(script[1]))
 
 
 def play(player, buttons):
@@ -113,6 +137,7 @@ def supported(rom):
 
 
 def rows():
+    yield from compare("Isaac in a fight", measure(isaac.ROM, isaac_script()), gambaterm=3, pyboy=5, bare=5)
     if shutil.which("rgbasm"):
         with tempfile.TemporaryDirectory() as folder:
             rom = assemble(Path(__file__).with_name("worst_case.asm").read_text(), folder)

@@ -16,7 +16,7 @@ def is_cgb(rom):
 
 class Ours:
     def __init__(self, rom, output=True):
-        self.gb, self.output = GameBoy(rom.read_bytes()), output
+        self.gb, self.output = GameBoy(rom), output
 
     def run(self, buttons, frames):
         self.gb.buttons = buttons
