@@ -20,7 +20,7 @@ def _field(path: str) -> Any:
 class GameWrapperIsaac(PyBoyGameWrapper):
     """The run's figures, and the 20 by 18 tiles of the screen."""
 
-    cartridge_title = "DRIZZLEWICK"
+    cartridge_title = "ISAAC"
 
     hp = _field("global_.isaac.hp")
     bombs = _field("global_.isaac.bombs")

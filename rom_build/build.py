@@ -16,7 +16,7 @@ VERSION_FILE = "rgbds-version.txt"
 _ASSEMBLE = ("-Weverything", "-Werror")
 _LINK = ("-Weverything", "-Werror", "--wramx", "--pad", "0xFF")
 _HEADER = (
-    *("--validate", "--pad-value", "0xFF", "--title", "DRIZZLEWICK", "--color-compatible", "--non-japanese"),
+    *("--validate", "--pad-value", "0xFF", "--title", "ISAAC", "--color-compatible", "--non-japanese"),
     *("--mbc-type", "MBC5+RAM+BATTERY", "--ram-size", "2"),
 )
 

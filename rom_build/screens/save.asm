@@ -34,7 +34,7 @@ wResumed: db ; 1 while the run being played is the suspended one
 SECTION "Save", ROMX, BANK[SCREENS_BANK]
 
 Signature:
-	db "DZW", SAVE_VERSION
+	db "ISC", SAVE_VERSION
 	ASSERT @ - Signature == SLOT_CHECKSUM
 
 ; What a suspended run is made of.
