@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
 CORE_SOURCES := setup.py $(wildcard gbcore/core/*.pyx gbcore/core/*.h)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: play test lint docs conformance bench fuzz faults rgbds clean
+.PHONY: play test lint docs conformance corpus bench fuzz faults rgbds clean
 
 play: .venv/core
 	$(BIN)/isaac
@@ -27,6 +27,9 @@ docs: .venv/dev
 
 conformance: .venv/dev
 	$(BIN)/python -m tests.conformance $(ARGS)
+
+corpus: .venv/dev
+	$(BIN)/python -m tests.conformance.corpus
 
 bench: .venv/dev rgbds
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -45,8 +45,8 @@ cdef void pipeline_finish(Core* gb) noexcept nogil:
         screen_paint(gb, ppu.line, &gb.screen.indices[ppu.line * WIDTH], NULL)
     # A DMG matches WX=166 too late for this line, and shows the window over all of the next (Pan Docs, "Window").
     ppu.window_carried = not gb.s.cgb and ppu.window_reached and ppu.lcdc & LCDC_WINDOW and ppu.wx == 166
-    if ppu.line == HEIGHT - 1:
-        ppu.window_carried = False
+    if ppu.window_carried and not ppu.pipe.in_window:
+        ppu.window_row += 1
     ppu.hblank = ppu.pipe.dot
     memset(&ppu.pipe, 0, sizeof(Pipeline))
 

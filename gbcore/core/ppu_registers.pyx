@@ -59,8 +59,9 @@ cdef void ppu_write_shades(Core* gb, u32 which, u8 value) noexcept nogil:
     if gb.s.cgb:
         ppu_write_drawn(gb, register, value, 0 if gb.s.double_speed else -2)
     else:
-        # One pixel sees the old and the new bits together (m3_bgp_change).
-        ppu_write_drawn(gb, register, register[0] | value, -2)
+        # One pixel, unless it is a line's first, sees the old and the new bits together (m3_bgp_change).
+        ppu_sync(gb, ppu_reach(gb, -2))
+        register[0] = register[0] | value if gb.s.ppu.pipe.x else value
         screen_update_shades(gb, which)
         ppu_write_drawn(gb, register, value, -1)
     screen_update_shades(gb, which)
