@@ -266,7 +266,7 @@ cdef inline int pipeline_span(Core* gb, int dots) noexcept nogil:
     dots = min(dots, (0 if x < 0 else WIDTH) - x)
     if pipe.next < pipe.count:
         dots = min(dots, pipe.xs[pipe.next] - 8 - x)
-    if gb.s.ppu.window_reached and gb.s.ppu.wx - 7 >= x:
+    if gb.s.ppu.window_reached | pipe.in_window and gb.s.ppu.wx - 7 >= x:
         dots = min(dots, gb.s.ppu.wx - 7 - x)
     return max(1, dots)
 
