@@ -1,11 +1,13 @@
 # Each target sets up what it needs, in .venv and .tools.
-PYTHON ?= python3
+PYTHON ?= $(shell for name in python3 python3.11 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
 
 CORE_SOURCES := setup.py $(wildcard gbcore/core/*.pyx gbcore/core/*.h)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+.DELETE_ON_ERROR:
 .PHONY: play test lint docs conformance corpus bench fuzz faults rgbds clean
 
 play: .venv/core
@@ -48,8 +50,7 @@ clean:
 	rm -rf .venv .tools build dist docs/api gbcore/core/*.so *.egg-info
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "gbcore needs Python 3.11 or later; try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(or $(PYTHON),$(error gbcore needs Python 3.11 or later; name it with make PYTHON=PATH)) -m venv .venv
 
 .venv/core: pyproject.toml $(CORE_SOURCES) | $(BIN)/python
 	@echo "Installing the dependencies and compiling the core; this takes a minute or two."
