@@ -146,7 +146,10 @@ def explore(
     layout: LayoutFile = None,
     other_build: OtherBuild = False,
 ) -> None:
-    """Play random buttons against invariants and lock-ups, and shrink what fails. Exit status 1 if something does."""
+    """Find bugs with random buttons.
+
+    Each broken invariant or lock-up is shrunk to a short replay. Exit status 1 if there is one.
+    """
     from gbcore.explore import Explorer, load_invariants
 
     opening, runs = _opening(replay, state), parse_seeds(seeds)

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeAlias
 from gbcore.core import BUTTONS
 from gbcore.errors import Error, InvalidValueError, LockUpWarning
 from gbcore.files.disk import StrPath
-from gbcore.files.replay import MAX_FRAMES, Replay
+from gbcore.files.replay import BUTTON_BITS, MAX_FRAMES, Replay
 from gbcore.gameboy import GameBoy
 from gbcore.hangs import find_hang
 from gbcore.parallel import run_jobs
@@ -31,7 +31,6 @@ Progress: TypeAlias = Callable[[Iterable[Any], int, str], Iterable[Any]]
 LOCK_UP = "lock-up"
 _HANG_INTERVAL = 16  # frames between looks for a hang
 _SHRINK_FRAMES = 1_500_000  # the most that shrinking one failure plays; a count, so that results repeat
-_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
 
 
 class _Fault(NamedTuple):
@@ -83,11 +82,11 @@ class Explorer:
         other_build: bool = False,
     ) -> None:
         names = {name.strip().lower() for name in buttons or BUTTONS}
-        if unknown := sorted(names - _BITS.keys()):
+        if unknown := sorted(names - BUTTON_BITS.keys()):
             raise InvalidValueError(f"{unknown[0]!r} is not a button; use {', '.join(BUTTONS)}.")
         if not 0 < frames <= MAX_FRAMES:
             raise InvalidValueError(f"A run cannot have {frames:,} frames; give from 1 to {MAX_FRAMES:,}.")
-        self._frames, self._allowed = frames, sum(_BITS[name] for name in names)
+        self._frames, self._allowed = frames, sum(BUTTON_BITS[name] for name in names)
         self._invariants = [(each, len(inspect.signature(each).parameters) > 1) for each in invariants]
         self._start = copy.copy(gb)
         opening = Replay(b"") if opening is None else opening if isinstance(opening, Replay) else Replay.load(opening)
@@ -169,7 +168,7 @@ def _simplifications(length: int) -> Iterator[tuple[Callable[[bytes], bytes], in
     size = 1 << length.bit_length()
     while size:
         yield (lambda stretch: b""), size
-        for keep in (0, *(0xFF ^ bit for bit in _BITS.values())):
+        for keep in (0, *(0xFF ^ bit for bit in BUTTON_BITS.values())):
             table = bytes(mask & keep for mask in range(256))
             yield methodcaller("translate", table), size
         size //= 2
@@ -188,8 +187,7 @@ def _breach(check: Invariant, arguments: tuple[Any, ...]) -> str | None:
     try:
         result = check(*arguments)
     except AssertionError as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return str(error) or f"the assert in {Path(place.filename).name}, line {place.lineno}, failed"
+        return str(error) or f"an assert failed{_place(error)}"
     except Exception as error:
         raise _mistake(f"The invariant {_name(check)}", error) from error
     return None if result is None or result else f"it returned {result!r}"
@@ -197,9 +195,13 @@ def _breach(check: Invariant, arguments: tuple[Any, ...]) -> str | None:
 
 def _mistake(subject: str, error: Exception) -> Error:
     """A refusal for an exception in the user's code."""
+    return Error(f"{subject} raised {type(error).__name__}{_place(error)}: {error}")
+
+
+def _place(error: Exception) -> str:
+    """The line of the user's file. A worker does not know the file's name."""
     frames = traceback.extract_tb(error.__traceback__)
-    place = next((f" in line {f.lineno}" for f in frames if f.filename != __file__ and "runpy" not in f.filename), "")
-    return Error(f"{subject} raised {type(error).__name__}{place}: {error}")
+    return next((f" in line {f.lineno}" for f in frames if f.filename != __file__ and "runpy" not in f.filename), "")
 
 
 def random_buttons(seed: int, frames: int, allowed: int = 0xFF) -> bytes:
@@ -207,12 +209,12 @@ def random_buttons(seed: int, frames: int, allowed: int = 0xFF) -> bytes:
     chance = random.Random(seed).random  # the one method whose numbers Python keeps from release to release
     buttons = bytearray()
     while len(buttons) < frames:
-        held = (0, _BITS["left"], _BITS["right"])[int(chance() * 3)]
-        held |= (0, _BITS["up"], _BITS["down"])[int(chance() * 3)]
-        held |= _BITS["a"] * (chance() < 0.4) | _BITS["b"] * (chance() < 0.2)
+        held = (0, BUTTON_BITS["left"], BUTTON_BITS["right"])[int(chance() * 3)]
+        held |= (0, BUTTON_BITS["up"], BUTTON_BITS["down"])[int(chance() * 3)]
+        held |= BUTTON_BITS["a"] * (chance() < 0.4) | BUTTON_BITS["b"] * (chance() < 0.2)
         buttons += bytes([held & allowed]) * (1 + int(chance() ** 3 * 90))
         if chance() < 0.15:  # mostly two taps, so that a pause or a menu is left again
-            tap = _BITS["start" if chance() < 0.7 else "select"] & allowed
+            tap = BUTTON_BITS["start" if chance() < 0.7 else "select"] & allowed
             buttons += (bytes([tap]) * 2 + bytes(2 + int(chance() * 14))) * (1 if chance() < 0.25 else 2)
     return bytes(buttons[:frames])
 

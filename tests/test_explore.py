@@ -44,6 +44,13 @@ def test_a_broken_invariant_is_shrunk_to_the_buttons_that_matter(walker_rom, tmp
     assert len({path.read_bytes() for path in tmp_path.glob("failures/*")}) == 1
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_bare_assert_is_told_by_its_line(walker_rom, tmp_path, workers):
+    (tmp_path / "rules.py").write_text("def check_x(gb):\n    assert gb.frame_count < 3")
+    result = gbcore("explore", walker_rom, "--invariants", "rules.py", "--seeds", 1, "--workers", workers)
+    assert result.stdout.startswith("check_x in frame 2: an assert failed in line 2 (1 run,")
+
+
 def test_a_sound_game_passes(walker_rom, tmp_path):
     options = "--seeds", "1-3", "--frames", 300, "--buttons", "left,A,b", "--workers", 1
     result = gbcore("explore", walker_rom, "--invariants", "rules.py", *options)

@@ -19,7 +19,7 @@ FORMAT_VERSION = 1
 MAX_REPLAY_SIZE = 64 * MIB
 MAX_FRAMES = 10_000_000
 
-_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
+BUTTON_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
 _SETTINGS = ("gbcore", "model", "counter", "frames", "state", "battery")
 _PRESS = re.compile(r"([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?(?:[\s:,]+(.*))?")
 _LINE = re.compile(r"([^#;\r\n]*)[^\r\n]*(?:\r\n?|\n|$)")  # its group leaves out the comment
@@ -104,7 +104,7 @@ class Replay:
             yield end, 0
 
     def _lines(self) -> Iterator[str]:
-        names = [" ".join(name for name, bit in _BITS.items() if mask & bit) for mask in range(256)]
+        names = [" ".join(name for name, bit in BUTTON_BITS.items() if mask & bit) for mask in range(256)]
         start = 0
         for stop, mask in self.stretches(len(self)):
             if mask:
@@ -136,9 +136,9 @@ class _Parser:
         if (mask := self._known.get(names)) is None:
             mask = 0
             for name in re.findall(r"[^\s,+]+", names.lower()) or [""]:
-                if name not in _BITS:
+                if name not in BUTTON_BITS:
                     raise ReplayError(f"{name[:40]!r} is not a button; use {', '.join(BUTTONS)}.")
-                mask |= _BITS[name]
+                mask |= BUTTON_BITS[name]
             if len(self._known) < 1024:
                 self._known[names] = mask
         if first >= len(self._in_order):
@@ -171,7 +171,7 @@ class _Parser:
         buttons = self._in_order
         length = max([int(self.settings.get("frames", 0)), *(press >> 8 & 0xFFFFFF for press in self._overlaps)])
         buttons += bytes(max(0, length - len(buttons)))
-        for bit in _BITS.values():
+        for bit in BUTTON_BITS.values():
             with_bit, done = bytes(mask | bit for mask in range(256)), 0
             for press in sorted(press for press in self._overlaps if press & bit):
                 start, end = max(done, press >> 32), press >> 8 & 0xFFFFFF  # no frame is visited twice
