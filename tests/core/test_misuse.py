@@ -168,7 +168,7 @@ def test_a_machine_that_was_never_set_up_raises():
 
 
 GROWTH = """
-import copy, resource, sys
+import copy, gc, resource, sys
 from gbcore import GameBoy
 
 def peak_after(gb, frames):
@@ -179,6 +179,7 @@ def peak_after(gb, frames):
             gb.tick()
             gb.memory[0xC000:0xC100], gb.sound.ndarray, gb.screen.ndarray
         gb.load_state(copy.deepcopy(gb).state_bytes())
+        gc.collect(1)  # a machine and its `memory` refer to each other, so the copy waits for the collector
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 gb = GameBoy(sys.argv[1])
