@@ -127,7 +127,9 @@ def _sound_registers(f: _Fields) -> bytes:
 
 
 def _mapper_writes(f: _Fields, mapper: Mapper) -> list[tuple[int, int]]:
-    low, high = f.get("bank_low", f["rom_bank"]), f.get("bank_high", f["ram_bank"] | 8 * f.get("rumbling", 0))
+    low, high = f["rom_bank"], f["ram_bank"] | 8 * f.get("rumbling", 0)
+    if "bank_low" in f:  # an MBC1's own registers
+        low, high = f["bank_low"], f["bank_high"]
     return mapper_writes(mapper, f["ram_enabled"], low, high, f["mode"])
 
 

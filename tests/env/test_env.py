@@ -59,7 +59,7 @@ def test_observations_are_the_fields_values(gb):
 
 
 def test_pixels_are_a_copy_of_the_picture(gb):
-    env = make(gb)
+    env = make(gb, start=None)
     first = env.reset()[0]
     second = env.step(0)[0]
     assert np.array_equal(first, gb.screen.ndarray[..., :3])

@@ -251,7 +251,7 @@ def test_the_window_feeds_the_game_and_closes(ours, monkeypatch):
     import pygame
 
     with ours.start(window="OpenGL") as pyboy:
-        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RETURN))
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0))
         assert pyboy.tick() and pyboy.tick() and pyboy.memory[BUTTONS] == 8
         pygame.event.post(pygame.event.Event(pygame.QUIT))
         assert pyboy.tick() and not pyboy.tick()
