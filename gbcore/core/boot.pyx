@@ -99,7 +99,6 @@ cdef void boot_skip(Core* gb) noexcept nogil:
         cpu.a, cpu.f, cpu.d, cpu.e, cpu.hl = 0x11, 0x80, 0xFF, 0x56, 0x000D
         s.key0 = gb.rom[HEADER_CGB]
         s.serial.control = 3
-        s.joypad.select = 0x30
         s.ppu.color_index[0], s.ppu.color_index[1] = 0x80, 0x81
         boot_set_phase(gb, 144, 172, 0x1EA0)
     else:

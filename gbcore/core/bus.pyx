@@ -33,13 +33,17 @@ cdef void bus_map_rom_bank(Core* gb) noexcept nogil:
     bus_map_pages(gb, 4, 4, gb.rom + (cartridge_rom_bank(gb, True) << 14), False)
 
 
-cdef void bus_map_cartridge(Core* gb) noexcept nogil:
+cdef void bus_map_cartridge_ram(Core* gb) noexcept nogil:
     cdef bint whole = cartridge_ram_selected(gb) and gb.ram_size >= 0x2000
+    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, True)
+
+
+cdef void bus_map_cartridge(Core* gb) noexcept nogil:
     bus_map_pages(gb, 0, 4, gb.rom + (cartridge_rom_bank(gb, False) << 14), False)
     if gb.s.booting:
         bus_map_pages(gb, 0, 1, NULL, False)
     bus_map_rom_bank(gb)
-    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, True)
+    bus_map_cartridge_ram(gb)
 
 
 cdef void bus_map_vram(Core* gb) noexcept nogil:
@@ -116,7 +120,7 @@ cdef void bus_write_oam(Core* gb, u32 address, u8 value) noexcept nogil:
         ppu_store_oam(gb, address & 0xFF, value)
 
 
-cdef bint bus_refuses(Core* gb, u32 address, bint write, int corruption) noexcept nogil:
+cdef inline bint bus_refuses(Core* gb, u32 address, bint write, int corruption) noexcept nogil:
     """Whether the PPU or a transfer keeps the CPU out of VRAM or OAM."""
     cdef bint locked = False
     if address >= 0xFE00:
@@ -178,7 +182,7 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
                 return
             oam_dma_sync(gb, gb.s.now)
             address = oam_dma_divert(gb, address)
-        if bus_refuses(gb, address, True, CORRUPT_WRITE):
+        if address >= 0x8000 and bus_refuses(gb, address, True, CORRUPT_WRITE):
             return
         if address >= 0xFE00:
             bus_write_oam(gb, address, value)

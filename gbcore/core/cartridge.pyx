@@ -85,17 +85,13 @@ cdef void cartridge_command(Core* gb, u32 address, u8 value) noexcept nogil:
         register = address >> 8 & 1
         value &= 15
 
+    cdef Cartridge before = c[0]
     if register == 0:
         c.ram_enabled = value & 15 == 10
+    elif register == 1 and gb.mapper != MAPPER_MBC5:
+        c.rom_bank = value & (0x1F if cartridge_is_mbc1(gb) else 0x7F if gb.mapper == MAPPER_MBC3 else 0xFF)
     elif register == 1:
-        if not gb.mapper == MAPPER_MBC5:
-            c.rom_bank = value & (0x1F if cartridge_is_mbc1(gb) else 0x7F if gb.mapper == MAPPER_MBC3 else 0xFF)
-        elif address < 0x3000:
-            c.rom_bank = c.rom_bank & 0x100 | value
-        else:
-            c.rom_bank = c.rom_bank & 0xFF | (value & 1) << 8
-        bus_map_rom_bank(gb)
-        return
+        c.rom_bank = c.rom_bank & 0x100 | value if address < 0x3000 else c.rom_bank & 0xFF | (value & 1) << 8
     elif register == 2:
         c.ram_bank = value & (3 if cartridge_is_mbc1(gb) else 7 if gb.has_rumble else 15)
         c.motor = gb.has_rumble and value & 8 != 0
@@ -103,7 +99,13 @@ cdef void cartridge_command(Core* gb, u32 address, u8 value) noexcept nogil:
         c.mode = value & 1
     elif gb.has_clock:
         clock_latch(gb)  # any write does (latch-rtc-test)
-    bus_map_cartridge(gb)
+
+    if c.rom_bank != before.rom_bank:
+        bus_map_rom_bank(gb)
+    elif cartridge_is_mbc1(gb) and (c.ram_bank != before.ram_bank or c.mode != before.mode):
+        bus_map_cartridge(gb)
+    elif c.ram_bank != before.ram_bank or c.ram_enabled != before.ram_enabled:
+        bus_map_cartridge_ram(gb)
 
 
 cdef void cartridge_fields(Walk* w, Cartridge* c) noexcept nogil:

@@ -22,8 +22,10 @@ cdef inline void idle_give_up(Core* gb) noexcept nogil:
 
 cdef void idle_note_read(Core* gb, u32 address) noexcept nogil:
     cdef Idle* idle = &gb.idle
+    cdef bint tight
     if address == 0xFF44:
-        if gb.s.now - idle.polled_at <= POLL_LONGEST and gb.instruction_pc != idle.unknown_poll:
+        tight = gb.s.now - idle.polled_at <= POLL_LONGEST
+        if tight and gb.s.now >= idle.next_poll and gb.instruction_pc != idle.unknown_poll:
             idle.polling = True
             idle.polled = ppu_read_ly(gb)
             gb.deadline = 0

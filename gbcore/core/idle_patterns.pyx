@@ -70,6 +70,7 @@ cdef void idle_skip_polling(Core* gb) noexcept nogil:
     cdef u32 line = ppu.line
     cdef bint sees_change = (gb.s.now - ppu.line_start) & gb.cycle // 2  # see ppu_read_ly
     if not idle_poll_goes_on(&poll, gb.idle.polled):
+        gb.idle.next_poll = ppu.line_start + LINE_DOTS
         return
     while until < last and idle_poll_goes_on(&poll, line):
         if line == LINES - 1 and not idle_poll_goes_on(&poll, 0):

@@ -162,7 +162,7 @@ cdef enum:
 # The search for loops that only wait; see idle.pyx.
 cdef struct Idle:
     i64 probe_at
-    i64 polled_at
+    i64 polled_at, next_poll  # when LY was last read, and from when a loop on it is worth another look
     i64 steady_until  # nothing that the probed loop read changes before this
     u32 interval, failures
     u32 length  # instructions in the last loop found

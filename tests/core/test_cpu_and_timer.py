@@ -72,3 +72,10 @@ def test_an_illegal_opcode_locks_the_cpu_against_interrupts_too(program):
     gb = program("put rLCDC, $91\n put rIF, 0\n put rIE, 1\n ei\nCrash:\n db $DD\n report")
     assert (gb.illegal_opcode, gb.register_file.PC) == (0xDD, gb.symbol_lookup("Crash")[1])
     assert gb.take_serial() == b""
+
+
+@MODELS
+def test_a_press_requests_the_joypad_interrupt_before_the_game_has_touched_p1(program, model):
+    gb = program("put rIF, 0", model)
+    gb.button("a")
+    assert gb.memory[0xFF0F] & 0x10
