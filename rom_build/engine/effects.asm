@@ -61,6 +61,7 @@ NextSpark:
 
 ; Draws the sparks, if there are objects to spare, and ages them.
 DrawSparks::
+	ret_if_late
 	FOR SPARK, SPARKS_PER_RING
 		ld de, wPuffs + 1 + SPARK * SIZEOF_SPARK
 		ld a, [de]

@@ -83,6 +83,10 @@ MarkRow::
 	pop af
 	ret
 
+; Where ret_if_late returns, so that a profile counts it.
+OutOfTime::
+	ret
+
 ; Ends this pass of the main loop and sleeps until the next. Destroys a.
 NextFrame::
 	ld a, 1

@@ -2,6 +2,7 @@
 ;
 ; The PPU shows the first 40 objects, and the first ten on each line. Isaac always comes first. In a crowd, the three
 ; groups after him take turns to be next, and so do the members of each, so everything leads once in 30 frames.
+; A frame that runs out of time ends its objects early, as if OAM were full.
 ; While drawing, hl is the next free object, b and c are x and y, d is a tile and e its attributes.
 
 INCLUDE "include/game.inc"
@@ -211,6 +212,7 @@ MACRO draw_tears
 	ld a, l
 	cp OAM_SIZE
 	ret nc
+	ret_if_late
 	ld d, HIGH(global_)
 	ldh a, [hFirstMember]
 	ld e, a
@@ -277,6 +279,7 @@ DrawElements:
 	ld a, l
 	cp OAM_SIZE
 	ret nc
+	ret_if_late
 	ld c, e
 	push bc
 	call DrawElement

@@ -55,11 +55,15 @@ Play:
 	enter_scene PLAY
 .loop::
 	call NextFrame
+	ld a, [wRoom.ending] ; a run suspended now would have to beat the last boss again
+	and a
+	jr nz, .play
 	ldh a, [hPressed]
 	bit B_PAD_START, a
 	jr nz, Pause
 	bit B_PAD_SELECT, a
 	jr nz, ShowMap
+.play
 	call PlayFrame
 	ld a, [global_.isaac__hp]
 	and a
@@ -100,9 +104,9 @@ Resume:
 	ld hl, global_.isaac__tears
 	ldh a, [hHeld]
 	and PAD_B
-	jr z, Play
+	jp z, Play
 	set ISAAC_TEARS_B_PRESSED_BIT, [hl]
-	jr Play
+	jp Play
 
 Win:
 	enter_scene VICTORY
@@ -140,4 +144,5 @@ PlayFrame::
 	call UpdateRoom
 	call ShakeRoom
 	call DrawObjects
+	ret_if_late
 	jp UpdateStatusBar

@@ -144,7 +144,10 @@ DEF CAPTION_HEART RB
 DEF CAPTION_SECRET RB
 DEF CAPTION_NO_KEY RB
 DEF CAPTION_NO_COINS RB
+DEF CAPTION_RELIT RB
 DEF CAPTION_COUNT RB 0
+
+DEF LAST_DRAWING_LINE EQU 133 ; leaves time to draw a boss and end the pass
 
 DEF BLAST_FRAMES EQU 20
 DEF FUSE_FRAMES EQU 90
@@ -163,6 +166,14 @@ ENDM
 MACRO has_item
 	ld a, [global_.isaac__upgrades + ITEM_\1 / 8]
 	and 1 << (ITEM_\1 % 8)
+ENDM
+
+; Returns if VBlank is too near to draw more. The rules never ask, so they do not depend on timing. Destroys a.
+MACRO ret_if_late
+	ldh a, [rLY]
+	sub LAST_DRAWING_LINE + 1
+	cp SCREEN_HEIGHT - (LAST_DRAWING_LINE + 1)
+	jp c, OutOfTime
 ENDM
 
 ; Adds a constant to a register. Destroys a.

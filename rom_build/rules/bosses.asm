@@ -13,17 +13,35 @@ SECTION "Bosses", ROMX, BANK[RULES_BANK]
 
 ; Out: carry if the boss is angry. Destroys a, b, hl.
 IsAngry:
+	ld a, [wRoom.relit]
+	rra
+	ret c
 	point_at ELEMENT, HP
 	ld b, [hl]
-	call Sheet
-	ld a, l
-	add SHEET_HP
-	ld l, a
-	ld a, [hl]
+	call FullHealth
 	srl a
 	cp b
 	ccf
 	ret
+
+; Out: a = the hp of its sheet. Destroys hl.
+FullHealth:
+	call Sheet
+	ld a, SHEET_HP
+	jp LookUp
+
+; In place of the furnace's first death: it is whole again, and angry from then on. Destroys a, hl.
+Relight::
+	ld a, 1
+	ld [wRoom.relit], a
+	call FullHealth
+	point_at ELEMENT, HP
+	ld [hl], a
+	ld a, CAPTION_RELIT
+	call ShowCaption
+	ld a, SFX_ROAR
+	call PlayEffect
+	jp Rumble
 
 ; A step: stands still and shows that an attack is coming.
 WindUp:
@@ -166,7 +184,7 @@ WeaverAi::
 	jp Rest
 
 ; Sprays a double spiral from the middle of the room, fires fast shots at Isaac, then stamps and lets out a bat.
-; Its door is shut to tears while it walks.
+; Its door is shut to tears while it walks, and it has two lives.
 FurnaceAi::
 	ret nz
 	steps .return, WindUp, .spiral, .advance, WindUp, .burst, .advance, WindUp, .stamp
@@ -210,6 +228,16 @@ FurnaceAi::
 .burst
 	call Aim
 	call FireFastShot
+	ld d, a
+	ld a, [wRoom.relit]
+	and a
+	jr z, .fired
+	ld a, d ; a slow shot to each side, where Isaac would dodge
+	inc a
+	call FireShot
+	sub 2
+	call FireShot
+.fired
 	ld bc, BURST_SHOTS << 8 | 20
 .repeat ; until this step has run b times, c frames apart
 	ld hl, wRoom.boss_repeats

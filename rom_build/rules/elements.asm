@@ -22,6 +22,11 @@ hHeight:: db
 hSpeed: db
 hTraits: db
 
+; At the place of each element's sheet, the sheet that its mind was made for.
+SECTION "Minded sheets", WRAM0, ALIGN[8, GLOBAL_ELEMENTS]
+
+wMindedSheets:: ds n_elements * SIZEOF_ELEMENT
+
 SECTION "Elements", ROMX, BANK[RULES_BANK]
 
 ; Frees every slot and forgets the sheets. Destroys all.
@@ -30,6 +35,10 @@ ClearElements::
 	ld bc, n_elements * SIZEOF_MIND
 	call ClearBytes
 	ldh [hEnemies], a
+	ld hl, wMindedSheets
+	ld c, n_elements * SIZEOF_ELEMENT
+	ld a, NO_KIND
+	call FillBytes
 	call ClearTargets
 	ld hl, global_.elements
 	ld a, l
@@ -80,7 +89,10 @@ UpdateElements::
 	call ClearTargets
 	xor a
 	ldh [hEnemies], a
-	ld a, DECISIONS_PER_FRAME
+	ld a, [wRoom.blast__timer] ; a blast's work takes the place of one decision
+	cp 1
+	ld a, DECISIONS_PER_FRAME - 1
+	adc 0
 	ldh [hDecisionsLeft], a
 	; Rounding quarter pixels up in the order 0, 2, 1, 3 keeps movement even.
 	ld a, [wRoom.clock]
@@ -103,7 +115,12 @@ UpdateElements::
 UpdateElement:
 	ldh [hElement], a
 	dec l
-	ld l, [hl]
+	ld a, [hl]
+	ld h, HIGH(wMindedSheets)
+	cp [hl]
+	call nz, Adopt
+	ld l, a
+	ld h, HIGH(global_)
 	ld a, [hl]
 	ldh [hFlags], a
 	and SHEET_SIZE_INDEX_MASK
@@ -162,6 +179,34 @@ Touch:
 	ret nz ; it is still in the air
 	call Sheet
 	jr CallFunction
+
+; Gives the current element, which was written from outside the game, the mind that goes with its sheet a.
+; That takes a decision; until one is free, its AI waits. In: hl = its entry in wMindedSheets. Keeps a.
+Adopt:
+	push af
+	ld b, a
+	ld de, hDecisionsLeft
+	ld a, [de]
+	sub 1
+	jr c, .wait
+	ld [de], a
+	ld [hl], b
+	call KindOfSheet
+	jr c, .wait
+	ld hl, hElement
+	ld e, [hl]
+	ld hl, hEnemies ; which Move is about to count it in
+	ld b, [hl]
+	call NewMind
+	ld a, b
+	ldh [hEnemies], a
+	pop af
+	ret
+.wait
+	ld a, 2
+	call Wait
+	pop af
+	ret
 
 ; Counts down the element's timer, and calls the AI of the sheet at hl with Z set if it has run out.
 Think:

@@ -95,16 +95,15 @@ NextFloor::
 
 ; Puts every room on the map. Destroys a, hl.
 RevealMap::
-	ld hl, wDungeon.map
-.next
-	ld a, [hl]
-	and SITE_FLAGS_KIND_MASK
-	jr z, .empty
-	set SITE_FLAGS_SEEN_BIT, [hl]
-.empty
-	inc l
-	bit 6, l
-	jr z, .next
+	ld hl, wDungeon.map + DUNGEON_WIDTH
+	xor a
+	REPT DUNGEON_WIDTH * (DUNGEON_WIDTH - 2)
+		cp [hl]
+		jr z, :+
+		set SITE_FLAGS_SEEN_BIT, [hl]
+:
+		inc l
+	ENDR
 	ret
 
 ; Out: a = which of the three looks this floor has.

@@ -170,6 +170,13 @@ KillElement:
 	call AddPuff
 	point_at MIND, KIND
 	ld a, [hl]
+	cp KIND_FURNACE
+	jr nz, .dies
+	ld a, [wRoom.relit]
+	and a
+	jp z, Relight
+.dies
+	ld a, [hl]
 	cp KIND_SLIME
 	call z, SplitSlime
 	call RemoveElement

@@ -20,6 +20,7 @@ DEF RECOVER_FRAMES EQU 70
 DEF STAGGER_FRAMES EQU 7
 DEF KNOCK_BACK_SPEED EQU 7
 DEF SPIKES_DMG EQU 1
+DEF STOPS_STRANDED EQU STOPS_MIST ; walls and doorways alone
 
 ; The part of him that tiles stop, from the corner of his picture. All four are inclusive.
 DEF FEET_LEFT EQU 3
@@ -247,6 +248,14 @@ Walk:
 	jr z, .onFoot
 	ld a, STOPS_PROPELLER
 .onFoot
+	ld e, a
+	call Feet
+	call TileFlagsAt
+	and e
+	jr z, .clear
+	ld e, STOPS_STRANDED ; he was put in a rock, or lost the propeller over a pit, and may walk out
+.clear
+	ld a, e
 	ldh [hStoppedBy], a
 	ld a, [global_.isaac__speed]
 	ld hl, wHero.sub_x

@@ -87,6 +87,11 @@ Kinds:
 	kind WARE_KEY,   TOUCH,          PICKUP, 0, Buy,          0,  1, PAL_GOLD
 	assert_rows Kinds, KIND_COUNT, SIZEOF_KIND
 
+; By floor: what each enemy gains. It keeps pace with the items that Isaac gathers.
+ExtraHealth:
+	db 0, 1, 2, 4, 6, 9
+	assert_rows ExtraHealth, N_FLOORS, 1
+
 ; By floor. Multiples of 16, one for each tile of the health bar.
 BossHealth:
 	db 80, 112, 144, 176, 208, 240
@@ -159,6 +164,23 @@ LoadSheet::
 	and a
 	ret
 
+; Out: a = the kind that sheet b was loaded for; carry if there is none. Destroys c, hl.
+KindOfSheet::
+	ld hl, wSheetOfKind + KIND_COUNT - 1
+	ld c, KIND_COUNT
+.next
+	ld a, [hl-]
+	cp b
+	jr z, .found
+	dec c
+	jr nz, .next
+	scf
+	ret
+.found
+	ld a, c
+	dec a
+	ret
+
 ; Suits the sheet of enemy or boss c, which ends at de, to this floor.
 Toughen:
 	dec e
@@ -169,8 +191,11 @@ Toughen:
 	ld a, c
 	cp N_ENEMIES
 	jr nc, .boss
+	ld a, b
+	ld hl, ExtraHealth
+	call LookUp
 	ld a, [de]
-	add b
+	add [hl]
 	jr .store
 .boss
 	ld a, b
@@ -230,6 +255,9 @@ Spawn::
 	dec e
 	ld a, l
 	ld [de], a
+	ld d, HIGH(wMindedSheets)
+	ld [de], a
+	ld d, h
 	dec e
 	xor a
 	ld [de], a
@@ -258,8 +286,8 @@ Spawn::
 	pop af
 	fall_into NewMind
 
-; Gives element e the mind of kind a. Out: hl = its stun; no carry.
-NewMind:
+; Gives element e the mind of kind a. Out: hl = its stun; no carry. Keeps bc.
+NewMind::
 	ld d, a
 	call KindRow
 	ld a, SIZEOF_SHEET

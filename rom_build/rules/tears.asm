@@ -9,7 +9,6 @@ DEF SPRINKLER_DELAY EQU 5
 DEF PIERCE_FRAMES EQU 7 ; long enough to cross an enemy
 DEF MAGNET_REACH EQU 56
 DEF HITS_PER_FRAME EQU 3 ; and one kill; further ones land a frame later, which bounds a frame's work
-DEF SHOT_DMG EQU 1
 DEF SHOT_REACH EQU 5 ; between the middles of a shot and Isaac, along each axis
 DEF TEAR_MIDDLE EQU 4
 
@@ -56,6 +55,10 @@ ClearTears::
 	ld hl, wOrigins
 	ld c, n_ennemy_tears * SIZEOF_ORIGIN
 	call ClearBytes
+	inc a ; so that a tear written from outside hurts too
+	FOR INDEX, n_ennemy_tears
+		ld [wOrigins + INDEX * SIZEOF_ORIGIN + ORIGIN_DMG], a
+	ENDR
 	ld a, LOW(global_.isaac_tears)
 	ldh [hMagnetTurn], a
 	ret
@@ -423,14 +426,21 @@ FireFastShot::
 	call TearDirection
 	or e
 	ld e, a
-	point_at MIND, KIND
-	ld h, [hl]
-	push hl
 	ld hl, global_.ennemy_tear_pointer
 	call AddToRing
-	pop af
-	ld h, HIGH(wOrigins)
-	ld [hl], a
+	push de
+	ld e, l
+	ld d, HIGH(wOrigins)
+	point_at MIND, KIND
+	ld a, [hl]
+	ld [de], a
+	inc e
+	call Sheet
+	inc l
+	ASSERT ORIGIN_DMG == 1 && SHEET_DMG == 1
+	ld a, [hl]
+	ld [de], a
+	pop de
 	ld a, SFX_ENEMY_SHOOT
 	call PlayEffect
 	pop af
@@ -479,7 +489,8 @@ FlyShot:
 	push hl
 	ld h, HIGH(wOrigins)
 	ld e, [hl]
-	ld d, SHOT_DMG
+	inc l
+	ld d, [hl]
 	call HurtIsaac
 	pop hl
 	jp Splash

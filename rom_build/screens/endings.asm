@@ -2,7 +2,7 @@
 
 INCLUDE "include/screens.inc"
 
-DEF KILLER_TILE EQU COMMON_TILES
+DEF FOE_TILE EQU COMMON_TILES
 DEF GROUND_Y EQU 56 + 16 ; what the figures stand on, in OAM coordinates
 DEF FIGURES_ROW EQU 9
 
@@ -14,7 +14,8 @@ DeathScreen::
 	ld hl, DeathPage
 	ld b, 0
 	call BeginEnding
-	call DrawKiller
+	ld a, [wRun.killer]
+	call DrawFoe
 	ld c, OBJ_ISAAC_HURT
 	jr FinishEnding
 
@@ -23,13 +24,16 @@ VictoryScreen::
 	ld hl, VictoryPage
 	ld b, 1
 	call BeginEnding
-	ld de, (GROUND_Y - 32) << 8 | 56
-	ld bc, PAL_GOLD << 8 | OBJ_PUFF + 4
+	ld de, (GROUND_Y - 40) << 8 | 44
+	ld bc, PAL_GREY << 8 | OBJ_PUFF
 	call PutPicture
-	ld e, 104
-	ld c, OBJ_PUFF + 4
+	ld de, (GROUND_Y - 40) << 8 | 76
+	ld c, OBJ_PUFF
 	call PutPicture
-	ld e, SCREEN_WIDTH / 2
+	ld a, KIND_FURNACE - KIND_GLOOP
+	call LoadBoss
+	ld b, PAL_GREY ; gone cold
+	call PutBoss
 	ld c, OBJ_ISAAC_CHEER
 	fall_into FinishEnding
 
@@ -57,7 +61,7 @@ BeginEnding:
 	at 2, 0
 	ld b, 6
 	call DrawPanel
-	load_tiles CommonTiles, SCREEN_OBJECT_TILES, KILLER_TILE
+	load_tiles CommonTiles, SCREEN_OBJECT_TILES, FOE_TILE
 
 	at FIGURES_ROW, 16
 	ld a, [wGame.floor]
@@ -93,41 +97,47 @@ BeginEnding:
 	at FIGURES_ROW + 5, 12
 	jp PutSeed
 
-; Draws the enemy or boss that ended the run, if it was one.
+; Draws kind a, if it is an enemy or a boss.
 ; Out: e = where the hero then stands. Destroys af, bc, d, hl.
-DrawKiller:
-	ld a, [wRun.killer]
+DrawFoe:
 	cp N_ENEMIES
-	jr c, .enemy
+	jr nc, .boss
+	ld hl, EnemyTiles
+	ld de, EnemyPalettes
+	ld bc, ENEMY_TILES * TILE_SIZE
+	call LoadFoe
+	ld de, (GROUND_Y - 16) << 8 | 64
+	jr PutBoss.last
+.boss
 	ASSERT KIND_GLOOP == N_ENEMIES
 	sub KIND_GLOOP
 	cp N_BOSSES
 	ld e, SCREEN_WIDTH / 2
 	ret nc
+	call LoadBoss
+	fall_into PutBoss
 
-	ld hl, BossTiles
-	ld de, BossPalettes
-	ld bc, BOSS_TILES * TILE_SIZE
-	call .load
+; Shows the boss from tile c, in palette b. Out: as DrawFoe.
+PutBoss:
 	ld de, (GROUND_Y - 32) << 8 | 52
 	call PutPicture
 	call PutPicture
 	ld de, (GROUND_Y - 16) << 8 | 52
 	call PutPicture
-	jr .last
-.enemy
-	ld hl, EnemyTiles
-	ld de, EnemyPalettes
-	ld bc, ENEMY_TILES * TILE_SIZE
-	call .load
-	ld de, (GROUND_Y - 16) << 8 | 64
 .last
 	call PutPicture
 	ld e, 100
 	ret
 
+; LoadFoe, for boss a.
+LoadBoss:
+	ld hl, BossTiles
+	ld de, BossPalettes
+	ld bc, BOSS_TILES * TILE_SIZE
+	fall_into LoadFoe
+
 ; Loads entry a of the pictures at hl, which are bc bytes each. Out: b = its palette from de, c = its tile.
-.load
+LoadFoe:
 	inc a
 	jr .counted
 .skip
@@ -140,10 +150,10 @@ DrawKiller:
 	push af
 	ASSERT BANK(EnemyTiles) == BANK(BossTiles)
 	ld a, BANK(EnemyTiles)
-	ld de, SCREEN_OBJECT_TILES + KILLER_TILE * TILE_SIZE
+	ld de, SCREEN_OBJECT_TILES + FOE_TILE * TILE_SIZE
 	call CopyToVram
 	pop bc
-	ld c, KILLER_TILE
+	ld c, FOE_TILE
 	ret
 
 DeathPage:

@@ -12,11 +12,19 @@ STAGES = "UpdateIsaac UpdateElements UpdateIsaacTears UpdateEnemyTears UpdateBla
 STAGES += " UpdateStatusBar BeginPass UpdateSound"
 
 
-def storm(crowd, frames, model="dmg", seed=0):
+def copy_first_element(game):
+    first = game.global_.elements[0]
+    for element in game.global_.elements:
+        if first.hp and not element.hp:
+            element.x, element.y, element.sheet, element.hp = first.x, first.y, first.sheet, 200
+
+
+def storm(crowd, frames, model="dmg", seed=0, written=False):
     """The profile of a fight on the last floor, with every item and random buttons.
 
     Before each frame, every free slot is given an enemy and every dead tear is revived, half of them on top of
-    something. Pots grow back, and now and then a bomb goes off.
+    something. Pots grow back, and now and then a bomb goes off. If `written`, the enemies are copies of slot 0
+    made from outside the game, and all sixteen items are granted afresh in every tenth frame.
     """
     dice = random.Random(seed)
     game = Arena(model=model)
@@ -39,6 +47,11 @@ def storm(crowd, frames, model="dmg", seed=0):
             game.global_.states[9].value = 80
         for pickup in game.alive("coin", "half_heart", "bomb"):
             pickup.hp = 0
+        if written:
+            copy_first_element(game)
+            if frame % 10 == 0:
+                game.run.granted, game.isaac.dmg = 0, 3
+                game.gb.memory[0xC00A:0xC00C] = [255, 255]
         while game.spawn(dice.choice(minions), dice.randrange(9), dice.choice([0, 2, 3, 4, 6])):
             pass
         for tear in (*game.global_.isaac_tears, *game.global_.ennemy_tears):
@@ -57,19 +70,21 @@ def storm(crowd, frames, model="dmg", seed=0):
         game.gb.debug.start_profile()
 
 
-def main():
-    frames = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    worst = {}
+def report(frames, written):
+    worst, cut_short = {}, 0
     for model in ("dmg", "cgb"):
         for seed, crowd in enumerate(CROWDS):
-            for profile in storm(crowd, frames, model, seed):
-                found = {name: profile.routines[name].worst for name in STAGES.split()}
+            for profile in storm(crowd, frames, model, seed, written):
+                cut_short += "OutOfTime" in profile.routines
+                found = {name: profile.routines[name].worst for name in STAGES.split() if name in profile.routines}
                 for name, cycles in {**found, f"The whole frame, {model}": profile.frames[-1].busy}.items():
                     worst[name] = max(worst.get(name, 0), cycles)
-    print(f"The most cycles, of {FRAME_CYCLES:,}, in {2 * len(CROWDS) * frames:,} frames:")
+    print(f"{2 * len(CROWDS) * frames:,} frames of enemies {'written from outside' if written else 'spawned'}.")
+    print(f"Drawing was cut short in {cut_short:,}. The most cycles, of {FRAME_CYCLES:,}:")
     for name, cycles in worst.items():
         print(f"{cycles:8,}  {name}")
 
 
 if __name__ == "__main__":
-    main()
+    for written in (False, True):
+        report(int(sys.argv[1]) if len(sys.argv) > 1 else 500, written)

@@ -38,7 +38,7 @@ def next_volley(game, frames=600):
 def test_an_enemy_sleeps_at_first_and_is_tougher_further_down(kind):
     first, last = Arena(), Arena().descend_to(6)
     early, late = first.spawn(kind, 1, 3), last.spawn(kind, 1, 3)
-    assert late.hp == early.hp + 5
+    assert late.hp == early.hp + 9
     assert (first.sheet(early).dmg, last.sheet(late).dmg) == (1, 2)
     first.play(35)
     assert speed(early) == (0, 0) and not first.shots
@@ -256,8 +256,15 @@ def test_a_trapdoor_that_opens_under_him_waits():
     assert (game.scene, game.cell(4, 3)) == ("play", "trapdoor")
 
 
-def test_the_last_boss_ends_the_run():
+def test_the_last_boss_has_two_lives_and_then_ends_the_run():
     game, boss, _ = meet("furnace", floor=6)
     assert boss.hp == 240
+    game.protect()
     game.hit(boss, 255)
+    assert boss.hp == 240 and game.room.relit
+    game.until(lambda: any(shot.direction.upgraded for shot in game.shots))
+    assert len(next_volley(game)) == 3
+    game.hit(boss, 255)
+    game.play(5)
+    game.play(1, "start")  # too late to suspend the run
     game.until(lambda: game.scene == "victory", frames=160)

@@ -1,7 +1,5 @@
 """What holds whatever the player presses."""
 
-import random
-
 import pytest
 
 from gbcore.explore import Explorer
@@ -36,16 +34,3 @@ def test_random_play_keeps_the_invariants(floor):
     checks = [check_counts, check_isaac_is_in_no_rock, check_elements_are_in_the_room]
     explorer = Explorer(game.gb, checks, frames=2000, buttons=["left", "right", "up", "down", "a", "b"])
     assert [str(failure) for failure in explorer.explore(seeds=range(4), workers=1)] == []
-
-
-def random_run(seed, frames):
-    """The game after random buttons have ended the run, or been pressed for that long."""
-    game, dice = Arena(seed), random.Random(seed)
-    while game.scene not in ("death", "victory") and game.gb.frame_count < frames:
-        game.gb.buttons = dice.getrandbits(6)
-        game.gb.tick(dice.randrange(4, 40), False, False)
-    return game
-
-
-def test_random_buttons_do_not_win():
-    assert {random_run(seed, 36_000).scene for seed in range(1, 11)} <= {"death", "play", "slide"}

@@ -49,6 +49,22 @@ def test_a_suspended_run_comes_back_whole_after_switching_off():
     assert bytes(gb.structs.dungeon) == dungeon
 
 
+def test_a_bombed_rock_and_a_cleared_room_stay_so_in_a_resumed_run():
+    game = Arena(3).descend_to(3)
+    cells = [(column, row) for column in range(9) for row in range(7)]
+    rock = next(cell for site in game.sites("fight") if game.warp(site) for cell in cells if game.cell(*cell) == "rock")
+    game.empty()
+    game.protect()
+    game.spawn("lit_bomb", *rock)
+    game.play(130)
+    before = [game.cell(*cell) for cell in cells]
+    tap(game.gb, "start select")
+    again = Arena(start=resume(bytes(game.gb.cartridge_ram())))
+    again.play(2)
+    assert again.cell(*rock) == "floor" and [again.cell(*cell) for cell in cells] == before
+    assert again.room.enemies == 0 and "shut" not in map(again.door, ["left", "right", "up", "down"])
+
+
 def test_a_resumed_run_stays_saved_until_it_ends():
     gb = resume(suspended().cartridge_ram())
     assert contents(gb.cartridge_ram()) == (0, 12)
