@@ -215,6 +215,10 @@ cdef int pipeline_fetch_object(Core* gb, int most) noexcept nogil:
     return dots + count
 
 
+cdef inline u64 pipeline_indices(Core* gb, u64 pixels) noexcept nogil:
+    return pixels & EACH_BYTE * 63 if gb.s.cgb_mode else pixels_remap(pixels, gb.screen.remap)
+
+
 cdef inline void pipeline_show(Core* gb, u64 pixels, u32 count) noexcept nogil:
     """Put the next pixels in the picture. All eight are stored, and the next call overwrites those past `count`."""
     cdef Ppu* ppu = &gb.s.ppu
@@ -225,7 +229,7 @@ cdef inline void pipeline_show(Core* gb, u64 pixels, u32 count) noexcept nogil:
         objects = pixels_without_priority(objects)
     if objects:
         pixels = pixels_mix(pixels, objects)
-    pixels = pixels & EACH_BYTE * 63 if gb.s.cgb_mode else pixels_remap(pixels, gb.screen.remap)
+    pixels = pipeline_indices(gb, pixels)
     if unlikely(ppu.pipe.x > WIDTH - 8):
         pixels = pixels_choose(EACH_BYTE >> 8 * (8 - count), pixels, load64(target))
     store64(target, pixels)
@@ -271,6 +275,20 @@ cdef inline int pipeline_span(Core* gb, int dots) noexcept nogil:
     return max(1, dots)
 
 
+cdef void pipeline_pass_tiles(Core* gb, u32 count, bint showing) noexcept nogil:
+    """With both queues just emptied, put tiles straight in the picture, as a plain line does."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef u8* target = &gb.screen.indices[gb.s.ppu.line * WIDTH + pipe.x]
+    cdef u32 tile
+    pipeline_address_tile(gb, pipe.x - 7)
+    if showing:
+        ppu_draw_tiles(gb, target, pipe.address & 0x400, pipe.row, pipe.address, count)
+        for tile in range(count):
+            store64(target + 8 * tile, pipeline_indices(gb, load64(target + 8 * tile)))
+    pipe.x += 8 * count
+    pipe.window_column += count * pipe.in_window
+
+
 cdef inline int pipeline_flow(Core* gb, int dots, bint showing) noexcept nogil:
     """Run up to `dots` dots on each of which a pixel leaves, and return how many that was."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
@@ -279,6 +297,9 @@ cdef inline int pipeline_flow(Core* gb, int dots, bint showing) noexcept nogil:
         count = min(left, <int>pipe.queued)
         if count == 8 and not pipe.step:  # a whole tile, for which the compiler drops every test of the step
             pipeline_shift(gb, 8, showing)
+            if left >= 24 and not pipe.owners and gb.s.ppu.lcdc & LCDC_BACKGROUND:
+                count = left & ~7
+                pipeline_pass_tiles(gb, (count >> 3) - 1, showing)
             pipeline_fetch(gb, 0, 8)
         else:
             pipeline_shift(gb, count, showing)
