@@ -68,7 +68,7 @@ cdef void idle_skip_polling(Core* gb) noexcept nogil:
         return
     cdef i64 until = ppu.line_start, last = gb.next_event - 2 * poll.period
     cdef u32 line = ppu.line
-    cdef bint sees_change = (gb.s.now - ppu.line_start) & gb.cycle // 2  # see ppu_read_ly
+    cdef bint sees_change = (gb.s.now - ppu.line_start) & 1  # see ppu_read_ly
     if not idle_poll_goes_on(&poll, gb.idle.polled):
         gb.idle.next_poll = ppu.line_start + LINE_DOTS
         return

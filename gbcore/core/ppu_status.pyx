@@ -25,7 +25,7 @@ cdef u8 ppu_read_ly(Core* gb) noexcept nogil:
     cdef int dot = ppu_catch_up(gb, gb.s.now)
     if dot < DOT_LY:
         # A CGB that has changed speed can read as it changes, and sees the bits that both values have (lcd-align-ly).
-        return ppu_previous_line(ppu) & (ppu.line if dot >= DOT_LY - <int>gb.cycle // 2 else 0xFF)
+        return ppu_previous_line(ppu) & (ppu.line if dot == DOT_LY - 1 else 0xFF)
     return 0 if ppu.line == LINES - 1 and dot >= DOT_LY + 4 + gb.s.cgb else ppu.line
 
 
