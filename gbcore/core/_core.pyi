@@ -252,8 +252,10 @@ class Tracer:
     def note_edit(self) -> None: ...
     def begin(self, frames: int) -> None:
         """Empty the log. The next keyframe is due in that many frames."""
-    def log(self) -> tuple[bytes, dict[int, bytes], bytes, int, int]:
-        """The inputs; by page of 256 cells, a word of marks for each; each frame's buttons; edits; the last's frame."""
+    def log(self) -> tuple[bytes, dict[int, bytes], bytes, bytes, int, int]:
+        """The inputs; by page of 256 cells, a word of marks for each; each frame's buttons; whether it made its sound;
+        the number of edits; and the last one's frame.
+        """
     def take_log(self, other: Tracer) -> None: ...
     def apply(self, event: bytes) -> None:
         """Repeat one input of a log."""

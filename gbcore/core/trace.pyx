@@ -10,6 +10,8 @@ cdef enum:
     MOST_HITS = 240  # a multiple of every field's size, so that dropping the oldest splits no write
     MOST_SPAN = 4096  # frames between keyframes
     MOST_EVENTS = 8192  # between keyframes
+    PC_EDIT = -1
+    PC_DMA = -2
 
 cdef enum:
     HIT_WRITE
@@ -59,6 +61,7 @@ cdef struct Trace:
     u8 held
     u32 frame_count
     u8 buttons[MOST_SPAN]
+    u8 sounds[MOST_SPAN]  # whether each frame made its sound
     u64 hit_count
     Hit hits[MOST_HITS]
     Steps steps
@@ -119,7 +122,7 @@ cdef u8 trace_guard(Core* gb, int cell, u32 address, u8 old, u8 value, bint outs
         hit = trace_hit(gb, HIT_WRITE, cell, address)
         hit.old, hit.new = old, value
         if outside:
-            hit.pc = -1
+            hit.pc = PC_EDIT
         idle_give_up(gb)
     return value
 
@@ -153,19 +156,60 @@ cdef inline bint trace_store(Core* gb, u32 address, u8 value) noexcept nogil:
     return True
 
 
+cdef void trace_oam_dma(Core* gb, u32 page) noexcept nogil:
+    """The core copies a transfer's bytes late, so they are all put down to the instruction that starts it."""
+    cdef u32 index, source = page << 8 if page < 0xE0 else (page - 0x20) << 8
+    cdef u8 value
+    scheduler_run(gb, gb.s.now)
+    for index in range(160):
+        value = 0xFF if page >= 0xE0 and gb.s.cgb else bus_read_memory(gb, source | index)
+        trace_mark(gb, CELLS_HIGH + index, 0xFE00 + index, gb.s.oam[index], value, False)
+
+
+cdef void trace_vram_dma(Core* gb, u32 offset, u8* block) noexcept nogil:
+    """Called under TRACE_WRITES before DMA stores 16 bytes in VRAM, which no instruction does."""
+    cdef Trace* t = <Trace*>gb.trace
+    cdef u64 hit, first = t.hit_count
+    cdef u32 index, cell
+    for index in range(16):
+        cell = offset + index
+        block[index] = trace_mark(gb, CELLS_VRAM + cell, 0x8000 | cell & 0x1FFF, gb.s.vram[cell], block[index], False)
+    for hit in range(first, t.hit_count):
+        t.hits[hit % MOST_HITS].pc = PC_DMA
+
+
+cdef void trace_register(Core* gb, u32 address, u8 value) noexcept nogil:
+    """A write can reach the PPU before `now`, so nothing here may bring the PPU up to that time."""
+    cdef int cell = CELLS_HIGH + (address & 0x1FF)
+    cdef u8 old
+    if address == 0xFF46:
+        trace_oam_dma(gb, value)
+    # Reading a register is slow, so the debugger learns which bits changed only for one that it watches.
+    if not (<Trace*>gb.trace).cells[cell].watched:
+        old = ~value
+    elif address == 0xFF41:
+        old = gb.s.ppu.stat | value & 0x87
+    elif address == 0xFF44:
+        old = value
+    else:
+        if not 0xFF40 <= address <= 0xFF4B:
+            scheduler_run(gb, gb.s.now)
+        old = bus_peek(gb, address)
+    trace_mark(gb, cell, address, old, value, False)
+
+
 cdef u8 trace_write(Core* gb, u32 address, u8 value) noexcept nogil:
     """Called before any other write of the CPU under TRACE_WRITES, which may be refused. Returns the byte to store."""
     if address < 0x8000:
         return value
+    if address >= 0xFF00 and not bus_in_hram(address):
+        trace_register(gb, address, value)
+        return value
     scheduler_run(gb, gb.s.now)
-    if address >= 0xFF00:
-        # Reading a register is slow, so the debugger learns which bits changed only for one that it watches.
-        if not (bus_in_hram(address) or (<Trace*>gb.trace).cells[CELLS_HIGH + (address & 0x1FF)].watched):
-            return trace_mark(gb, CELLS_HIGH + (address & 0x1FF), address, ~value, value, False)
-    elif address >= 0xFE00:
+    if 0xFE00 <= address < 0xFF00:
         if gb.s.oam_dma.active or ppu_oam_locked(gb, True):
             return value
-    elif oam_dma_conflicts(gb, address) or (address < 0xA000 and ppu_vram_locked(gb, True)):
+    elif address < 0xFE00 and (oam_dma_conflicts(gb, address) or (address < 0xA000 and ppu_vram_locked(gb, True))):
         return value
     cdef int cell = trace_cell_at(gb, MAPPED_BANK, address)
     return value if cell < 0 else trace_mark(gb, cell, address, bus_peek(gb, address), value, False)
@@ -203,6 +247,7 @@ cdef void trace_frame(Core* gb) noexcept nogil:
         return
     if t.frame_count < MOST_SPAN:
         t.buttons[t.frame_count] = t.held
+        t.sounds[t.frame_count] = gb.mixer.recording
         t.frame_count += 1
     t.held = gb.s.joypad.held
     t.frame_end = gb.s.now

@@ -133,7 +133,7 @@ cdef class Tracer:
             if any_mark:
                 changes[page] = marks[:PAGE_BYTES]
         inputs = PyBytes_FromStringAndSize(<char*>t.inputs, t.input_count * sizeof(Input))
-        return inputs, changes, t.buttons[:t.frame_count], t.edits, t.edit_frame
+        return inputs, changes, t.buttons[:t.frame_count], t.sounds[:t.frame_count], t.edits, t.edit_frame
 
     def take_log(self, Tracer other not None):
         cdef Trace* t = self.trace()
@@ -146,6 +146,7 @@ cdef class Tracer:
             memcpy(t.inputs, source.inputs, source.input_count * sizeof(Input))
         memcpy(t.changes, source.changes, t.cell_count * sizeof(u16))
         memcpy(t.buttons, source.buttons, source.frame_count)
+        memcpy(t.sounds, source.sounds, source.frame_count)
         t.input_count, t.frame_count = source.input_count, source.frame_count
         t.edits, t.edit_frame = source.edits, source.edit_frame
 

@@ -31,6 +31,11 @@ def _split(text: str, example: str) -> tuple[str, Callable[[Any, Any], Any], str
     return match[1].strip(), _OPERATORS[match[2]], match[3].strip()
 
 
+def condition_text(condition: object) -> str:
+    """A condition's text, which is empty for a function or None. A number must not pass for no condition."""
+    return "" if condition is None or callable(condition) else str(condition).strip()
+
+
 def parse_number(gb: Host, text: str) -> int:
     """A number in any base, or the address of a label."""
     value = parse_value(text.strip())

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from gbcore.core._core import HitKind, Tracer
 from gbcore.debug import stack, writes
 from gbcore.debug.checks import KINDS, Checks, Fault
-from gbcore.debug.conditions import value_test
+from gbcore.debug.conditions import condition_text, value_test
 from gbcore.debug.coverage import Coverage
 from gbcore.debug.disassembly import Instruction, instructions
 from gbcore.debug.execution import Breakpoint, Execution
@@ -92,7 +92,12 @@ class Debugger:
 
     def history(self, field: Where | Field, frames: int = 300) -> list[Any]:
         """A field's value in each of the last frames that are on the timeline, ending with its value now."""
-        return self._history.values(find_field(self._gb, field), frames)
+        found = find_field(self._gb, field)
+        if not (found.is_leaf or found.is_packed):
+            raise InvalidValueError(
+                f"{found.path} is not one value; name a part of it, as {next(found.leaves()).path}."
+            )
+        return self._history.values(found, frames)
 
     def freeze(self, field: Where | Field, value: object = None) -> None:
         """Keep the program from changing a field, after setting it to `value` if one is given."""
@@ -126,7 +131,7 @@ class Debugger:
         This replaces an earlier break on the same field.
         """
         found = find_field(self._gb, field)
-        text = condition.strip() if isinstance(condition, str) else ""
+        text = condition_text(condition)
         test = value_test(found, text) if text else None
 
         def changed(write: Write) -> None:
@@ -259,16 +264,16 @@ class Debugger:
     def enable_checks(self, *kinds: str, stop: bool | None = None) -> None:
         """Look for "unwritten" RAM being read, "locked" VRAM or OAM being used, or the "stack" reaching a variable.
 
-        With no kinds, look for all three. `stop` sets `break_on_fault`. The first check needs the recording to have
+        With no kinds or "all", look for each. `stop` sets `break_on_fault`. The first check needs the recording to have
         begun at power-on.
         """
-        self._checks.choose(self.checks.union(kinds or KINDS))
+        self._checks.choose(self.checks.union(KINDS if kinds in ((), ("all",)) else kinds))
         if stop is not None:
             self.break_on_fault = stop
 
     def disable_checks(self, *kinds: str) -> None:
         """Stop those checks, or all."""
-        self._checks.choose(self.checks.difference(kinds or KINDS))
+        self._checks.choose(self.checks.difference(KINDS if kinds in ((), ("all",)) else kinds))
 
     @property
     def checks(self) -> frozenset[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gbcore.core._core import Tracer
-from gbcore.debug.conditions import machine_test
+from gbcore.debug.conditions import condition_text, machine_test
 from gbcore.debug.host import Host, Where, code_places, here
 from gbcore.debug.running import run_frames
 from gbcore.debug.stack import call_stack
@@ -56,7 +56,7 @@ class Execution:
     def add_breakpoint(self, where: Where, condition: Callable[[], object] | str | None) -> Breakpoint:
         gb = self._gb
         places = code_places(gb, where)
-        text = condition.strip() if isinstance(condition, str) else ""
+        text = condition_text(condition)
         test = condition if callable(condition) else machine_test(gb, text) if text else None
 
         def arrive() -> None:

@@ -54,8 +54,10 @@ def _expand(gb: Host, name: str) -> str:
 
 def read_message(gb: Host, hit: Hit) -> Message:
     """The message of the `ld d,d` that has just run. With no text of its own, it is the registers."""
-    template = _template(gb, hit.pc)
-    text = "AF=%AF% BC=%BC% DE=%DE% HL=%HL% SP=%SP%" if template is None else template.decode(errors="replace")
-    text = re.sub(r"%([\w.\[\]]+)%", lambda match: _expand(gb, match[1]), text)
-    text = "".join(character if character.isprintable() else " " for character in text).strip()
+    if (template := _template(gb, hit.pc)) is None:
+        cpu = gb.register_file
+        text = f"AF=${cpu.AF:04X} BC=${cpu.BC:04X} DE=${cpu.DE:04X} HL=${cpu.HL:04X} SP=${cpu.SP:04X}"
+    else:
+        text = re.sub(r"%([\w.\[\]]+)%", lambda match: _expand(gb, match[1]), template.decode(errors="replace"))
+        text = "".join(character if character.isprintable() else " " for character in text).strip()
     return Message(hit.frame, label_at(gb.symbols, hit.bank, hit.pc), text, hit.bank, hit.pc)

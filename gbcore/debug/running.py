@@ -110,7 +110,7 @@ def call(gb: Host, routine: Where, /, frames: int = 60, **registers: int | str) 
         if name.lower() not in _ARGUMENTS:
             raise InvalidValueError(f"There is no register {name!r}; a call takes {', '.join(_ARGUMENTS)}.")
     bank, address = locate(gb, routine)
-    values = {name.upper(): locate(gb, v)[1] if isinstance(v, str) else v for name, v in registers.items()}
+    values = {name.upper(): locate(gb, v)[1] if isinstance(v, str | tuple) else v for name, v in registers.items()}
     cpu, state, mapped = gb.register_file, gb.dump(), gb.memory.bank_at(address)
     saved = {name: getattr(cpu, name) for name in _SAVED}
     enabling = gb.memory[(cpu.PC - 1) & 0xFFFF] == _EI and gb.get_fields()["cpu.enabling"]

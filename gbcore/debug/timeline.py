@@ -32,6 +32,7 @@ class Log(NamedTuple):
     events: bytes = b""
     changes: Mapping[int, bytes] = {}
     buttons: bytes = b""
+    sounds: bytes = b""
     edits: int = 0
     edit_frame: int = -1
 
@@ -57,7 +58,7 @@ class Interval:
     @property
     def size(self) -> int:
         """About how many bytes it takes."""
-        return len(self.state) + len(self.log.events) + len(self.log.buttons) + 640 * (len(self.log.changes) + 1)
+        return len(self.state) + len(self.log.events) + 2 * len(self.log.buttons) + 640 * (len(self.log.changes) + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,17 +83,18 @@ class Rerun:
         self.machine.stop_line = gb.stop_line
         self.machine.copy_from(cast(Machine, gb))
         self.tracer = Tracer(self.machine)
-        self._events = b""
+        self._events = self._sounds = b""
+        self._first_frame = 0
         self._offset = 0
         self._draw_from: int | None = None
 
     def start(self, interval: Interval, draw_from: int | None = None) -> None:
-        """Go to a keyframe. Frames are drawn once the frame count is `draw_from`."""
+        """Go to a keyframe. With `draw_from`, sound is made as it was, and pictures from that frame count on."""
         self.machine.restore(interval.state)
         self.tracer.begin(0)
         self.tracer.set_frozen(interval.frozen)
         self._events, self._offset = interval.log.events, 0
-        self._draw_from = draw_from
+        self._sounds, self._first_frame, self._draw_from = interval.log.sounds, interval.frame, draw_from
 
     def run(self, frame: int, dots: int | None = None) -> None:
         """Run until the frame count is `frame`; with `dots`, go on to that time and take its input too."""
@@ -114,11 +116,17 @@ class Rerun:
 
     def _advance(self, frame: int, dots: int) -> None:
         machine = self.machine
-        draw = self._draw_from is not None and frame >= self._draw_from
-        if (count := frame - machine.frame_count) > 0:
-            machine.tick(count, draw, draw)
+        while (count := frame - machine.frame_count) > 0:
+            machine.tick(count if self._draw_from is None else 1, *self._output())
         if dots > machine.dots:
-            machine.run_dots(dots - machine.dots, draw, draw)
+            machine.run_dots(dots - machine.dots, *self._output())
+
+    def _output(self) -> tuple[bool, bool]:
+        """Whether to make the picture and the sound of the frame under way."""
+        if self._draw_from is None:
+            return False, False
+        index = (now := self.machine.frame_count) - self._first_frame
+        return now + 1 >= self._draw_from, index >= len(self._sounds) or bool(self._sounds[index])
 
 
 class Timeline:
@@ -144,13 +152,13 @@ class Timeline:
         self._old_buttons: list[bytes] = []
         self._old_edit_frame = -1
         self.__dict__.pop("spare", None)  # its ROM may have been patched since
-        self._begin(SPAN, output=True)
+        self._begin(SPAN)
         self._origin = self._open
         self.from_power_on = self._gb.dots == 0
 
-    def _begin(self, span: int, output: bool = False) -> None:
+    def _begin(self, span: int) -> None:
         frame, dots = self._gb.frame_count, self._gb.dots
-        self._open = Interval(frame, dots, self._gb.cycles, self._gb.dump(output), self.frozen, frame, dots)
+        self._open = Interval(frame, dots, self._gb.cycles, self._gb.dump(), self.frozen, frame, dots)
         self._tracer.begin(span)
 
     def _current(self) -> Interval:
@@ -221,7 +229,7 @@ class Timeline:
         """The earliest frame that `seek` can reach."""
         self.update()
         first = (self._closed[0] if self._closed else self._open).frame
-        # Only the very first keyframe has its picture; after a later one, a whole frame has to be drawn.
+        # A later keyframe's picture may never have been drawn, so a whole frame after it has to be.
         return min(first + 2, self._gb.frame_count) if self._old_buttons else first
 
     @property
@@ -269,7 +277,7 @@ class Timeline:
         last = starting_before(frame)
         if dots is not None:
             last = max(0, bisect_left(intervals, dots + 1, key=lambda interval: interval.dots) - 1)
-        # A keyframe holds no picture, so the whole frame before has to be drawn.
+        # A keyframe's picture may never have been drawn, so the whole frame before has to be.
         for index in range(min(last, starting_before(frame - 1)) if draw else last, last + 1):
             interval = intervals[index]
             self.spare.start(interval, frame - 1 if draw else None)

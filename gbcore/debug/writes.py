@@ -17,12 +17,12 @@ JOIN_CYCLES = 160
 """Writes to different bytes of a field are one write if each comes within this many CPU clocks of the last."""
 WRITTEN = 0x100
 """Beside a cell's eight bits in a mask: any write to it, even of the value that it held."""
-EDIT = "(edit)"
-"""The label of a write that came from Python or the panel."""
+_NO_INSTRUCTION = {-1: "(edit)", -2: "(DMA)"}
+"""By a hit's `pc`: the labels of a write from Python or the panel, and of one by VRAM DMA."""
 
 
 class Hit(NamedTuple):
-    """Something that a `Tracer` stopped for. `pc` is -1 for a write from outside the program."""
+    """Something that a `Tracer` stopped for. `pc` is negative for a write that no instruction made."""
 
     kind: int
     cell: int
@@ -39,7 +39,7 @@ class Hit(NamedTuple):
 class Write:
     """A write to a field by the instruction at `bank` and `pc`, which comes under `label`.
 
-    `frame` is the frame count at that moment. An edit has no `pc`. `where` is the label with its offset.
+    `frame` is the frame count at that moment. An edit or VRAM DMA has no `pc`. `where` is the label with its offset.
     """
 
     field: str
@@ -79,8 +79,8 @@ class Target:
             old[index], new[index] = hit.old, hit.new
         field, last = self.field, hits[-1]
         before, after = (field.decode(field.unpack(bytes(each))) for each in (old, new))
-        if last.pc < 0:
-            return Write(field.path, last.frame, EDIT, before, after, 0, None, EDIT)
+        if label := _NO_INSTRUCTION.get(last.pc):
+            return Write(field.path, last.frame, label, before, after, 0, None, label)
         label, where = label_at(gb.symbols, last.bank, last.pc), gb.symbols.describe(last.bank, last.pc)
         return Write(field.path, last.frame, label, before, after, last.bank, last.pc, where)
 

@@ -234,3 +234,13 @@ def test_a_debugged_machine_is_freed(debug_rom):
     del gb
     gc.collect()
     assert reference() is None
+
+
+def test_a_number_as_a_condition_is_the_value_to_wait_for(gb):
+    gb.debug.break_when("wTimer", 4)
+    assert gb.tick(20) is False and gb.memory["wTimer"] == 4
+
+
+def test_the_history_of_a_whole_struct_is_refused(gb):
+    with pytest.raises(Error, match="name a part of it"):
+        gb.debug.history("hero")

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+import isaac
 from gbcore import Error, GameBoy, tick_all
 from gbcore.debug import timeline
 from tests.debug.program import boot
@@ -203,3 +204,16 @@ def test_a_rewind_keeps_a_battery_save_that_was_loaded(tmp_path):
     gb.tick(5)
     gb.debug.rewind(2)
     assert gb.memory[0, 0xA000] == 7
+
+
+def test_seeking_gives_back_the_very_bytes_of_a_state_sound_included():
+    gb = isaac.new_game(seed=3)
+    debug, states = gb.debug, {}
+    for count in (1, 1, 70, 1, 1, 1, 50, 1, 9, 1):
+        gb.tick(count)
+        states[gb.frame_count] = gb.state_bytes()
+        gb.button("a", 3)
+    gb.tick()
+    for frame, state in states.items():
+        debug.seek(frame)
+        assert gb.state_bytes() == state
