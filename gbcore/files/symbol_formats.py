@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 Place = tuple[int, int]
 """A bank and an address."""
 
 BOOT_BANK = -1
+_MOST_NAMESAKES = 64
 
 NAME = r"[\w.@][^\s=;\[\]]*"
 """What a symbol may be called."""
@@ -15,6 +17,11 @@ NAME = r"[\w.@][^\s=;\[\]]*"
 _LABEL = re.compile(rf"(?:\$|0x)?([0-9a-f]{{1,4}}|boot):(?:\$|0x)?([0-9a-f]{{1,4}})\s+({NAME})", re.IGNORECASE)
 _CONSTANT = re.compile(r"([0-9a-f]{1,8})\s+(\S+)", re.IGNORECASE)
 _NOICE = re.compile(rf"DEF\s+({NAME})\s+0x([0-9a-f]{{1,8}})", re.IGNORECASE)
+_WLA_SECTION = re.compile(
+    r"\[(labels|symbols|definitions|(?:ram)?sections|information|breakpoints|source files|rom checksum"
+    r"|addr-to-line mapping)(?: v\d+)?\]",
+    re.IGNORECASE,
+)
 _WLA_RAM_SECTION = re.compile(r"([0-9a-f]{1,4}):[0-9a-f]+\s+([0-9a-f]{4})\s+([0-9a-f]{1,8})\b", re.IGNORECASE)
 _SDCC_MAP_ENTRY = re.compile(r"(?:^|\|)\s*([0-9A-F]{4,8})\s+([\w.$]+)")
 _SDCC_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|\.__\.")
@@ -103,7 +110,11 @@ def _parse_listing(lines: list[str], data: SymbolData) -> Iterator[int]:
         if not line:
             continue
         if line[0] == "[" and line[-1] == "]":
-            section = line[1:-1].strip().lower()
+            if match := _WLA_SECTION.fullmatch(line):
+                section = match[1].lower()
+            else:
+                section = "labels"
+                yield number
         elif section == "ramsections" and (match := _WLA_RAM_SECTION.match(line)):
             data.ends.add(data.linked(int(match[1], 16), int(match[2], 16) + int(match[3], 16)))
         elif section not in ("labels", "symbols", "definitions"):
@@ -139,14 +150,16 @@ def _add_sdcc(values: dict[str, int], data: SymbolData) -> dict[str, str]:
                 data.ends.add(data.linked(*divmod(value + length, 0x10000)))
         elif "$" not in name:
             data.labels[name] = data.linked(*divmod(value, 0x10000))
-        elif (scoped := _SDCC_SCOPED.match(name)) and not scoped[3].startswith("__"):
+        elif (scoped := _SDCC_SCOPED.match(name)) and scoped[3].startswith("__str_"):
+            data.labels[f"_{scoped[1]}{scoped[3]}"] = data.linked(*divmod(value, 0x10000))  # a string literal
+        elif scoped and not scoped[3].startswith("__"):
             # A static takes its module's name only where its own is taken, and always its function's.
             module, function, c_name = scoped.groups()
             label, where = f"_{function}_{c_name}" if function else f"_{c_name}", data.linked(*divmod(value, 0x10000))
-            if data.labels.setdefault(label, where) != where:
-                label = f"_{module}{label}" if module else f"{label}_{len(labels)}"
-                data.labels[label] = where
-            labels[name] = label
+            others = (f"_{module}{label}" if module else f"{label}_{number}" for number in range(2, _MOST_NAMESAKES))
+            free = (each for each in chain([label], others) if data.labels.setdefault(each, where) == where)
+            if found := next(free, None):
+                labels[name] = found
     return labels
 
 
@@ -184,8 +197,8 @@ def _parse_cdb(lines: list[str], data: SymbolData) -> Iterator[int]:
                 declared[f"sfr {match[1]}"] = declared[match[1]]
         elif match := _CDB_STRUCT.match(line):
             data.c_structs[match[1], match[2]] = tuple(
-                CDeclaration(name, int(size), chain, match[1], int(offset))
-                for offset, name, size, chain in _CDB_MEMBER.findall(line)
+                CDeclaration(name, int(size), spelling, match[1], int(offset))
+                for offset, name, size, spelling in _CDB_MEMBER.findall(line)
             )
         elif line and line[:2] not in ("F:", "S:"):
             yield number

@@ -9,6 +9,7 @@ from gbcore.structs.model import NUMBERS, Address, Array, Member, Number, Struct
 
 _MAX_DEPTH = 16
 _ARRAY = re.compile(r"DA(\d{1,6})d?")
+_UNNAMED = re.compile(r"__\d+")
 _BITS = re.compile(r"SB(\d{1,2})\$(\d{1,2})")
 
 
@@ -58,10 +59,22 @@ class CTypes:
             taken = anonymous or tag in self._names.values()
             name = self._names[key] = self._shapes[shape] = f"{module}_{tag.lstrip('_0') or 0}" if taken else tag
             self._depth += 1
-            members = tuple({each.name: self._member(each) for each in self._declared[key]}.values())
+            members = self._members(self._declared[key])
             self._depth -= 1
             self.structs[name] = Struct(name, max(each.offset + each.type.size for each in members), members)
         return self._names.get(key)
+
+    def _members(self, declared: tuple[CDeclaration, ...]) -> tuple[Member, ...]:
+        members: dict[str, Member] = {}
+        free = 0
+        for each in declared:
+            # SDCC does not say where `bool flag : 1` is: it takes the next bit of its byte.
+            shift = free % 8 if free // 8 == each.offset else 0
+            member = self._member(replace(each, chain=f"SB{shift}$1:U") if each.chain == ":U" else each)
+            members[each.name] = member
+            free = 8 * member.offset + member.shift + member.width
+        named = tuple(member for member in members.values() if not _UNNAMED.fullmatch(member.name))
+        return named or tuple(members.values())
 
     def _member(self, declaration: CDeclaration) -> Member:
         bits = _BITS.match(declaration.chain)

@@ -13,7 +13,7 @@ from gbcore.structs.model import NUMBERS, REGIONS, Array, Layout, Member, Struct
 
 _RAM = ("wram", "hram", "sram")
 _MAX_DEPTH = 12
-_STACK = re.compile(r"[wh]?_?stack_?(?:top|bottom|start|end|base)?", re.IGNORECASE)
+_STACK = re.compile(r"[wh]?_?(?:call|cpu)?_?stack_?(?:(top|bottom|end|base)|start|begin|area|space)?", re.IGNORECASE)
 """The stack holds addresses of code, so a snapshot with it would change whenever code moves."""
 _SEPARATOR = re.compile(r"[._]")
 
@@ -48,11 +48,18 @@ class _Inference:
         self.aliases: dict[str, str] = {}
         self.shapes: dict[tuple[object, ...], Struct] = {}
         self.places = [where for where in symbols.by_place if region_of(where[1]) in _RAM]
-        self.boundaries = sorted(map(self.unbanked, {*self.places, *symbols.ends}))
+        self.open_ends: dict[str, int] = {}
+        self.roots = self.tree()
+        ends = [(node.place[0], node.address + node.size) for node in self.nodes.values() if node.size]
+        self.boundaries = sorted(map(self.unbanked, {*self.places, *symbols.ends, *ends}))
+        stack = {node.place: match[1] for node in self.roots if (match := _STACK.fullmatch(node.label))}
+        lone = len(stack) == 1 and all(stack.values())
+        self.stack_top = self.unbanked(*stack) if lone else None
+        """Where the stack ends, if no label tells where it begins."""
 
     def layout(self) -> Layout:
         variables = []
-        for node in self.join_arrays(self.tree()):
+        for node in self.join_arrays(self.roots):
             if declared := self.symbols.c_variables.get(node.label):
                 name = node.name if ("", node.name[1:]) in self.taken else node.name[1:]
                 kind = self.c_types.of(declared)
@@ -61,11 +68,14 @@ class _Inference:
             room = REGIONS[region_of(node.address) or "wram"].stop - node.address
             kind = kind if kind.size <= room else plain_type(room)
             self.note_aliases(node, name)
+            if not declared:
+                self.note_open_end(node)
             self.aliases.setdefault(node.label.removeprefix("_"), name)
             bank, guessed = node.place[0], not declared and node.size is None
-            kept = not _STACK.fullmatch(name)
+            kept = bool(declared) or not _STACK.fullmatch(name)
             variables.append(Variable(name, kind, node.anchor, node.address, bank, snapshot=kept, guessed=guessed))
-        return Layout(", ".join(self.symbols.sources), tuple(variables), self.c_types.structs, aliases=self.aliases)
+        source, types = ", ".join(self.symbols.sources), self.c_types.structs
+        return Layout(source, tuple(variables), types, aliases=self.aliases, open_ends=self.open_ends)
 
     def tree(self) -> list[_Label]:
         """The labels, each under the one that it is a member of."""
@@ -117,12 +127,23 @@ class _Inference:
             return min(node.address + node.size, REGIONS[region_of(node.address) or "wram"].stop)
         if node.children:
             return max(map(self.end_of, node.children))
+        limit, known = self.limit_of(node)
+        return limit if known else node.address + 1
+
+    def limit_of(self, node: _Label) -> tuple[int, bool]:
+        """The address that a label with no stated size cannot reach past, and whether it is taken to end there."""
         start = self.unbanked(node.place)
         limit = 0xE000 if start[0] == 0 and self.is_flat(node.address) else area(node.address).stop
         index = bisect_right(self.boundaries, start)
         if index < len(self.boundaries) and (following := self.boundaries[index]) < (start[0], limit):
-            return following[1]
-        return limit if place(0, limit) in self.symbols.ends else node.address + 1
+            return following[1], following != self.stack_top
+        return limit, place(0, limit) in self.symbols.ends
+
+    def note_open_end(self, node: _Label) -> None:
+        while node.children and not node.size and not self.items(node):
+            node = node.children[-1]
+        if not (node.children or node.size or (found := self.limit_of(node))[1]):
+            self.open_ends[self.aliases[node.label]] = min(found[0], area(node.address).stop)
 
     def is_flat(self, address: int) -> bool:
         return self.symbols.flat_wram and address in REGIONS["wram"]
@@ -165,7 +186,8 @@ class _Inference:
         if not members:
             return plain_type(end - node.address)
         size = max(end - node.address, *(member.offset + member.type.size for member in members))
-        return self.shapes.setdefault((size, *members), Struct(node.name, size, tuple(members)))
+        name = node.label.rstrip("0123456789.") if node.name.isdecimal() else node.name
+        return self.shapes.setdefault((size, *members), Struct(name, size, tuple(members)))
 
     def note_aliases(self, node: _Label, path: str) -> None:
         self.aliases[node.label] = path

@@ -105,6 +105,8 @@ class Variable:
         region = region_of(address)
         if region is None or self.region not in (None, region):
             raise ValueError(f"${address:04X} is not in {self.region or 'any region of memory'}")
+        if self.bank and self.bank > (last := _LAST_BANKS.get(region, 0)):
+            raise ValueError(f"{region.upper()} has no bank {self.bank}; its last is {last}")
         if address + self.type.size > REGIONS[region].stop:
             raise ValueError(
                 f"its {self.type.size} bytes from ${address:04X} run past the end of {region.upper()} "
@@ -127,6 +129,8 @@ class Layout:
     text: str = field(default="", repr=False)
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Further names for fields: the labels that they were inferred from."""
+    open_ends: Mapping[str, int] = field(default_factory=dict)
+    """The fields that are one byte only because nothing tells where they end, and the address that they end before."""
     by_address: bool = False
     """Whether the items of arrays are named by their address, as for a program with no symbols."""
 
@@ -147,6 +151,7 @@ REGIONS = {
     "io": range(0xFF00, 0xFF80),
     "hram": range(0xFF80, 0xFFFF),
 }
+_LAST_BANKS = {"rom": 511, "vram": 1, "sram": 15, "wram": 7}
 
 NUMBERS = {
     number.name: number

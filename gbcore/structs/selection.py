@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from gbcore.core._core import Capture
 from gbcore.errors import UnknownNameError
 from gbcore.structs.field import Field, pieces
+from gbcore.structs.guesses import byte_after
 from gbcore.structs.model import Number, region_of
 from gbcore.structs.values import Value, format_value
 
@@ -21,14 +22,14 @@ Patterns: TypeAlias = str | Iterable[str]
 
 
 def as_patterns(patterns: Patterns) -> tuple[str, ...]:
-    return (patterns,) if isinstance(patterns, str) else tuple(patterns)
+    return (patterns,) if isinstance(patterns, str) else tuple(patterns or ())
 
 
 def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
     first, *parts = (re.escape(part).replace(r"\?", ".") for part in pattern.split("*"))
     # Each `*` but the last takes the first match and keeps it, so that no pattern takes exponential time.
     middle = "".join(f"(?>.*?{part})" for part in parts[:-1])
-    return re.compile(f"{first}{middle}{'.*' + parts[-1] if parts else ''}(?:$|[.\\[])").match
+    return re.compile(f"{first}{middle}{'.*' + parts[-1] if parts else ''}(?:$|[.+\\[])").match
 
 
 def choose(
@@ -48,11 +49,16 @@ def choose(
 
 
 class Selection:
-    """Some leaves of a table, sorted by path. Snapshots of the same fields share one."""
+    """Some leaves of a table, sorted by path. Snapshots of the same fields share one.
 
-    def __init__(self, table: FieldTable, only: tuple[str, ...], ignore: tuple[str, ...]) -> None:
+    `tails` has, for each of `open_ends`, how many of the bytes after it are held too.
+    """
+
+    def __init__(
+        self, table: FieldTable, only: tuple[str, ...], ignore: tuple[str, ...], tails: tuple[int, ...]
+    ) -> None:
         self.table = table
-        self._patterns = (only, ignore)
+        self._arguments = (only, ignore, tails)
         kept = (each for each in table.layout.variables if only or each.snapshot)
         roots = [table.variables[each.name] for each in kept]
         groups = [list(root.leaves()) for root in roots if region_of(root.address) != "rom"]
@@ -60,6 +66,10 @@ class Selection:
             only, ignore = (tuple(p for pattern in each for p in self._canonical(pattern)) for each in (only, ignore))
             chosen = choose([leaf.path for group in groups for leaf in group], only, ignore, table.suggest)
             groups = [[leaf for leaf in group if leaf.path in chosen] for group in groups]
+        limits = table.layout.open_ends
+        self.open_ends = [(leaf, limits[leaf.path]) for group in groups for leaf in group if leaf.path in limits]
+        for (leaf, _), length in zip(self.open_ends, tails, strict=False):
+            groups.append([byte_after(leaf, offset) for offset in range(1, length + 1)])
 
         runs: list[tuple[int, int, int]] = []
         offsets: dict[Field, int] = {}
@@ -81,7 +91,10 @@ class Selection:
         self._latest: tuple[bytes, list[str]] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self.table.selection, self._patterns
+        return self.table.selection, self._arguments
+
+    def with_tails(self, tails: tuple[int, ...]) -> Selection:
+        return self.table.selection(*self._arguments[:2], tails)
 
     def _canonical(self, pattern: str) -> list[str]:
         """The patterns that a label, or the name of a block of addresses, stands for."""

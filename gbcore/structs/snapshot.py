@@ -11,11 +11,13 @@ from weakref import ref
 
 from gbcore.errors import SnapshotError, UnknownNameError
 from gbcore.files.text import did_you_mean, read_text
+from gbcore.structs.guesses import without_padding
 from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
 
 if TYPE_CHECKING:
     from gbcore.core import Machine
+    from gbcore.structs.table import FieldTable
 
 VERSION = 1
 MAX_BYTES = 64 << 20
@@ -35,7 +37,7 @@ class Snapshot(Mapping[str, Value]):
         selection: Selection | None,
         data: bytes,
         values: dict[str, Value] | None = None,
-        origin: tuple[ref[Machine], int] | None = None,
+        origin: tuple[ref[Machine], int, int] | None = None,
     ) -> None:
         self._selection = selection
         self._data = data
@@ -48,9 +50,9 @@ class Snapshot(Mapping[str, Value]):
         return self._origin[0]() if self._origin else None
 
     @property
-    def dots(self) -> int | None:
-        """That machine's `dots` when it was taken."""
-        return self._origin[1] if self._origin else None
+    def moment(self) -> tuple[int, int] | None:
+        """That machine's `frame_count` and `dots` when it was taken."""
+        return self._origin[1:] if self._origin else None
 
     @staticmethod
     def of(values: Mapping[str, Value]) -> Snapshot:
@@ -97,7 +99,8 @@ class Snapshot(Mapping[str, Value]):
         return "".join(f"{path} = {format_value(value)}\n" for path, value in self.items())
 
     def __repr__(self) -> str:
-        return f"<Snapshot of {len(self)} fields>"
+        # Every value, since syrupy's own `snapshot` fixture records and compares nothing but this text.
+        return "Snapshot(\n" + "".join(f"  {line}\n" for line in str(self).splitlines()) + ")"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (Snapshot, (self._selection, self._data)) if self._selection else (Snapshot.parse, (str(self),))
@@ -146,7 +149,13 @@ class Snapshot(Mapping[str, Value]):
             return Diff(self, other, [names[index] for index in selection.capture.changed(self._data, other._data)])
         lines = set(str(self).splitlines()).symmetric_difference(str(other).splitlines())
         paths = sorted({line.partition(" = ")[0] for line in lines})
-        return Diff(self, other, [path for path in paths if not _same(self._exactly(path), other._exactly(path))])
+        paths = [path for path in paths if not _same(self._exactly(path), other._exactly(path))]
+        tables = [table for each in (self, other) if (table := each._table)]
+        return Diff(self, other, without_padding(paths, tables, (self._exactly, other._exactly)))
+
+    @property
+    def _table(self) -> FieldTable | None:
+        return self._selection.table if self._selection else getattr(self.machine, "fields", None)
 
     def _exactly(self, path: str) -> Value | None:
         """A value by its own path, and not by a label that stands for it."""

@@ -14,6 +14,7 @@ from gbcore.files.symbols import Symbols, format_place
 from gbcore.files.text import did_you_mean
 from gbcore.structs import overlays
 from gbcore.structs.field import Field
+from gbcore.structs.guesses import byte_after, tail_length
 from gbcore.structs.infer import address_layout, infer_layout
 from gbcore.structs.layout import blaming
 from gbcore.structs.model import (
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from gbcore.core._core import Machine, Memory
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\[(\d{1,6})\]", re.ASCII)
+_TAIL = re.compile(r"(.+)\+(\d{1,5})", re.ASCII)
 _ADDRESS = re.compile(r"(?:([0-9a-f]{1,3}):|\$|0x)([0-9a-f]{4})", re.IGNORECASE)
 
 
@@ -111,6 +113,9 @@ class FieldTable:
         """The field with that path, label or, if there are no symbols, address."""
         if found := self._walk(path):
             return found
+        if (tail := _TAIL.fullmatch(path)) and (limit := self.layout.open_ends.get(tail[1])):
+            last = self[tail[1]]
+            return byte_after(last, int(tail[2])) if last.address + int(tail[2]) < limit else None
         if address := _ADDRESS.fullmatch(path):
             leaves = self.at(int(address[1] or "0", 16), int(address[2], 16))
             return leaves[0] if leaves and self.layout.by_address else None
@@ -236,14 +241,17 @@ class FieldTable:
         """The variables as live, writable attributes: `gb.structs`."""
         return root_view(self, memory)
 
-    def selection(self, only: Patterns, ignore: Patterns) -> Selection:
+    def selection(self, only: Patterns, ignore: Patterns, tails: tuple[int, ...] = ()) -> Selection:
         """The leaves that a snapshot with these patterns holds."""
-        return self._selections(as_patterns(only), as_patterns(ignore))
+        return self._selections(as_patterns(only), as_patterns(ignore), tails)
 
     def snapshot(self, machine: Machine, only: Patterns = (), ignore: Patterns = ()) -> Snapshot:
         """The fields' values now: `gb.snapshot()`."""
         selection = self.selection(only, ignore) if only or ignore else self._whole
-        return Snapshot(selection, selection.capture.take(machine.memory), None, (ref(machine), machine.dots))
+        if selection.open_ends and any(tails := tuple(tail_length(*end, machine) for end in selection.open_ends)):
+            selection = selection.with_tails(tails)
+        origin = ref(machine), machine.frame_count, machine.dots
+        return Snapshot(selection, selection.capture.take(machine.memory), None, origin)
 
     @cached_property
     def _whole(self) -> Selection:

@@ -68,10 +68,11 @@ def test_an_rgbds_map_gives_labels(load):
     assert load(text).labels == {"Far": (3, 0x4000)}
 
 
-def test_a_strange_line_is_a_warning_each_time_and_the_rest_loads(load):
+@pytest.mark.parametrize("line", ["what is this", "[what is this]"])
+def test_a_strange_line_is_a_warning_each_time_and_the_rest_loads(load, line):
     for _ in range(2):
         with pytest.warns(SymbolWarning, match=r"game\.sym, line 3") as caught:
-            assert load(CLEAN.replace("Main\n", "Main\nwhat is this\n")).labels == LABELS
+            assert load(CLEAN.replace("Main\n", f"Main\n{line}\n")).labels == LABELS
         assert len(caught) == 1
 
 

@@ -60,6 +60,14 @@ LISTINGS = {
         {"wHero.X": "u8", "wHero.Pos.Y": "u8", "wOther": "u8", "wHero_Lives": "u8"}
         | {f"wFoe[{n}].{name}": kind for n in (0, 1) for name, kind in (("Hp", "u8"), ("Id", "u16"))},
     ),
+    "rgbds-structs with its constants exported": (
+        "00:c000 wHero|00:c000 wHero_X|00:c001 wHero_Hp|00:c100 wOam|00:c1a0 hEnd|03 sizeof_wHero",
+        {"wHero.X": "u8", "wHero.Hp": "u16", "wOam": "u8[160]", "hEnd": "u8"},
+    ),
+    "a stack with only its top labelled": (
+        "00:c000 wLives|00:c080 wStackTop",
+        {"wLives": "u8", "wStackTop": "u8"},
+    ),
     "WLA-DX": (
         "[labels]|00:c000 g|00:c000 g.tears|00:c000 g.tears.x|00:c000 g.tears.1|00:c000 g.tears.1.x|00:c001 g.tears.2"
         "|00:c001 g.tears.2.x|00:c002 g.n|00:c010 last|00:c020 RAM_USAGE_SLOT_2_BANK_0_END"
@@ -136,3 +144,25 @@ def test_sdcc_without_debugging_gives_labels_from_either_file(tmp_path):
         gb = GameBoy(rom, symbols=symbols)
         gb.tick(5)
         assert dict(gb.snapshot()) == {"_lives": 3, "_score": 500} and gb.structs.score == 500
+
+
+def test_sdcc_flags_share_a_byte_and_no_name_depends_on_where_code_is(tmp_path):
+    source = """
+#include <stdbool.h>
+struct { bool a : 1, b : 1; unsigned c : 3, : 1; bool d : 1, whole; unsigned : 0; bool e : 1; } flags;
+union { unsigned word; signed char bytes[2]; } both;
+const char *name;
+unsigned char stack[2];
+void other(void) { static char n; n = 1; { static char n; n = 2; } }
+%s
+void main(void) { flags.b = flags.d = flags.e = 1; both.word = 0xFE01; name = "Isaac"; other(); %s for (;;); }
+"""
+    snapshots = []
+    for padding in (("", ""), ("void pad(void) {}", "pad();")):
+        gb = GameBoy(compile_c(source % padding, tmp_path, "--debug"))
+        gb.tick(5)
+        snapshots.append(str(gb.snapshot()))
+    assert snapshots[0] == snapshots[1]
+    flags = {"a": False, "b": True, "c": 0, "d": True, "e": True, "whole": False}
+    assert dict(gb.snapshot("flags")) == {f"flags.{name}": value for name, value in flags.items()}
+    assert gb.structs.both.bytes == [1, -2] and "stack[1]" in gb.snapshot()

@@ -25,6 +25,7 @@ def test_a_file_as_windows_saves_it_reads_the_same(gb, sample_rom, tmp_path):
     [
         (TEAR + 'd.bits = { a = "5:3", b = "3:0" }', r"structs.tear.d: 'b' overlaps 'a' at bit 3"),
         (TEAR + 'a = { bits = "5:3" }\nb = { bits = "3:0", offset = 1 }', r"tear.b: 'b' overlaps 'a' at bit 3"),
+        ('[variables]\nv = { type = "u8", at = "$D000", bank = 8 }', "variables.v: WRAM has no bank 8"),
         (TEAR + "d.bits = { a = 8 }", "'a' uses bit 8"),
         (TEAR + 'd.bits = { a = "5:3 singed" }', "did you mean 'signed'"),
         (TEAR + '[variables]\nt = "taer[3]"', "variables.t: unknown type 'taer'; did you mean 'tear'"),

@@ -1,0 +1,87 @@
+"""Snapshots from a plain symbol file, which does not tell where a variable ends."""
+
+import pickle
+
+import pytest
+
+from gbcore import GameBoy
+from gbcore.structs import Snapshot
+from tests.rgbds import assemble
+
+SOURCE = """
+    ds {code}
+Main:
+    ld sp, wStackTop
+    call Work
+.stop jr .stop
+Work:
+    ld a, 7
+    ld [wByte], a
+    ld [wWord + 1], a
+    ld [wText + 2], a
+    ld [wLast], a
+    ldh [hScore + 1], a
+    ret
+SECTION "Variables", WRAM0[$C000]
+    ds {gap}
+wByte: db
+    ds {gap}
+wWord: dw
+    ds {gap}
+wText: ds 3
+    ds {gap}
+wLast: db
+    ds 20
+wStackTop:
+SECTION "High", HRAM
+    ds {gap}
+hScore: dw
+SECTION "Save", SRAM
+sLives: db
+    ds {gap} * 2
+sName: ds 8
+"""
+
+
+def start(folder, code=0, gap=0):
+    gb = GameBoy(assemble(SOURCE.format(code=code, gap=gap), folder, f"game{code}_{gap}", mapper=3, ram=2))
+    gb.tick(2)
+    gb.structs["sLives[0]" if gap else "sLives"] = 3
+    return gb
+
+
+@pytest.mark.parametrize(("code", "gap"), [(9, 0), (0, 1), (3, 2), (0, 40)])
+def test_padding_anywhere_is_no_difference(tmp_path, code, gap):
+    plain, padded = start(tmp_path), start(tmp_path, code, gap)
+    for one, other in ((plain, padded), (padded, plain)):
+        stored = Snapshot.parse(one.snapshot().dumps())
+        assert not stored.diff(other.snapshot()) and other.snapshot() == one.snapshot()
+        assert stored.select("w*") == other.snapshot().select("w*")
+
+
+def test_a_change_still_shows_among_padding(tmp_path):
+    stored, padded = start(tmp_path).snapshot(), start(tmp_path, gap=5)
+    padded.structs.wByte[0], padded.structs.wText[6] = 8, 1
+    assert str(stored.diff(padded.snapshot())) == "wByte: removed, was 7\nwByte[0]: added, 8\nwText[6]: added, 1"
+
+
+def test_a_new_variable_is_named_though_it_is_zero(tmp_path):
+    gb = start(tmp_path)
+    gb.structs.wByte = 0
+    assert gb.snapshot(ignore="wByte").diff(gb.snapshot()).fields == ["wByte"]
+
+
+def test_what_follows_the_last_label_is_not_missed(tmp_path):
+    gb = start(tmp_path)
+    before = gb.snapshot()
+    assert before["hScore+1"] == 7 and "hScore+1" in before.select("hScore") and "wLast+1" not in before
+    assert pickle.loads(pickle.dumps(before)) == before
+    gb.debug.watch("hScore+1", print)
+    gb.memory[0xFF81], gb.memory[0, gb.symbol_lookup("sName")[1] + 7] = 8, 65
+    assert str(before.diff(gb.snapshot())) == "hScore+1: 7 -> 8\nsName+7: added, 65"
+    assert gb.debug.last_write("hScore+1").new == 8
+
+
+def test_random_ram_is_not_taken_for_a_variable(tmp_path):
+    gb = GameBoy(start(tmp_path).rom.path, random_ram=1)
+    assert not [path for path in gb.snapshot() if "+" in path]
