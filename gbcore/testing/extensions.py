@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
     from gbcore.testing.session import Session
 
+_UNSAFE = re.compile(r'[\\/?*:|"<>\x00-\x1f]')
+
 
 class _Extension(SingleFileSnapshotExtension):
     """One file a snapshot. A test may compare on every frame, so names are made once and not through `pathlib`."""
@@ -39,6 +42,19 @@ class _Extension(SingleFileSnapshotExtension):
         if isinstance(index, str) or len(name) > 200:
             return super().get_snapshot_name(test_location=test_location, index=index)
         return f"{name}.{index}" if index else name
+
+    @classmethod
+    def _sanitize_filename(cls, filename: str) -> str:
+        """syrupy drops what a file name cannot hold, so that `test[<]` and `test[>]` would share a file."""
+        return _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", filename)
+
+    @classmethod
+    def matches_test_location(cls, *, test_location: PyTestLocation, snapshot_location: str) -> bool:
+        """Knows such a name too; else `--snapshot-update` would delete the snapshots of a test that is skipped."""
+        folder, first = cls._first(test_location)
+        return snapshot_location.startswith((f"{folder}{first}.", f"{folder}{first}[")) or (
+            super().matches_test_location(test_location=test_location, snapshot_location=snapshot_location)
+        )
 
     @classmethod
     def get_location(cls, *, test_location: PyTestLocation, index: int | str) -> str:
@@ -75,7 +91,9 @@ class MemoryExtension(_Extension):
 
     def serialize(self, data: Any, **options: Any) -> bytes:
         if not isinstance(data, Snapshot):
-            raise InvalidValueError(f"wram is compared with gb.snapshot(), not with {type(data).__name__}.")
+            raise InvalidValueError(
+                f"wram is compared with gb.snapshot() or gb.snapshot(patterns), not with {type(data).__name__}."
+            )
         self._actual = data
         return data.dumps().encode()
 
@@ -90,7 +108,7 @@ class MemoryExtension(_Extension):
     def explain(self, recorded: Recorded, actual: Snapshot, stored: bytes, location: str) -> Mismatch:
         diff = Snapshot.load(location).diff(actual)
         count = f"{diff.fields[0]} differs" if len(diff) == 1 else f"{diff.fields[0]} and {len(diff) - 1} more differ"
-        return Mismatch(recorded, f"{count} from {location}", actual.machine, diff, actual.dots)
+        return Mismatch(recorded, f"{count} from {location}", actual.machine, diff, actual.moment)
 
 
 class PictureExtension(_Extension):
@@ -163,7 +181,7 @@ class Recorded(SnapshotAssertion):
         extension = self.extension
         matched = super().__eq__(other)
         if matched:  # syrupy would keep both sides of every comparison until the run ends
-            result = self._execution_results[self._executions - 1]
+            result = self.executions[self.num_executions - 1]
             result.asserted_data = result.recalled_data = b""
         if self._gbcore and isinstance(extension, _Extension):
             self._gbcore.mismatch = None if matched else self._explain(extension, other)
@@ -177,7 +195,7 @@ class Recorded(SnapshotAssertion):
             raise result.exception
         if not isinstance(result.recalled_data, bytes):
             headline = f"the snapshot {location} does not exist; record it with pytest --snapshot-update"
-            return Mismatch(self, headline, getattr(actual, "machine", None))
+            return Mismatch(self, headline, getattr(actual, "machine", None), None, getattr(actual, "moment", None))
         try:
             return extension.explain(self, actual, result.recalled_data, location)
         except Error as error:

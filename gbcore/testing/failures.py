@@ -7,6 +7,8 @@ import re
 import shlex
 import subprocess
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,8 +30,24 @@ class Mismatch:
     headline: str
     machine: GameBoy | None = None
     diff: Diff | None = None
-    taken_at: int | None = None
-    """The machine's time when the snapshot was taken."""
+    moment: tuple[int, int] | None = None
+    """The machine's frame count and dots when the snapshot was taken."""
+
+    @contextmanager
+    def revisited(self) -> Iterator[None]:
+        """Put a machine that has run on since the snapshot back to that moment, for as long as this lasts."""
+        if not (self.machine and self.moment):
+            yield
+            return
+        gb, (frame, dots) = self.machine, self.moment
+        timeline, now = gb.debug.timeline, (gb.frame_count, gb.dots)
+        if moved := timeline.first_frame <= frame and dots < gb.dots and timeline.intervals()[0].dots <= dots:
+            timeline.go(frame, dots)
+        try:
+            yield
+        finally:
+            if moved:
+                timeline.go(*now)
 
     def summary(self) -> list[str]:
         """The few lines that stand under the failed `assert`."""
@@ -51,8 +69,8 @@ class Mismatch:
     def _writer(self, change: Change) -> str:
         if not (gb := self.machine) or change.new is None:
             return ""
-        if gb.dots != self.taken_at:
-            return "unknown: the machine has run on"
+        if (gb.frame_count, gb.dots) != self.moment or gb.fields[change.field].read(gb.memory) != change.new:
+            return "unknown: the machine has changed since"
         if write := gb.debug.last_write(change.field):
             return f"by {write.where} in frame {write.frame}"
         first = gb.debug.timeline.first_frame

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
@@ -63,6 +64,13 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None, None, None]:
     ):
         _session(config).begin(item)
     return (yield)
+
+
+def pytest_assertrepr_compare(op: str, left: Any, right: Any) -> list[str] | None:
+    snapshot = getattr(sys.modules.get("gbcore.structs.snapshot"), "Snapshot", None)
+    if op == "==" and type(left) is type(right) is snapshot:
+        return ["the snapshots differ, from left to right:", *map(str, left.diff(right))]
+    return None
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -123,11 +124,12 @@ class Session:
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if item is self._item and report.failed and report.when == "call":
-            lines = self.mismatch.details() if self.mismatch else []
-            gb = self.mismatch.machine if self.mismatch else None
-            if gb := gb or self._fixture or (self._recent[-1] if self._recent else None):
-                folder = self.path("failures") or self.config.rootpath / "gbcore-failures"
-                lines += save_failure(gb, folder, item.nodeid)
+            with self.mismatch.revisited() if self.mismatch else nullcontext():
+                lines = self.mismatch.details() if self.mismatch else []
+                gb = self.mismatch.machine if self.mismatch else None
+                if gb := gb or self._fixture or (self._recent[-1] if self._recent else None):
+                    folder = self.path("failures") or self.config.rootpath / "gbcore-failures"
+                    lines += save_failure(gb, folder, item.nodeid)
             if lines and (add_section := getattr(report.longrepr, "addsection", None)):
                 add_section("gbcore", "\n".join(lines))
         return report

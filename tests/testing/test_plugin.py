@@ -138,3 +138,42 @@ def test_no_window(gameboy):
     assert "need the syrupy plugin" in output and "gone.gb" in output and "1 passed, 2 errors" in output
     (project / "pytest.ini").write_text("[pytest]\n")
     assert "add `gbcore_rom = game.gb`" in run(project)[1]
+
+
+def test_an_earlier_snapshot_is_explained_as_of_its_moment_and_syrupys_fixture_sees_values(project):
+    (project / "test_game.py").write_text("""
+def test_earlier(gameboy, wram):
+    gameboy.tick(4)
+    taken = gameboy.snapshot()
+    gameboy.tick(100)
+    assert taken == wram
+
+def test_plain_syrupy(gameboy, snapshot):
+    gameboy.tick(4)
+    assert gameboy.snapshot() == snapshot
+
+def test_two(gameboy):
+    before = gameboy.snapshot()
+    gameboy.structs.hero.hp = 9
+    assert before == gameboy.snapshot()
+""")
+    assert "1 failed, 2 passed" in run(project, "--snapshot-update")[1]
+    build(project, step=2)
+    output = run(project)[1]
+    assert "3 failed" in output and "hero.hp: 0 -> 9" in output
+    assert re.search(r"by Walk\S* in frame 3\n\nScreenshot at frame 4:", output)
+
+
+def test_parameters_that_no_file_name_can_hold_keep_their_own_snapshots_even_when_skipped(project):
+    source = """
+import pytest
+
+@pytest.mark.parametrize("text", ["a<b", "a>b", "é/"])
+def test_text(gameboy, wram, text):
+    gameboy.structs.hero.hp = ord(text[1])
+    assert gameboy.snapshot() == wram
+"""
+    (project / "test_game.py").write_text(source + TEST, encoding="utf-8")
+    assert run(project, "--snapshot-update", "-Werror")[0] == run(project)[0] == 0
+    (project / "test_game.py").write_text(source.replace("def", "@pytest.mark.skip\ndef") + TEST, encoding="utf-8")
+    assert run(project, "--snapshot-update")[0] == 0 and len(list(project.rglob("*.wram"))) == 4
