@@ -72,18 +72,20 @@ def compare_builds(
     replay = replay if isinstance(replay, Replay) else Replay.load(replay)
     machines = [copy.copy(old), copy.copy(new)]
     runs = [Playback(gb, replay, True, frames).frames(render=False, sound=False) for gb in machines]
-    was, now = (set(gb.snapshot(only, ignore=ignore)) for gb in machines)
-    if not was & now:
+    before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
+    changes = before.diff(after)
+    added, removed = [c.field for c in changes if c.old is None], [c.field for c in changes if c.new is None]
+    if len(removed) == len(before):
         raise Error(f"{old.rom.name} and {new.rom.name} have no field in common; put each one's symbols beside it.")
-    unshared = tuple(sorted(now - was)), tuple(sorted(was - now))
+    unshared = {*added, *removed}
     played, partings = 0, []
     for played, _ in enumerate(itertools.zip_longest(*runs), 1):
         before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
-        if before != after and (paths := [path for path in before.diff(after).fields if path in was and path in now]):
+        if before != after and (paths := [path for path in before.diff(after).fields if path not in unshared]):
             traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
             partings = [_parting(path, traced, number < _MOST_SHOWN) for number, path in enumerate(paths)]
             break
-    return Comparison(played, max(gb.frame_count for gb in machines) - 1, tuple(partings), *unshared)
+    return Comparison(played, max(gb.frame_count for gb in machines) - 1, tuple(partings), tuple(added), tuple(removed))
 
 
 def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> GameBoy:
@@ -97,11 +99,11 @@ def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> 
 
 
 def _parting(path: str, machines: list[GameBoy], with_writers: bool) -> Parting:
-    fields = [(gb, gb.fields[path]) for gb in machines]
-    writes = [gb.debug.last_write(path) if with_writers else None for gb in machines]
+    fields = [(gb, gb.fields.get(path)) for gb in machines]  # padding can make a byte of one build an array in another
+    writes = [gb.debug.last_write(field) if field and with_writers else None for gb, field in fields]
     return Parting(
         path,
-        tuple(field.format(field.read(gb.memory)) for gb, field in fields),
+        tuple(field.format(field.read(gb.memory)) if field else "no such field" for gb, field in fields),
         tuple(f"{write.label} in frame {write.frame}" if write else None for write in writes),
     )
 

@@ -4,7 +4,8 @@ import pickle
 
 import pytest
 
-from gbcore import GameBoy
+from gbcore import GameBoy, Replay
+from gbcore.compare import compare_builds
 from gbcore.structs import Snapshot
 from tests.rgbds import assemble
 
@@ -85,3 +86,15 @@ def test_what_follows_the_last_label_is_not_missed(tmp_path):
 def test_random_ram_is_not_taken_for_a_variable(tmp_path):
     gb = GameBoy(start(tmp_path).rom.path, random_ram=1)
     assert not [path for path in gb.snapshot() if "+" in path]
+
+
+@pytest.mark.parametrize(
+    ("gap", "store", "parting"), [(5, "", ""), (5, "wByte", "wByte[0]"), (0, "hScore", "hScore+1")]
+)
+def test_two_builds_are_compared_whatever_their_padding(tmp_path, gap, store, parting):
+    sources = [SOURCE.format(code=0, gap=0), SOURCE.format(code=1, gap=gap)]
+    if store:
+        sources[1] = sources[1].replace("ld a, 7", "ld a, 8")
+    old, new = (GameBoy(assemble(source, tmp_path, f"build{n}")) for n, source in enumerate(sources))
+    result = compare_builds(old, new, Replay(bytes(3)), only=store or ())
+    assert [each.field for each in result.partings][-1:] == parting.split() and not result.added + result.removed
