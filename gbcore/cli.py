@@ -42,6 +42,7 @@ def play(
     boot_rom: BootRom = None,
     random_ram: RandomRam = None,
     other_build: OtherBuild = False,
+    paused: Annotated[bool, Option("--paused", help="Open paused, with the panel and no battery save.")] = False,
 ) -> None:
     """Play a ROM in the window, with the inspector beside it."""
     opening, gb = _opening(replay, state), None
@@ -57,7 +58,8 @@ def play(
 
     from gbcore import ui
 
-    ui.play(gb, start=(lambda gb: gb.load_state(state, other_build=other_build)) if state and not replay else None)
+    start = (lambda gb: gb.load_state(state, other_build=other_build)) if state and not replay else None
+    ui.play(gb, start=start, paused=paused, battery=not paused)
 
 
 @app.command()

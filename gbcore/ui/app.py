@@ -39,6 +39,7 @@ def play(
     rebuild: Callable[[], object] | None = None,
     watch: Sequence[Path] = (),
     battery: bool = True,
+    paused: bool = False,
     title: str | None = None,
 ) -> None:
     """Play `gb` in a window until it is closed. With no machine, ask for a ROM.
@@ -47,6 +48,7 @@ def play(
     - `driver(gb)` sets the buttons before each frame in place of the player, and closes the window by returning false.
     - `rebuild()` is called on a thread when a path in `watch` changes. A refusal that it raises is shown.
     - `battery`: keep the battery save beside the ROM. A machine that has already run is played without it.
+    - `paused`: open paused, with the panel shown.
     """
     with App() as app:
         if gb is None:
@@ -54,6 +56,8 @@ def play(
         else:
             session = Session(gb, app.messages, start=start, driver=driver, battery=battery, title=title)
             app.begin(session)
+            if paused:
+                session.paused = app.settings.panel = True
             if rebuild:
                 session.reloader.rebuild_on_change(watch, rebuild)
         app.run()

@@ -5,7 +5,7 @@ import pygame
 import pytest
 from PIL import Image
 
-from gbcore import Error, GameBoy
+from gbcore import Error, GameBoy, cli
 from gbcore.options import PALETTES
 from gbcore.ui import Viewer, play
 from gbcore.ui.app import App
@@ -290,6 +290,22 @@ def test_a_driver_plays_until_it_ends(rom):
 
     play(gb := GameBoy(rom), driver=driver, battery=False)
     assert gb.frame_count == 6 and gb.structs.hero.x > 20
+
+
+def test_a_state_opened_paused_stays_put_and_leaves_the_battery_save_alone(rom, monkeypatch):
+    (gb := GameBoy(rom)).button("b", delay=9)
+    gb.tick(9)
+    gb.save_state("failed.state")
+    Settings(panel=False).save(settings_path())
+    seen = []
+
+    def look(app):
+        (user := User(app)).wait(3)
+        seen.append((user.gb.frame_count, user.line("pressed")[0]))
+
+    monkeypatch.setattr(App, "run", look)
+    cli.play(rom, state=Path("failed.state"), paused=True)
+    assert seen == [(9, "2")] and not rom.with_suffix(".sav").exists()
 
 
 def test_with_no_display_one_line_points_to_run(rom, monkeypatch, capfd):
