@@ -222,7 +222,8 @@ class GameBoy(Machine):
             from gbcore.files.foreign import convert_state, is_foreign
 
             if is_foreign(data):
-                self.restore(convert_state(data, name, self.rom.cartridge, self.blank_machine(), other_build))
+                options = self.model, self._setup.boot_rom, self._setup.random_ram, self.sample_rate
+                self.restore(convert_state(data, name, self.rom.cartridge, self.blank_machine, options, other_build))
                 return
         state.decode_state(data, name).load_into(self, self.rom.cartridge, other_build)
 

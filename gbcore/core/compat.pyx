@@ -136,6 +136,7 @@ cdef class FrameLoop:
             self._refuse_now("This emulator is already running; tick cannot be called from a hook or a second thread.")
         return self.frames(int(count) if isinstance(count, float) else count)
 
+    @cython.nonecheck(True)
     cpdef i64 _begin_run(self, i64 left) except -1:
         """Act on the events that are due, and return how many of `left` frames can run before the next."""
         cdef int event
@@ -167,10 +168,12 @@ cdef class FrameLoop:
             self._due.append(<i64>heappop(self.later) % PYBOY_EVENTS)
         return 0
 
+    @cython.nonecheck(True)
     cpdef int _end_run(self) except -1:
         """Count the frames that the machine has run since `_begin_run`."""
         return self.advance(max(0, self.gameboy.core().s.frames - self.mark))
 
+    @cython.nonecheck(True)
     cpdef bint _run(self, i64 frames, bint render, bint sound) except -1:
         """False if a breakpoint cut it short."""
         if self._stepwise:

@@ -1,6 +1,7 @@
 """The states of other emulators: PyBoy's, and any that ends in BESS."""
 
 from collections import deque
+from collections.abc import Callable
 
 from gbcore.core import Machine
 from gbcore.errors import StateError, TruncatedStateError
@@ -22,12 +23,15 @@ def with_bess(data: bytes, machine: Machine, cartridge: Cartridge) -> bytes:
     return data + bess.encode_bess(capture(machine, cartridge), cartridge, len(data))
 
 
-def convert_state(data: bytes, name: str, cartridge: Cartridge, machine: Machine, other_build: bool) -> bytes:
-    """What `Machine.restore` takes, made on a scratch machine at power-on; or `StateError`."""
-    key = data, cartridge, machine.cgb, machine.sample_rate, machine.memory.bank_at(0), other_build
+def convert_state(
+    data: bytes, name: str, cartridge: Cartridge, blank: Callable[[], Machine], options: object, other_build: bool
+) -> bytes:
+    """What `Machine.restore` takes, or `StateError`. `blank` makes a scratch machine, the same for equal `options`."""
+    key = data, cartridge, options, other_build
     for known, converted in tuple(_recent):
         if known == key:
             return converted
+    machine = blank()
     try:
         state = (bess.decode_bess if data.endswith(bess.MAGIC) else decode_pyboy_state)(data, cartridge, other_build)
     except MalformedError as error:

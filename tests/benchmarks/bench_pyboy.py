@@ -126,11 +126,11 @@ def many_rows():
                 gb.tick(frames)
 
         times = [], []
-        for _ in range(9):
+        for _ in range(30):
             for found, run in zip(times, (partial(gbcore.tick_all, machines, frames), one_by_one), strict=True):
                 for gb in machines:
                     gb.copy_from(start)
-                found += race(run, calls=240 // frames, repeats=1)
+                found += race(run, calls=48 // frames, repeats=1)
         yield Row(
             f"tick_all, {size} machines, count={frames}, {cores} cores", min(times[0]), "a loop", min(times[1]), 1.8
         )
