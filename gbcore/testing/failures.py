@@ -103,7 +103,7 @@ def save_failure(gb: GameBoy, folder: Path, test: str) -> list[str]:
             write_atomic(rom := folder / f"{stem}.gb", gb.rom.cartridge.data)
     except (OSError, Error) as error:
         return [f"The screenshot and the state could not be saved: {error}"]
-    command = ["gbcore", "play", shown(rom), "--state", shown(state), *_options(gb)]
+    command = ["gbcore", "play", shown(rom), "--state", shown(state), "--paused", *_options(gb)]
     line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
     return [f"Screenshot at frame {gb.frame_count}: {shown(picture)}", f"To inspect this moment: {line}"]
 

@@ -53,7 +53,7 @@ def test_record_pass_move_and_fail(project):
     status, output = run(project)
     assert status == 1 and re.search(rf"hero\.x +{x} +{2 * x} +by Walk\S* in frame 3\n", output)
     command = shlex.split(re.search(r"To inspect this moment: (.*)", output)[1])
-    assert command[:4] == ["gbcore", "play", "game.gb", "--state"] and len(command) == 5
+    assert command[:4] == ["gbcore", "play", "game.gb", "--state"] and command[5:] == ["--paused"]
     gb = GameBoy(project / "game.gb")
     gb.load_state(project / command[4])
     assert gb.structs.hero.x == 2 * x and (project / command[4]).with_suffix(".png").is_file()
