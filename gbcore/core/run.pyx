@@ -120,6 +120,6 @@ cdef u32 core_run_frames(Core* gb) noexcept nogil:
             core_end_frame(gb)
             if trace_keyframe_due(gb):
                 reasons |= STOP_TRACE
-        if reasons != STOP_FRAME or gb.attended or not gb.frames_left:
+        if reasons != STOP_FRAME or gb.attended or gb.single_step or not gb.frames_left:
             break
     return reasons

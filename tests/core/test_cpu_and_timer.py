@@ -79,3 +79,9 @@ def test_a_press_requests_the_joypad_interrupt_before_the_game_has_touched_p1(pr
     gb = program("put rIF, 0", model)
     gb.button("a")
     assert gb.memory[0xFF0F] & 0x10
+
+
+def test_a_step_while_halted_ends_with_the_frame(program):
+    gb = program("", frames=2)
+    gb.step()
+    assert gb.frame_count == 3
