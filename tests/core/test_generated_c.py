@@ -9,6 +9,7 @@ import pytest
 
 CORE = Path(__file__).parents[2] / "gbcore" / "core"
 DEFINITION = re.compile(r"^static [^\n;]*?__pyx_f_6gbcore_4core_5_core_(\w+)\([^\n;]*\{\n(.*?)^\}", re.M | re.S)
+PYTHON_CALL = re.compile(r"\b(?:Py(?!_ssize_t)[A-Z_]\w+|__Pyx_(?:Py|Err|Add|Write|RefNanny)\w+)")
 pytestmark = pytest.mark.xdist_group("generated C")
 
 
@@ -35,4 +36,4 @@ def test_nothing_that_the_run_loop_reaches_touches_python(functions):
         waiting |= set(re.findall(r"__pyx_f_6gbcore_4core_5_core_(\w+)\(", functions[name])) - reached
     assert {"cpu_execute", "pipeline_run", "apu_write", "trace_write"} <= reached
     for name in reached:
-        assert not re.findall(r"\b(?:Py(?!_ssize_t)[A-Z_]\w+|__Pyx_(?:Py|Err|Add|Write|RefNanny)\w+)", functions[name]), name
+        assert not PYTHON_CALL.findall(functions[name]), name
