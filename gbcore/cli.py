@@ -1,6 +1,8 @@
 """The `gbcore` command."""
 
 import copy
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -8,12 +10,15 @@ from typer import Argument, Exit, Option
 
 from gbcore.console import make_app, parse_seeds, progress
 from gbcore.errors import InvalidValueError
+from gbcore.files.disk import real_path
 from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.playback import Playback
 from gbcore.structs.command import layout
 
 DEFAULT_FRAMES = 600
+_MOST_FRAMES = 10**11
+_PRINT = Path("-")
 
 app = make_app(help="Play, inspect and test Game Boy and Game Boy Color programs.", no_args_is_help=True)
 
@@ -25,7 +30,7 @@ BootRom = Annotated[Path | None, Option(help="A boot ROM of your own to run firs
 StateFile = Annotated[Path | None, Option(help="A state to start from.")]
 OtherBuild = Annotated[bool, Option("--other-build", help="Accept a state from an earlier build of the game.")]
 ReplayFile = Annotated[Path | None, Option(help="A replay: the buttons to press.")]
-Frames = Annotated[int | None, Option(min=0, help=f"Frames to run. By default the replay's, or {DEFAULT_FRAMES}.")]
+Frames = Annotated[int | None, Option(help=f"Frames to run. By default the replay's, or {DEFAULT_FRAMES}.")]
 Only = Annotated[list[str] | None, Option(help="Keep only the fields that match this pattern. May be repeated.")]
 Ignore = Annotated[list[str] | None, Option(help="Leave out the fields that match this pattern. May be repeated.")]
 RandomRam = Annotated[int | None, Option(metavar="SEED", help="Power on with random RAM, as hardware does.")]
@@ -84,15 +89,21 @@ def run(
     """Run a ROM with no window."""
     opening = _opening(replay, state)
     gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
-    for output in filter(None, (snapshot, screenshot, save_state)):
-        if output.exists() and any(map(output.samefile, filter(None, (rom, replay, battery, symbols, layout)))):
-            raise InvalidValueError(f"{output} is an input, and would be overwritten; name another file to write.")
+    symbol_files, layout = gb.sources.find(gb.rom)
+    origin = Path(opening.state_name) if opening.state else None
+    inputs = [rom, replay, battery, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
+    if state and save_state and real_path(state) == real_path(save_state):
+        origin = None  # going on from a state in place is the one overwriting that is meant
+    _check_outputs((None if snapshot == _PRINT else snapshot, screenshot, save_state), (*inputs, origin))
+    playback = Playback(gb, opening, other_build, _length(frames, replay))
     if battery:
-        gb.load_battery(battery)
-    Playback(gb, opening, other_build, _length(frames, replay)).finish()
+        gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
+    if only or ignore:
+        gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
+    playback.finish()
     if snapshot:
         fields = gb.snapshot(only or (), ignore=ignore or ())
-        if str(snapshot) == "-":
+        if snapshot == _PRINT:
             print(fields.dumps(), end="")
         else:
             fields.save(snapshot)
@@ -114,19 +125,19 @@ def diff(
     model: Model = None,
 ) -> None:
     """Compare two snapshots or states, or two ROMs under one replay. Exit status 1 if they differ."""
-    from gbcore import compare
+    from gbcore.compare import compare_builds
+    from gbcore.compare_stored import compare_stored, kind_of
 
     only, ignore = only or [], ignore or []
-    if rom or compare.is_stored(old) or compare.is_stored(new):
+    if rom or {kind_of(old), kind_of(new)} != {"ROM"}:
         if replay or frames is not None:
             raise InvalidValueError("--replay and --frames are for two ROMs; leave them out for snapshots or states.")
-        before, after = (compare.stored_snapshot(path, rom, model).select(only, ignore=ignore) for path in (old, new))
-        changes = before.diff(after)
+        changes = compare_stored(old, new, rom, model, only, ignore)
         print(changes or "No difference.")
         raise Exit(bool(changes))
     opening = _opening(replay, None)
     first, second = (GameBoy(path, model or opening.model) for path in (old, new))
-    comparison = compare.compare_builds(first, second, opening, _length(frames, replay), only, ignore)
+    comparison = compare_builds(first, second, opening, _length(frames, replay), only, ignore)
     print(comparison)
     raise Exit(bool(comparison.partings))
 
@@ -155,6 +166,7 @@ def explore(
     from gbcore.explore import Explorer, load_invariants
 
     opening, runs = _opening(replay, state), parse_seeds(seeds)
+    _check_folder(next(folder for folder in (out, *out.parents) if folder.exists()), out)
     explorer = Explorer(
         GameBoy(rom, model or opening.model, symbols, layout),
         load_invariants(invariants) if invariants else (),
@@ -180,7 +192,30 @@ def _opening(replay: Path | None, state: Path | None) -> Replay:
     return opening.starting_from(state) if state else opening
 
 
+def _check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before a run, to write what would destroy a file of the game's or could not be written."""
+    kept, written = [path for path in inputs if path and path.exists()], set()
+    for output in filter(None, outputs):
+        if output == _PRINT:
+            raise InvalidValueError("Only a snapshot can be printed with -; name a file to write.")
+        if output.exists() and not (output.is_file() or output.is_dir()):
+            continue  # a pipe or a device
+        if output.exists() and any(map(output.samefile, kept)):
+            raise InvalidValueError(f"{output} is an input, and would be overwritten; name another file to write.")
+        if real_path(output) in written:
+            raise InvalidValueError(f"{output} is named for two outputs; give each a file of its own.")
+        written.add(real_path(output))
+        _check_folder(real_path(output).parent, output)
+
+
+def _check_folder(folder: Path, output: Path) -> None:
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InvalidValueError(f"{output} cannot be written, for {folder} is not a writable folder; name another.")
+
+
 def _length(frames: int | None, replay: Path | None) -> int | None:
+    if not 0 <= (frames or 0) <= _MOST_FRAMES:
+        raise InvalidValueError(f"--frames cannot be {frames}; give from 0 to {_MOST_FRAMES:,}.")
     return DEFAULT_FRAMES if frames is None and not replay else frames
 
 

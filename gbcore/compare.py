@@ -1,20 +1,15 @@
-"""Compares two builds of a game under one replay, and reads the snapshots and states that `gbcore diff` takes."""
+"""Compares two builds of a game under one replay."""
 
-import contextlib
 import copy
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from gbcore.errors import Error, RomError
+from gbcore.errors import Error
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
-from gbcore.files.rom import Rom, load_rom, looks_like_text
-from gbcore.files.state import MAGIC, State, decode_state, read_state
 from gbcore.gameboy import GameBoy
 from gbcore.playback import Playback
-from gbcore.structs import Snapshot
 
 _MOST_SHOWN = 20
 
@@ -69,7 +64,7 @@ def compare_builds(
     ignore: Sequence[str] = (),
 ) -> Comparison:
     """Play copies of two machines side by side, to the first frame in which a field that both have differs."""
-    replay = replay if isinstance(replay, Replay) else Replay.load(replay)
+    replay = Replay.of(replay)
     machines = [copy.copy(old), copy.copy(new)]
     runs = [Playback(gb, replay, True, frames).frames(render=False, sound=False) for gb in machines]
     before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
@@ -111,42 +106,3 @@ def _parting(path: str, machines: list[GameBoy], with_writers: bool) -> Parting:
 def _listed(names: Sequence[str]) -> str:
     more = len(names) - _MOST_SHOWN
     return ", ".join(names[:_MOST_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def is_stored(path: Path) -> bool:
-    """Whether a file is a snapshot or a state, and no ROM."""
-    start = _start(path)
-    return start.startswith(MAGIC) or looks_like_text(start)
-
-
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(0x8000)
-
-
-def stored_snapshot(path: Path, rom: Path | None = None, model: str | None = None) -> Snapshot:
-    """A snapshot file, or the snapshot of a state: by its ROM's names if that is given or found, else by address."""
-    if not path.stat().st_size:
-        raise Error(f"{path} is empty; give a snapshot, a state or a ROM.")
-    if looks_like_text(_start(path)):
-        return Snapshot.load(path)
-    if rom:
-        opening = Replay(b"", model).starting_from(path)
-        gb = GameBoy(rom, opening.model)
-        gb.play(opening, other_build=True)
-    else:
-        state = decode_state(*read_state(path))
-        gb = GameBoy(_find_rom(state, path) or state.stand_in_rom(), state.model)
-        state.restore(gb)
-    return gb.snapshot()
-
-
-def _find_rom(state: State, path: Path) -> Rom | None:
-    """The very build that a state was saved from, if it is beside it or in the current folder."""
-    for folder in (path.parent, Path()):
-        for other in sorted(folder.iterdir()):
-            if other.suffix.lower() in (".gb", ".gbc"):
-                with contextlib.suppress(RomError, OSError):
-                    if (rom := load_rom(other)).cartridge.digest == state.digest:
-                        return rom
-    return None

@@ -3,15 +3,15 @@
 import copy
 import inspect
 import itertools
+import operator
 import random
 import re
 import runpy
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from operator import methodcaller
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -25,7 +25,7 @@ from gbcore.parallel import run_jobs
 from gbcore.playback import Playback
 
 Invariant: TypeAlias = Callable[..., object]
-"""Called after every frame with the machine and, if it takes two arguments, a dict that lasts for the run."""
+"""Called after every frame with the machine and, if it needs two arguments, a dict that lasts for the run."""
 Progress: TypeAlias = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 LOCK_UP = "lock-up"
@@ -87,25 +87,26 @@ class Explorer:
         if not 0 < frames <= MAX_FRAMES:
             raise InvalidValueError(f"A run cannot have {frames:,} frames; give from 1 to {MAX_FRAMES:,}.")
         self._frames, self._allowed = frames, sum(BUTTON_BITS[name] for name in names)
-        self._invariants = [(each, len(inspect.signature(each).parameters) > 1) for each in invariants]
+        self._invariants = [(each, _keeps_notes(each)) for each in invariants]
         self._start = copy.copy(gb)
-        opening = Replay(b"") if opening is None else opening if isinstance(opening, Replay) else Replay.load(opening)
+        opening = Replay(b"") if opening is None else Replay.of(opening)
         playback = Playback(self._start, opening, other_build)
         # The state is saved again, so that the replays need no other_build, and hold where a used machine began.
         used = gb.dump(output=False) != gb.blank_machine().dump(output=False)
         state = self._start.state_bytes() if opening.state or used else None
-        pressed = bytes(self._start.buttons for _ in playback.frames(render=False, sound=False))
+        pressed = bytes(self._start.buttons for _ in playback.frames(render=False, sound=False, release=False))
         self._opening = Replay(pressed, gb.model, state, opening.battery)
 
     def explore(
         self,
-        seeds: Sequence[int] = range(1, 101),
+        seeds: Iterable[int] = range(1, 101),
         *,
         ray: str | None = None,
         workers: int | None = None,
         progress: Progress = lambda items, total, label: items,
     ) -> list[Failure]:
         """Play a run for each seed, on all cores or on a Ray cluster, and shrink one failure of each kind."""
+        seeds = [operator.index(seed) for seed in seeds]
         shortest: dict[str, _Fault] = {}
         met: dict[str, list[int]] = {}
         faults = progress(run_jobs(self._run, seeds, ray=ray, workers=workers), len(seeds), "Exploring")
@@ -170,7 +171,7 @@ def _simplifications(length: int) -> Iterator[tuple[Callable[[bytes], bytes], in
         yield (lambda stretch: b""), size
         for keep in (0, *(0xFF ^ bit for bit in BUTTON_BITS.values())):
             table = bytes(mask & keep for mask in range(256))
-            yield methodcaller("translate", table), size
+            yield operator.methodcaller("translate", table), size
         size //= 2
 
 
@@ -183,22 +184,30 @@ def _name(check: Invariant) -> str:
     return getattr(check, "__name__", type(check).__name__)
 
 
+def _keeps_notes(check: Invariant) -> bool:
+    """Whether it needs a second argument. One that has a default keeps it."""
+    if inspect.isgeneratorfunction(check) or inspect.iscoroutinefunction(check):
+        raise InvalidValueError(f"The invariant {_name(check)} would never run; write it with no yield or async.")
+    others = list(inspect.signature(check).parameters.values())[1:]
+    return bool(others) and others[0].default is inspect.Parameter.empty and others[0].kind < others[0].VAR_POSITIONAL
+
+
 def _breach(check: Invariant, arguments: tuple[Any, ...]) -> str | None:
     try:
         result = check(*arguments)
+        return None if result is None or result else f"it returned {result!r}"
     except AssertionError as error:
         return str(error) or f"an assert failed{_place(error)}"
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _mistake(f"The invariant {_name(check)}", error) from error
-    return None if result is None or result else f"it returned {result!r}"
 
 
-def _mistake(subject: str, error: Exception) -> Error:
+def _mistake(subject: str, error: BaseException) -> Error:
     """A refusal for an exception in the user's code."""
     return Error(f"{subject} raised {type(error).__name__}{_place(error)}: {error}")
 
 
-def _place(error: Exception) -> str:
+def _place(error: BaseException) -> str:
     """The line of the user's file. A worker does not know the file's name."""
     frames = traceback.extract_tb(error.__traceback__)
     return next((f" in line {f.lineno}" for f in frames if f.filename != __file__ and "runpy" not in f.filename), "")
@@ -225,7 +234,7 @@ def load_invariants(path: StrPath) -> list[Invariant]:
     sys.path.append(str(Path(path).resolve().parent))  # as for a script, so that it can import its neighbours
     try:
         names = runpy.run_path(str(path))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _mistake(str(path), error) from error
     checks = [value for name, value in names.items() if name.startswith("check_") and callable(value)]
     if not checks:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,10 +12,10 @@ from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 from gbcore.core import Machine
 from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
 from gbcore.files import battery, state
-from gbcore.files.disk import StrPath, write_atomic
+from gbcore.files.disk import StrPath
 from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
 from gbcore.files.symbols import Symbols
-from gbcore.options import PALETTES, Setup, Sources, choose_model, choose_shades
+from gbcore.options import PALETTES, Setup, Sources, choose_model, choose_seed, choose_shades
 from gbcore.structs import FieldTable, Snapshot, field_table
 
 if TYPE_CHECKING:
@@ -46,6 +45,8 @@ class GameBoy(Machine):
     - `random_ram`: a seed. RAM then powers on with random bytes, as on hardware.
     """
 
+    _known_save = b""  # the battery save that this machine has played on from
+
     def __init__(
         self,
         rom: RomSource,
@@ -62,16 +63,16 @@ class GameBoy(Machine):
         rom = load_rom(rom)
         boot, boot_model = (None, None) if boot_rom is None else load_boot_rom(boot_rom)
         model = choose_model(model, boot_model, rom.cartridge)
-        options = model, boot, choose_shades(palette), color_correction, random_ram, sample_rate
-        sources = Sources(*(Path(path).absolute() if path else None for path in (symbols, layout)))
+        options = model, boot, choose_shades(palette), color_correction, choose_seed(random_ram), sample_rate
+        sources = Sources.of(symbols, layout)
         self._start(Setup(rom, *options, sources, *sources.load(rom)))
+        _announce(self)
 
     def _start(self, setup: Setup) -> None:
-        self._setup = setup
         setup.power_on(self)
+        self._setup = setup
         if setup.layout:
             _ = self.fields  # a layout that does not fit the symbols is refused at once
-        _announce(self)
 
     def __repr__(self) -> str:
         return f"<GameBoy {self.model} {self.rom.cartridge.title!r} at frame {self.frame_count}>"
@@ -120,7 +121,9 @@ class GameBoy(Machine):
         """A new machine at power-on with the same arguments, for which the files are read again."""
         rom = load_rom(self.rom.path or self.rom)
         symbols, layout = self.sources.load(rom)
-        return _make(GameBoy, self._setup._replace(rom=rom, symbols=symbols, layout=layout))
+        gb = _make(GameBoy, self._setup._replace(rom=rom, symbols=symbols, layout=layout))
+        _announce(gb)
+        return gb
 
     def reset(self) -> None:
         """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
@@ -148,6 +151,8 @@ class GameBoy(Machine):
 
     def symbol_lookup(self, name: str) -> tuple[int, int]:
         """The bank and address of a label or a field."""
+        if not isinstance(name, str):
+            raise InvalidValueError(f"Give the name of a label or a field, not {name!r}.")
         return self.symbols.labels.get(name) or self.fields.lookup(name)
 
     def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
@@ -206,18 +211,18 @@ class GameBoy(Machine):
             from gbcore.files.foreign import with_bess
 
             data = with_bess(data, self, self.rom.cartridge)
-        if isinstance(file, str | os.PathLike):
-            write_atomic(file, data)
-        else:
-            state.check_stream(file, "write")
-            file.write(data)
+        state.write_state(file, data)
 
     def load_state(self, file: state.StateSource, *, other_build: bool = False) -> None:
         """Load a state of ours, of PyBoy's or in BESS; or raise `StateError` and change nothing.
 
         `other_build` allows an earlier build's.
         """
-        data, name = state.read_state(file)
+        self._restore_file(*state.read_state(file), other_build)
+        if self._known_save and not self._known_save.startswith(self.cartridge_ram()):
+            self._known_save = b""  # the file may hold newer progress than the state does
+
+    def _restore_file(self, data: bytes, name: str, other_build: bool) -> None:
         if not data.startswith(state.MAGIC):
             from gbcore.files.foreign import convert_state, is_foreign
 
@@ -230,11 +235,19 @@ class GameBoy(Machine):
     def load_battery(self, path: StrPath | None = None) -> None:
         """Load cartridge RAM and the clock: by default from `game.sav`, or PyBoy's `game.gb.ram`, beside the ROM."""
         path = self._battery_path(path or battery.find_battery(self.rom))
-        battery.apply_battery(self, self.rom.cartridge, battery.read_battery(path))
+        data = battery.read_battery(path)
+        battery.apply_battery(self, self.rom.cartridge, data)
+        self._known_save = data
 
-    def save_battery(self, path: StrPath | None = None) -> None:
-        """Write cartridge RAM and the clock, by default to `game.sav`. A file of another size is backed up first."""
-        battery.write_battery(self._battery_path(path), battery.encode_battery(self, self.rom.cartridge))
+    def save_battery(self, path: StrPath | None = None) -> Path | None:
+        """Write cartridge RAM and the clock, by default to `game.sav`.
+
+        A save there that this machine has not played on from is first kept as a backup, whose path is returned.
+        """
+        data = battery.encode_battery(self, self.rom.cartridge)
+        backup = battery.write_battery(self._battery_path(path), data, self._known_save)
+        self._known_save = data
+        return backup
 
     def _battery_path(self, path: StrPath | None) -> StrPath:
         if not (self.rom.cartridge.ram_size or self.rom.cartridge.clock):
@@ -246,7 +259,7 @@ class GameBoy(Machine):
     # Replays
 
     def play(self, replay: Replay | StrPath, *, other_build: bool = False) -> None:
-        """Play a replay to its end: from its state if it has one, and else from where this machine is."""
+        """Play a replay, from its state if it has one and else from where this machine is, then let go of the pad."""
         from gbcore.playback import Playback
 
         Playback(self, replay, other_build).finish()

@@ -1,12 +1,13 @@
 """What a `GameBoy` is made from: its ROM, model and options, checked once and shared by its copies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gbcore.core import Machine, Mapper
 from gbcore.errors import InvalidValueError
 from gbcore.files.cartridge import Cartridge
+from gbcore.files.disk import StrPath, as_path
 from gbcore.files.rom import Rom
 from gbcore.files.symbols import Symbols, find_symbols, load_symbols
 from gbcore.structs import load_layout
@@ -28,11 +29,21 @@ class Sources(NamedTuple):
     symbols: Path | None
     layout: Path | None
 
-    def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
-        """Read the symbols and the layout."""
+    @staticmethod
+    def of(symbols: StrPath | None, layout: StrPath | None) -> "Sources":
+        """From the arguments of `GameBoy`."""
+        named = (symbols, "a symbol file"), (layout, "a layout file")
+        return Sources(*(as_path(path, kind).absolute() if path else None for path, kind in named))
+
+    def find(self, rom: Rom) -> tuple[list[Path], Path | None]:
+        """The symbol files and the layout file that a ROM has."""
         symbols = [self.symbols] if self.symbols else find_symbols(rom.path) if rom.path else []
         beside = rom.beside(".layout.toml")
-        layout = self.layout or (beside if beside and beside.is_file() else None)
+        return symbols, self.layout or (beside if beside and beside.is_file() else None)
+
+    def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
+        """Read the symbols and the layout."""
+        symbols, layout = self.find(rom)
         return load_symbols(*symbols), load_layout(layout) if layout else None
 
 
@@ -84,10 +95,16 @@ def choose_model(model: str | None, boot_model: str | None, cartridge: Cartridge
 
 def choose_shades(palette: str | Sequence[int]) -> tuple[int, ...]:
     """The four colours of a palette."""
-    shades = PALETTES.get(palette, ()) if isinstance(palette, str) else tuple(palette)
+    colors = PALETTES.get(palette) if isinstance(palette, str) else palette
+    shades = tuple(colors) if isinstance(colors, Iterable) else ()
     if len(shades) != 4 or not all(hasattr(color, "__index__") and 0 <= color <= 0xFFFFFF for color in shades):
         raise InvalidValueError(f"{palette!r} is not a palette; use {', '.join(PALETTES)} or four 0xRRGGBB numbers.")
     return shades
+
+
+def choose_seed(random_ram: int | None) -> int | None:
+    """The seed of random RAM, if there is to be any. False is not taken for the seed 0."""
+    return None if random_ram is False else random_ram
 
 
 def _scramble(machine: Machine, cartridge: Cartridge, seed: int) -> None:

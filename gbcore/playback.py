@@ -27,7 +27,7 @@ class Playback:
         self, gb: GameBoy, replay: Replay | StrPath, other_build: bool = False, length: int | None = None
     ) -> None:
         self._gb, self._length = gb, length
-        self._replay = replay = replay if isinstance(replay, Replay) else Replay.load(replay)
+        self._replay = replay = Replay.of(replay)
         if replay.model not in (None, gb.model):
             raise ReplayError(f"{replay.name} is for model {replay.model}; open the ROM with that model.")
         self._counter = _Counter(gb, replay.counter, replay.name) if replay.counter else None
@@ -55,14 +55,16 @@ class Playback:
             return 0
         return None
 
-    def frames(self, render: bool = True, sound: bool = True) -> Iterator[int]:
-        """Play on, yielding `frame_count` after each frame. The last frame's buttons stay held."""
+    def frames(self, render: bool = True, sound: bool = True, *, release: bool = True) -> Iterator[int]:
+        """Play on, yielding `frame_count` after each frame. Without `release`, the last frame's buttons stay held."""
         gb = self._gb
         while (buttons := self.next_buttons()) is not None:
             gb.buttons = buttons
             if not gb.tick(1, render, sound):
                 return
             yield gb.frame_count
+        if release:
+            gb.buttons = 0
 
     def finish(self) -> None:
         """Play to the end, where the picture and sound are those of the last frame."""
@@ -76,6 +78,7 @@ class Playback:
                 self._gb.buttons = buttons
                 if not self._gb.tick(count, stop == end, stop == end):
                     return
+        self._gb.buttons = 0
 
 
 class _Counter:

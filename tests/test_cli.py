@@ -1,5 +1,8 @@
+import lzma
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -42,8 +45,18 @@ def test_frames_cut_or_extend_a_replay(walker_rom, replay, frames, score):
 def test_run_overwrites_no_input(walker_rom, replay):
     before = walker_rom.read_bytes()
     assert "is an input" in refusal("run", walker_rom, "--snapshot", walker_rom.name)
-    assert "absent/a.png: No such file" in refusal("run", walker_rom, "--screenshot", "absent/a.png")
+    assert "absent is not a writable folder" in refusal("run", walker_rom, "--screenshot", "absent/a.png")
     assert walker_rom.read_bytes() == before
+    GameBoy(walker_rom).save_state("a.state")
+    for name in ("walker.sym", "walker.layout.toml", "a.state"):
+        assert "is an input" in refusal("run", walker_rom, "--state", "a.state", "--screenshot", name)
+    assert "two outputs" in refusal("run", walker_rom, "--snapshot", "out", "--screenshot", "./out")
+    assert "Only a snapshot" in refusal("run", walker_rom, "--screenshot", "-")
+
+
+@pytest.mark.parametrize("frames", [-1, 10**30])
+def test_frames_out_of_range_are_refused(walker_rom, frames):
+    assert "--frames cannot be" in refusal("run", walker_rom, "--frames", frames)
 
 
 def test_the_installed_command_refuses_in_one_line(tmp_path):
@@ -73,6 +86,40 @@ def test_diff_of_states_whose_rom_is_elsewhere(replay, tmp_path):
     result = gbcore("diff", "a.state", "b.state")
     assert (result.exit_code, "C003: 0 -> 3" in result.stdout) == (1, True)
     assert "wX: 0 -> 3" in gbcore("diff", "a.state", "b.state", "--rom", rom).stdout
+
+
+def test_a_state_from_before_a_rebuild_is_compared_by_address(replay, tmp_path):
+    for name, points in (("a", 1), ("b", 2)):
+        rom = walker(tmp_path, points=points)
+        gbcore("run", rom, "--replay", replay, "--save-state", f"{name}.state", "--snapshot", f"{name}.txt")
+    changes = gbcore("diff", "a.state", "b.state").stdout
+    assert "$C004: 2 -> 4" in changes and "added" not in changes
+    assert "--rom" in refusal("diff", "a.state", "b.txt")
+
+
+def test_states_that_differ_outside_every_field_differ(walker_rom, replay):
+    gb = GameBoy(walker_rom)
+    gb.save_state("a.state")
+    gb.memory[0x8000], gb.register_file.B = 1, 9
+    gb.save_state("b.state")
+    result = gbcore("diff", "a.state", "b.state")
+    assert (result.exit_code, result.stdout) == (1, "No field differs, but the machines do, in: cpu, vram.\n")
+    assert gbcore("diff", "a.state", "b.state", "--only", "w*").exit_code == 0
+
+
+def test_pyboys_states_are_not_run_as_roms(replay, tmp_path):
+    sample = Path(__file__).parent / "samples/pyboy/2.8.1-plain.state.xz"
+    (tmp_path / "slot1").write_bytes(lzma.decompress(sample.read_bytes()))
+    assert "--rom" in refusal("diff", "slot1", "slot1")
+
+
+def test_diff_of_a_pipe_and_of_a_field_that_one_side_lacks(replay, tmp_path):
+    (tmp_path / "a.txt").write_text("wX = 1\n")
+    reader, writer = os.pipe()
+    os.write(writer, b"wX = 2\nwY = 3\n")
+    os.close(writer)
+    assert gbcore("diff", "a.txt", f"/dev/fd/{reader}", "--only", "wY").stdout == "wY: added, 3\n"
+    os.close(reader)
 
 
 def test_diff_of_builds_names_the_frame_the_field_and_the_writers(walker_rom, replay, tmp_path):

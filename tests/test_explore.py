@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from gbcore import GameBoy, LockUpWarning, Replay
+from gbcore import Error, GameBoy, LockUpWarning, Replay
 from gbcore.explore import Explorer, random_buttons
 from gbcore.hangs import find_hang
 from tests.commands import gbcore, refusal
@@ -115,3 +116,20 @@ def test_random_buttons_are_ones_that_a_pad_can_give():
     assert buttons == random_buttons(1, 5000) != random_buttons(2, 5000)
     assert all(mask & 3 != 3 and mask & 12 != 12 for mask in buttons)
     assert all(any(mask >> bit & 1 for mask in buttons) for bit in range(8))
+
+
+def test_a_default_argument_is_kept_and_seeds_may_be_an_array(walker_rom):
+    def check_x(gb, limit=3):
+        return gb.structs.wX < limit
+
+    (failure,) = Explorer(GameBoy(walker_rom), [check_x], frames=200).explore(np.arange(3), workers=1)
+    assert failure.replay.buttons.count(1) == 3
+
+
+def test_what_would_make_a_search_worthless_is_refused_first(walker_rom):
+    def check_nothing(gb):
+        yield False
+
+    with pytest.raises(Error, match="would never run"):
+        Explorer(GameBoy(walker_rom), [check_nothing])
+    assert "not a writable folder" in refusal("explore", walker_rom, "--out", walker_rom / "failures")

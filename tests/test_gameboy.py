@@ -8,7 +8,7 @@ import weakref
 import numpy as np
 import pytest
 
-from gbcore import Error, GameBoy, Replay
+from gbcore import Error, GameBoy, Replay, gameboy
 from tests.walker import walker
 
 
@@ -31,6 +31,9 @@ def test_the_model_follows_the_header_unless_given(walker_rom, tmp_path):
         ({"model": "gba"}, "not a model"),
         ({"palette": "pink"}, "not a palette"),
         ({"palette": (1, 2, 3)}, "not a palette"),
+        ({"palette": None}, "not a palette"),
+        ({"symbols": ["a.sym"]}, "path of a symbol file, not list"),
+        ({"boot_rom": bytearray(100)}, "256 bytes"),
         ({"boot_rom": bytes(100)}, "256 bytes"),
         ({"boot_rom": bytes(256), "model": "cgb"}, "boot ROM is for model dmg"),
     ],
@@ -38,6 +41,22 @@ def test_the_model_follows_the_header_unless_given(walker_rom, tmp_path):
 def test_bad_options(walker_rom, options, cause):
     with pytest.raises(Error, match=cause):
         GameBoy(walker_rom, **options)
+
+
+def test_what_is_no_path_or_name_is_refused(walker_rom):
+    gb = GameBoy(walker_rom)
+    for use in (gb.play, gb.load_battery, gb.save_battery, gb.screen.save, gb.symbol_lookup):
+        with pytest.raises(Error, match="Give the"):
+            use(1)
+
+
+def test_observers_see_each_machine_once_and_as_it_begins(walker_rom, monkeypatch):
+    seen = []
+    monkeypatch.setattr(gameboy, "observers", [lambda gb: seen.append(gb.frame_count)])
+    gb = GameBoy(walker_rom)
+    gb.tick(3)
+    gb.scratch_copy(), copy.copy(gb), pickle.loads(pickle.dumps(gb)), gb.reopened()
+    assert seen == [0, 3, 3, 0]
 
 
 def test_symbols_and_layout_may_be_given_for_bytes(walker_rom):
@@ -101,6 +120,7 @@ def test_sound(walker_rom):
 def test_random_ram_follows_its_seed(walker_rom, model):
     one, same, other = (GameBoy(walker_rom, model, random_ram=seed) for seed in (0, 0, 1))
     assert one.state_bytes() == same.state_bytes()
+    assert GameBoy(walker_rom, model, random_ram=False).state_bytes() == GameBoy(walker_rom, model).state_bytes()
     for start in (0xC000, 0xDF00, 0xFF80):
         assert one.memory[start : start + 64] != other.memory[start : start + 64]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from gbcore.core import Machine, Mapper
 from gbcore.errors import BatteryError
 from gbcore.files.cartridge import Cartridge
-from gbcore.files.disk import MIB, StrPath, read_bytes, write_atomic
+from gbcore.files.disk import MIB, StrPath, as_path, read_bytes, write_atomic
 from gbcore.files.rom import Rom
 from gbcore.files.state import MAGIC
 
@@ -77,12 +77,16 @@ def clock_drift(earlier: bytes, later: bytes) -> float:
     return float(abs(run - (0 if new[4] & _HALTED else now - then)))
 
 
-def write_battery(path: StrPath, data: bytes) -> Path | None:
-    """Write a save. A file there with another size of RAM is first kept as a backup, whose path is returned."""
-    path, backup = Path(path), None
-    if path.is_file():
-        old = read_battery(path)
-        if old and (len(split_battery(old)[0]) != len(split_battery(data)[0]) or len(old) > len(data)):
+def write_battery(path: StrPath, data: bytes, known: bytes | None = None) -> Path | None:
+    """Write a save, and return the path of the backup if the file there was first kept as one.
+
+    It is kept if it has another size, or if it is neither this save nor `known`, the one that this was played on from.
+    """
+    path, backup = as_path(path, "a battery save"), None
+    if path.is_file() and (old := read_battery(path)):
+        old_ram, ram = split_battery(old)[0], split_battery(data)[0]
+        unknown = known is not None and old_ram not in (ram, split_battery(known)[0])
+        if unknown or len(old_ram) != len(ram) or len(old) > len(data):
             backup = back_up(path, old)
     write_atomic(path, data)
     return backup

@@ -15,7 +15,7 @@ from typing import Self
 from gbcore.core import FRAME_DOTS, Machine
 from gbcore.errors import BatteryError
 from gbcore.files import battery
-from gbcore.files.disk import StrPath, remove_drafts
+from gbcore.files.disk import StrPath, real_path, remove_drafts
 from gbcore.files.rom import Rom
 
 WRITE_INTERVAL = 0.5
@@ -80,7 +80,7 @@ class BatteryKeeper:
 
     def _load(self, path: Path, found: Path | None) -> None:
         source = path if path.is_file() else found
-        spare = _spare_path(path)
+        spare = self._spare = _spare_path(path)
         if spare.is_file() and (source is None or spare.stat().st_mtime > source.stat().st_mtime):
             source = self.path = spare
         if source:
@@ -116,12 +116,15 @@ class BatteryKeeper:
             try:
                 self._write_to(self.path, data)
             except OSError as error:
-                if error.errno not in _READ_ONLY:
+                spare = self._spare
+                if error.errno not in _READ_ONLY or self.path.parent == spare.parent:
                     raise
-                spare = _spare_path(self.path)
                 spare.parent.mkdir(parents=True, exist_ok=True)
                 self._messages.append(f"{self.path} cannot be written, so the game is saved in {spare}.")
-                self.path, self._on_disk = spare, battery.read_battery(spare) if spare.exists() else None
+                theirs = battery.read_battery(spare) if spare.exists() else None
+                if theirs:  # another window's, or older than the save that was loaded
+                    self._messages.append(f"The save that was there is kept in {battery.back_up(spare, theirs)}.")
+                self.path, self._on_disk = spare, theirs
                 self._write_to(spare, data)
         except (OSError, BatteryError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).rstrip(".")
@@ -135,7 +138,7 @@ class BatteryKeeper:
             self._failure, self._saved = None, data
 
     def _write_to(self, path: Path, data: bytes) -> None:
-        with _locked(path.parent):
+        with _locked(real_path(path).parent):
             remove_drafts(path)
             while self._displaced:
                 self._messages.append(f"The newer save is kept in {battery.back_up(path, self._displaced[0])}.")

@@ -1,5 +1,6 @@
 """What a ROM's header says about its cartridge (Pan Docs, "The Cartridge Header")."""
 
+import re
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ MAX_ROM_SIZE = 8 * MIB
 _MIN_ROM_SIZE = 32 * KIB
 _LOGO = slice(0x104, 0x134)
 _LOGO_CRC = 0x46195417
+_ENTRY_JUMP = re.compile(rb"[\x00\xf3]?[\xc3\x18]")  # perhaps nop or di, then jp or jr
 
 # Cartridge type: the mapper, and what else is on the board.
 _TYPES = {
@@ -94,8 +96,17 @@ def parse_cartridge(image: bytes, name: str) -> Cartridge:
     return cartridge
 
 
+def _lacks_header(data: bytes) -> bool:
+    """Whether the header's place holds what a linker leaves before rgbfix: its filler, or else code."""
+    kind, rom_code, ram_code = data[0x147:0x14A]
+    if len(set(data[0x143:0x14D])) == 1:
+        return kind in (0x00, 0xFF)
+    impossible = kind not in _TYPES and rom_code > 8 and ram_code > 5 and rom_code != ram_code
+    return impossible and bool(_ENTRY_JUMP.match(data, 0x100)) and not has_logo(data)
+
+
 def _parse(data: bytes, name: str) -> Cartridge:
-    blank = len(set(data[0x143:0x14D])) == 1 and data[0x147] in (0x00, 0xFF)  # the linker's filler, before rgbfix
+    blank = _lacks_header(data)
     cgb_flag, kind, rom_code, ram_code = (0, 0, 0, 0) if blank else (data[0x143], *data[0x147:0x14A])
     if kind in _OTHER_MAPPERS:
         raise RomError(

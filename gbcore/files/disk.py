@@ -4,10 +4,11 @@ import contextlib
 import errno
 import os
 import stat
+import zlib
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from gbcore.errors import Error
+from gbcore.errors import Error, InvalidValueError
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -15,9 +16,16 @@ KIB = 1024
 MIB = 1024 * KIB
 
 
+def as_path(path: object, kind: str) -> Path:
+    """The argument that should name a file of some `kind` ("a replay")."""
+    if not isinstance(path, str | os.PathLike):
+        raise InvalidValueError(f"Give the path of {kind}, not {type(path).__name__}.")
+    return Path(path)
+
+
 def read_bytes(path: StrPath, limit: int, kind: str, error: type[Error] = Error) -> bytes:
     """The contents of a file of some `kind` ("a replay"), or `error` if it has over `limit` bytes."""
-    with open(path, "rb") as file:
+    with as_path(path, kind).open("rb") as file:
         data = read_up_to(file, limit + 1)
     if len(data) > limit:
         size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit:,} bytes"
@@ -37,32 +45,41 @@ def read_up_to(stream: IO[bytes], size: int) -> bytes:
 def write_atomic(path: StrPath, data: bytes | str) -> None:
     """Replace a file so that, whenever the process dies or the disk fills, it is whole: old or new."""
     try:
-        _replace(Path(path), data.encode() if isinstance(data, str) else data)
+        _replace(as_path(path, "the file to write"), data.encode() if isinstance(data, str) else data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None  # name the file, not its draft
 
 
 def remove_drafts(path: Path) -> None:
     """Delete what killed processes left of their writes to `path`, which nobody else may be writing."""
-    target = path.resolve()
+    target = real_path(path)
     with contextlib.suppress(OSError):
         for other in target.parent.iterdir():
             if other.name.startswith(_draft_prefix(target)):
                 other.unlink()
 
 
+def real_path(path: Path) -> Path:
+    """Where a file is or would be, past any symbolic links. Unlike `Path.resolve`, it never raises."""
+    return Path(os.path.realpath(path))
+
+
 def _draft_prefix(target: Path) -> str:
-    return f".{target.name[:50]}.draft-"  # short enough for any file system, at four bytes a character
+    # Short enough for any file system, at four bytes a character; the sum tells long names apart.
+    return f".{target.name[:50]}.{zlib.crc32(os.fsencode(target.name)):08x}.draft-"
 
 
 def _replace(path: Path, data: bytes) -> None:
-    mode = path.stat().st_mode if path.exists() else None
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
     if mode is not None and not stat.S_ISREG(mode):
         path.write_bytes(data)  # a pipe or a device is written to, never replaced
         return
     if mode is not None and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, "The file is read-only")  # a rename would go through all the same
-    target = path.resolve()  # a symbolic link stays one
+    target = real_path(path)  # a symbolic link stays one
     draft = target.with_name(_draft_prefix(target) + os.urandom(4).hex())
     try:
         with open(draft, "xb") as file:

@@ -11,7 +11,7 @@ from pathlib import Path
 from gbcore.core import BUTTONS
 from gbcore.errors import ReplayError
 from gbcore.files.battery import read_battery
-from gbcore.files.disk import MIB, StrPath, write_atomic
+from gbcore.files.disk import MIB, StrPath, as_path, write_atomic
 from gbcore.files.state import MAGIC, decode_state, read_state
 from gbcore.files.text import read_text
 
@@ -43,8 +43,20 @@ class Replay:
     name: str = field(default="the replay", compare=False)
     state_name: str = field(default="the replay's state", compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.buttons, bytes):
+            try:
+                object.__setattr__(self, "buttons", bytes(iter(self.buttons)))  # an array's items, not its memory
+            except (TypeError, ValueError):
+                raise ReplayError("A Replay takes a byte for each frame; use Replay.load or Replay.parse.") from None
+
     def __len__(self) -> int:
         return len(self.buttons)
+
+    @classmethod
+    def of(cls, source: "Replay | StrPath") -> "Replay":
+        """A replay as it is, or the one in a file."""
+        return source if isinstance(source, Replay) else cls.load(source)
 
     @classmethod
     def load(cls, path: StrPath) -> "Replay":
@@ -70,18 +82,21 @@ class Replay:
 
     def save(self, path: StrPath) -> None:
         """Write the replay, and beside it the state or battery save that it starts from."""
-        path = Path(path)
+        path = as_path(path, "a replay")
         settings = {"gbcore": f"replay {FORMAT_VERSION}", "model": self.model, "counter": self.counter}
+        attachments = {}
         for key, data in (("state", self.state), ("battery", self.battery)):
             if data is not None:
-                settings[key] = attachment = re.sub(r"^\s|[#;\r\n]", "_", f"{path.name}.{key}")
-                write_atomic(path.with_name(attachment), data)
+                settings[key] = name = re.sub(r"^\s|[#;\r\n]", "_", f"{path.name}.{key}")
+                attachments[path.with_name(name)] = data
         head = "".join(f"{key} {value}\n" for key, value in settings.items() if value)
         text = io.StringIO(f"{head}frames {len(self)}\n\n")
         text.seek(0, io.SEEK_END)
         text.writelines(self._lines())
         if len(self) > MAX_FRAMES or text.tell() > MAX_REPLAY_SIZE:
             raise ReplayError(f"{path} would be over {MAX_FRAMES:,} frames or 64 MiB; start it from a later state.")
+        for place, data in attachments.items():
+            write_atomic(place, data)
         write_atomic(path, text.getvalue())
 
     def starting_from(self, path: StrPath) -> "Replay":

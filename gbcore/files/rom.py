@@ -14,6 +14,7 @@ from gbcore.files.disk import MIB, StrPath, read_bytes
 
 _MAX_ZIP_SIZE = 32 * MIB
 _ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
+_SAVE_SUFFIXES = (".sav", ".srm", ".ram", ".state")
 _ENTRY_POINT = 0x100
 _BOOT_ROM_MODELS = {0x100: "dmg", 0x900: "cgb"}
 
@@ -74,10 +75,12 @@ def load_rom(source: RomSource) -> Rom:
         return Rom(_read(file, os.fspath(source)), Path(source).absolute())
 
 
-def load_boot_rom(source: StrPath | bytes) -> tuple[bytes, str]:
+def load_boot_rom(source: StrPath | bytes | bytearray | memoryview) -> tuple[bytes, str]:
     """A user's boot ROM, and the model that it is for."""
-    name = "the boot ROM" if isinstance(source, bytes) else source
-    data = source if isinstance(source, bytes) else read_bytes(source, max(_BOOT_ROM_MODELS), "a boot ROM", RomError)
+    if isinstance(source, bytes | bytearray | memoryview):
+        data, name = bytes(source), "the boot ROM"
+    else:
+        data, name = read_bytes(source, max(_BOOT_ROM_MODELS), "a boot ROM", RomError), str(source)
     if len(data) not in _BOOT_ROM_MODELS:
         raise RomError(f"{name} has {len(data):,} bytes; give a boot ROM of 256 bytes (DMG) or 2,304 bytes (CGB).")
     return data, _BOOT_ROM_MODELS[len(data)]
@@ -94,6 +97,8 @@ def _read(file: IO[bytes], name: str) -> Cartridge:
         image = _unpack(image + file.read(_MAX_ZIP_SIZE + 1 - len(image)), name)
     if fault := _fault(image):
         raise RomError(f"{name} is {fault}.")
+    if name.lower().endswith(_SAVE_SUFFIXES) and not has_logo(image):  # saves have no signature
+        raise RomError(f"{name} is a battery save or a state, not a ROM; give the .gb or .gbc file.")
     return parse_cartridge(image, name)
 
 

@@ -10,7 +10,7 @@ from typing import IO, TypeAlias
 from gbcore.core import STATE_VERSION, Machine
 from gbcore.errors import InvalidValueError, StateError, TruncatedStateError
 from gbcore.files.cartridge import Cartridge
-from gbcore.files.disk import MIB, StrPath, read_bytes, read_up_to
+from gbcore.files.disk import MIB, StrPath, read_bytes, read_up_to, write_atomic
 
 MAGIC = b"GBCSTATE"
 FORMAT_VERSION = 1
@@ -21,7 +21,7 @@ _HEADER = struct.Struct("<8sHHI16s16s7s?")
 _CHECKSUM_SIZE = 4
 _HARDWARE = slice(0x143, 0x14A)
 
-StateSource: TypeAlias = StrPath | IO[bytes] | bytes
+StateSource: TypeAlias = StrPath | IO[bytes] | bytes | bytearray | memoryview
 
 
 @dataclass(frozen=True)
@@ -74,22 +74,38 @@ def encode_state(machine: Machine, cartridge: Cartridge) -> bytes:
 
 def read_state(source: StateSource) -> tuple[bytes, str]:
     """The bytes of a state of any emulator, and its name for messages. A stream is left at the end of one of ours."""
-    if isinstance(source, bytes):
-        return source, "the state"
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source), "the state"
     if isinstance(source, str | os.PathLike):
         return read_bytes(source, MAX_STATE_SIZE, "a state", StateError), os.fspath(source)
-    check_stream(source, "read")
+    _check_stream(source, "read")
     name = getattr(source, "name", None)
+    name = name if isinstance(name, str) else "the state"
     data = read_up_to(source, _HEADER.size)
+    if not data and isinstance(source, io.IOBase) and source.seekable() and source.tell():
+        raise TruncatedStateError(f"The stream of {name} is at its end; seek to where a state begins.")
     ours = len(data) == _HEADER.size and data.startswith(MAGIC)
     size = _HEADER.unpack(data)[3] + _CHECKSUM_SIZE if ours else MAX_STATE_SIZE
-    return data + read_up_to(source, min(size, MAX_STATE_SIZE)), name if isinstance(name, str) else "the state"
+    return data + read_up_to(source, min(size, MAX_STATE_SIZE)), name
 
 
-def check_stream(stream: object, method: str) -> None:
-    """Refuse what is not a binary stream with that method."""
-    if isinstance(stream, io.TextIOBase) or not hasattr(stream, method):
+def write_state(target: StrPath | IO[bytes], data: bytes) -> None:
+    """Write the bytes of a state to a path or a stream."""
+    if isinstance(target, str | os.PathLike):
+        write_atomic(target, data)
+        return
+    _check_stream(target, "write")
+    written = target.write(data)
+    while isinstance(target, io.RawIOBase) and (data := data[written or 0 :]):  # with no buffer, it may take a part
+        written = target.write(data)
+
+
+def _check_stream(stream: object, method: str) -> None:
+    """Refuse what is not an open binary stream with that method."""
+    if hasattr(stream, "encoding") or not hasattr(stream, method):
         raise InvalidValueError(f"A state needs a path or a binary stream, not {type(stream).__name__}.")
+    if getattr(stream, "closed", False) is True:
+        raise InvalidValueError(f"The state's stream is closed; {method} the state while it is open.")
 
 
 def decode_state(data: bytes, name: str) -> State:

@@ -127,6 +127,33 @@ def test_what_is_no_save_is_refused(walker_rom, tmp_path):
         GameBoy(walker(tmp_path, "plain", mapper=0, ram=0)).save_battery()
 
 
+def test_save_battery_keeps_what_the_machine_has_not_played_on_from(walker_rom):
+    def saved(gb, byte):
+        gb.cartridge_ram()[0] = byte
+        backup = gb.save_battery()
+        return backup and backup.read_bytes()[0]
+
+    walker_rom.with_suffix(".sav").write_bytes(RAM)
+    one, other = GameBoy(walker_rom), GameBoy(walker_rom)
+    one.load_battery()
+    other.load_battery()
+    old = other.state_bytes()
+    assert [saved(one, 1), saved(one, 2), saved(other, 3), saved(other, 4)] == [None, None, 2, None]
+    other.load_state(other.state_bytes())
+    assert saved(other, 5) is None
+    other.load_state(old)
+    assert (saved(other, 6), saved(GameBoy(walker_rom), 7)) == (5, 6)
+
+
+def test_run_loads_the_save_after_the_state(walker_rom, tmp_path):
+    (save := tmp_path / "other.sav").write_bytes(RAM)
+    gb = GameBoy(walker_rom)
+    gb.save_state(state := tmp_path / "a.state")
+    gbcore("run", walker_rom, "--state", state, "--battery", save, "--save-state", state)
+    gb.load_state(state)
+    assert (gb.frame_count, bytes(gb.cartridge_ram())) == (600, RAM)
+
+
 def test_nothing_is_written_until_the_game_saves(walker_rom):
     gb, keeper = opened(walker_rom)
     gb.tick(10)
@@ -219,7 +246,8 @@ def test_a_long_rewind_makes_one_backup(walker_rom):
     assert [path.read_bytes()[0] for path in walker_rom.parent.glob("*backup*")] == [5]
 
 
-def test_a_read_only_folder_saves_elsewhere_and_finds_it_again(walker_rom, monkeypatch):
+@pytest.fixture
+def _read_only(walker_rom, monkeypatch):
     replace = disk._replace
 
     def guarded(path, data):  # modes do not stop root, who runs CI
@@ -228,6 +256,18 @@ def test_a_read_only_folder_saves_elsewhere_and_finds_it_again(walker_rom, monke
         replace(path, data)
 
     monkeypatch.setattr(disk, "_replace", guarded)
+
+
+@pytest.mark.usefixtures("_read_only")
+def test_two_instances_in_a_read_only_folder_keep_both_saves(walker_rom):
+    first, second = opened(walker_rom), opened(walker_rom)
+    score(*first, 3)
+    assert "is kept in" in score(*second, 5)[-1]
+    assert sorted(path.read_bytes()[0] for path in second[1].path.parent.iterdir()) == [3, 5]
+
+
+@pytest.mark.usefixtures("_read_only")
+def test_a_read_only_folder_saves_elsewhere_and_finds_it_again(walker_rom):
     gb, keeper = opened(walker_rom)
     (message,) = score(gb, keeper, 3)
     keeper.close()

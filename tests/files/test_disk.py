@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from gbcore.files.disk import write_atomic
+from gbcore.files.disk import remove_drafts, write_atomic
 
 
 def test_a_link_and_the_mode_are_kept(tmp_path):
@@ -38,3 +38,16 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 def test_the_longest_name(tmp_path):
     write_atomic(path := tmp_path / ("é" * 127), b"data")
     assert path.read_bytes() == b"data"
+
+
+def test_removing_drafts_spares_those_of_a_file_with_a_like_name(tmp_path, monkeypatch):
+    stem = "A Game With a Long Title (USA, Europe) (Rev 1) (SGB Enhanced)"
+    monkeypatch.setattr(os, "fsync", lambda _: remove_drafts(tmp_path / f"{stem}.sav"))
+    write_atomic(path := tmp_path / f"{stem}.state", b"data")
+    assert path.read_bytes() == b"data"
+
+
+def test_a_loop_of_links_is_an_os_error(tmp_path):
+    (link := tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(OSError, match="loop"):
+        write_atomic(link, b"data")

@@ -1,6 +1,7 @@
 import random
 import tracemalloc
 
+import numpy as np
 import pytest
 
 from gbcore import GameBoy, Replay
@@ -66,6 +67,21 @@ def test_what_is_no_replay_is_refused(walker_rom, tmp_path):
     assert "not UTF-8 text" in refusal("run", walker_rom, "--replay", walker_rom)
     (path := tmp_path / "empty.replay").touch()
     assert "has no frames" in refusal("run", walker_rom, "--replay", path)
+
+
+@pytest.mark.parametrize("play", [GameBoy.play, lambda gb, replay: list(gb.play_frames(replay))])
+def test_no_button_stays_held_after_the_end(walker_rom, play):
+    gb = GameBoy(walker_rom)
+    play(gb, Replay.parse("5-7 right"))
+    gb.tick(10)
+    assert gb.structs.wX == 3
+
+
+def test_buttons_may_be_any_sequence_of_numbers():
+    assert Replay(np.array([1, 0, 17])) == Replay([1, 0, 17]) == Replay(b"\x01\x00\x11")
+    for wrong in ("60 start", 5, [256]):
+        with pytest.raises(ReplayError, match="a byte for each frame"):
+            Replay(wrong)
 
 
 def test_playing_is_pressing_by_hand(walker_rom):

@@ -149,6 +149,18 @@ def test_what_is_no_rom_is_refused(tmp_path, kind):
         assert cause in line
 
 
+def test_code_where_the_header_belongs_is_no_mapper(tmp_path):
+    source = 'SECTION "Entry", ROM0[$100]\n jp Main\nMain:\nREPT 40\n ld a, $FE\n ld [$C0C0], a\nENDR\n jr @'
+    gb = GameBoy(assemble(source, tmp_path, fix=False))
+    gb.tick()
+    assert (gb.model, gb.memory[0xC0C0]) == ("dmg", 0xFE)
+
+
+def test_a_battery_save_is_no_rom(tmp_path):
+    (save := tmp_path / "game.SAV").write_bytes(bytes(0x8000))
+    assert "battery save" in refusal("diff", save, save)
+
+
 def test_folder_and_missing_file(tmp_path):
     assert "is a folder" in refusal("run", tmp_path)
     assert "absent.gb: No such file" in refusal("run", tmp_path / "absent.gb")

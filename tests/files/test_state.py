@@ -46,6 +46,29 @@ def test_a_stream_holds_states_one_after_another(gb):
         assert gb.frame_count == frame
 
 
+def test_a_stream_that_is_closed_or_at_its_end_is_told_so(gb):
+    gb.save_state(stream := io.BytesIO())
+    with pytest.raises(StateError, match="at its end"):
+        gb.load_state(stream)
+    gb.load_state(bytearray(stream.getvalue()))
+    stream.close()
+    for use in (gb.load_state, gb.save_state):
+        with pytest.raises(Error, match="closed"):
+            use(stream)
+
+
+def test_a_stream_that_takes_a_part_at_a_time_gets_it_all(gb):
+    class Narrow(io.RawIOBase):
+        taken = b""
+
+        def write(self, data):
+            self.taken += data[:5000]
+            return len(data[:5000])
+
+    gb.save_state(stream := Narrow())
+    assert stream.taken == gb.state_bytes()
+
+
 def test_text_streams_are_refused(gb):
     for call in (gb.save_state, gb.load_state):
         with pytest.raises(Error, match="binary stream"):
