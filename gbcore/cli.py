@@ -139,7 +139,7 @@ def diff(
     first, second = (GameBoy(path, model or opening.model) for path in (old, new))
     comparison = compare_builds(first, second, opening, _length(frames, replay), only, ignore)
     print(comparison)
-    raise Exit(bool(comparison.partings))
+    raise Exit(comparison.parted)
 
 
 @app.command()

@@ -36,11 +36,20 @@ class Comparison:
     added: tuple[str, ...]
     """Fields that only the new build has. Like `removed`, they are not compared."""
     removed: tuple[str, ...]
+    lock_up: str | None = None
+    """Which build locked up and where, if the other did not."""
+
+    @property
+    def parted(self) -> bool:
+        """Whether they differ."""
+        return bool(self.partings or self.lock_up)
 
     def __str__(self) -> str:
         if self.partings:
             count = len(self.partings)
             lines = [f"The builds part in frame {self.frame}, in {count} field{'s' * (count > 1)}:"]
+        elif self.lock_up:
+            lines = [f"The builds part in frame {self.frame}:"]
         else:
             lines = [f"No difference in {self.played:,} frames."]
         for parting in self.partings[:_MOST_SHOWN]:
@@ -49,6 +58,8 @@ class Comparison:
                 lines.append(f"  {side}: {value}, {f'written by {writer}' if writer else 'not written'}")
         if rest := [parting.field for parting in self.partings[_MOST_SHOWN:]]:
             lines.append(f"Also: {_listed(rest)}")
+        if self.lock_up:
+            lines.append(self.lock_up)
         for side, names in (("old", self.removed), ("new", self.added)):
             if names:
                 lines.append(f"Only in the {side} build, and not compared: {_listed(names)}")
@@ -63,7 +74,7 @@ def compare_builds(
     only: Sequence[str] = (),
     ignore: Sequence[str] = (),
 ) -> Comparison:
-    """Play copies of two machines side by side, to the first frame in which a field that both have differs."""
+    """Play copies of two machines side by side, to the first frame in which a shared field differs or one locks up."""
     replay = Replay.of(replay)
     machines = [copy.copy(old), copy.copy(new)]
     runs = [Playback(gb, replay, True, frames).frames(render=False, sound=False) for gb in machines]
@@ -73,14 +84,22 @@ def compare_builds(
     if len(removed) == len(before):
         raise Error(f"{old.rom.name} and {new.rom.name} have no field in common; put each one's symbols beside it.")
     unshared = {*added, *removed}
-    played, partings = 0, []
+    played, partings, lock_up = 0, [], None
     for played, _ in enumerate(itertools.zip_longest(*runs), 1):
         before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
         if before != after and (paths := [path for path in before.diff(after).fields if path not in unshared]):
             traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
             partings = [_parting(path, traced, number < _MOST_SHOWN) for number, path in enumerate(paths)]
+        if (lock_up := _lone_lock_up(*machines)) or partings:
             break
-    return Comparison(played, max(gb.frame_count for gb in machines) - 1, tuple(partings), tuple(added), tuple(removed))
+    frame = max(gb.frame_count for gb in machines) - 1
+    return Comparison(played, frame, tuple(partings), tuple(added), tuple(removed), lock_up)
+
+
+def _lone_lock_up(old: GameBoy, new: GameBoy) -> str | None:
+    if (old.illegal_opcode is None) == (new.illegal_opcode is None):
+        return None
+    return f"Only the {'old' if old.lock_up else 'new'} build locks up, on the {old.lock_up or new.lock_up}."
 
 
 def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> GameBoy:

@@ -10,7 +10,7 @@ from gbcore.files.cartridge import has_logo
 from gbcore.files.disk import read_up_to
 from gbcore.files.foreign import is_foreign
 from gbcore.files.replay import Replay
-from gbcore.files.rom import Rom, load_rom, looks_like_text
+from gbcore.files.rom import ROM_SUFFIXES, Rom, load_rom, looks_like_text
 from gbcore.files.state import MAGIC, MAX_STATE_SIZE, State, decode_state, read_state
 from gbcore.gameboy import GameBoy
 from gbcore.structs import Snapshot
@@ -28,8 +28,8 @@ def kind_of(path: Path) -> Literal["snapshot", "state", "foreign state", "ROM"]:
         raise Error(f"{path} is empty; give a snapshot, a state or a ROM.")
     if data.startswith(MAGIC):
         return "state"
-    if looks_like_text(data):
-        return "snapshot"
+    if looks_like_text(data):  # under a ROM's name it may be a Git LFS pointer
+        return "ROM" if path.suffix.lower() in ROM_SUFFIXES else "snapshot"
     return "foreign state" if is_foreign(data) and len(data) % _ROM_BANK and not has_logo(data) else "ROM"
 
 
@@ -40,7 +40,8 @@ def compare_stored(
     kinds = {path: kind_of(path) for path in (old, new)}
     for path, kind in kinds.items():
         if kind == "ROM":
-            raise Error(f"{path} is no snapshot or state; give two of those, or two ROMs and no --rom.")
+            load_rom(path)  # which says what it is, if it is no ROM either
+            raise Error(f"{path} is a ROM; give two ROMs and no --rom, or else two snapshots or states.")
         if kind == "foreign state" and not rom:
             raise Error(f"{path} is another emulator's state, which does not name its ROM; give that with --rom.")
     states = [path for path, kind in kinds.items() if kind != "snapshot"]
@@ -78,7 +79,7 @@ def _find_rom(state: State, path: Path) -> Rom | None:
     """The very build that a state was saved from, if it is beside it or in the current folder."""
     for folder in (path.parent, Path()):
         for other in sorted(folder.iterdir()):
-            if other.suffix.lower() in (".gb", ".gbc"):
+            if other.suffix.lower() in ROM_SUFFIXES:
                 with contextlib.suppress(RomError, OSError):
                     if (rom := load_rom(other)).cartridge.digest == state.digest:
                         return rom

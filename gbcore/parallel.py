@@ -7,6 +7,7 @@ import socket
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from pickle import PicklingError
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 _RETRIES = 5
 _JOBS_AHEAD = 8  # for each worker, so that one slow job leaves no core idle
 _KEEPS_DYING = f"A worker died {_RETRIES + 1} times on one job; check for a crash or a lack of memory."
+_NOT_PORTABLE = "The job uses what cannot be sent to a worker, such as an open file; open it there, or use one worker."
 
 
 def run_jobs(
@@ -58,6 +60,8 @@ def _on_processes(function: Callable[[Item], Result], items: Iterator[Item], wor
                 waiting.popleft()
                 deaths = 0
                 yield result
+        except PicklingError as error:
+            raise Error(_NOT_PORTABLE) from error
         except BrokenExecutor:
             deaths += 1
         finally:

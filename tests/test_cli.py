@@ -135,6 +135,18 @@ def test_diff_of_builds_names_the_frame_the_field_and_the_writers(walker_rom, re
     assert gbcore("diff", walker_rom, new, "--replay", replay, "--ignore", "wScore").exit_code == 0
 
 
+def test_builds_part_where_one_alone_locks_up(walker_rom, replay, tmp_path):
+    replay.write_text("10 b")
+    result = gbcore("diff", walker_rom, walker(tmp_path, "new", planted="db $DD"), "--replay", replay)
+    assert result.exit_code == 1
+    assert result.stdout.startswith("The builds part in frame 10:\nOnly the new build locks up, on the illegal opcode")
+
+
+def test_diff_says_what_a_false_rom_is(walker_rom, tmp_path):
+    (pointer := tmp_path / "new.gb").write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert "new.gb is a Git LFS pointer" in refusal("diff", walker_rom, pointer)
+
+
 def test_moved_code_and_new_variables_are_no_parting(walker_rom, replay, tmp_path):
     new = walker(tmp_path, "new", padding="ds 9, 0", variables="wExtra:: db")
     result = gbcore("diff", walker_rom, new, "--replay", replay)

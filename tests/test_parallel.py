@@ -121,3 +121,8 @@ def test_an_address_with_no_cluster_is_refused():
         for address in (f"127.0.0.1:{deaf.getsockname()[1]}", "no port"):
             with pytest.raises(Error, match="No Ray cluster answers"):
                 list(run_jobs(abs, [1], ray=address))
+
+
+def test_a_job_that_cannot_be_sent_is_refused(tmp_path):
+    with open(tmp_path / "log", "w") as log, pytest.raises(Error, match="open file"):
+        list(run_jobs(lambda item: log.write("a"), [1], workers=2))

@@ -150,7 +150,9 @@ class _Parser:
             raise ReplayError(f"frame {last:,} is past the limit of {MAX_FRAMES:,} frames; start from a later state.")
         if (mask := self._known.get(names)) is None:
             mask = 0
-            for name in re.findall(r"[^\s,+]+", names.lower()) or [""]:
+            if not (listed := re.findall(r"[^\s,+]+", names.lower())):
+                raise ReplayError(f"it names no button; write '{first} a', or 'frames {last}' for the length.")
+            for name in listed:
                 if name not in BUTTON_BITS:
                     raise ReplayError(f"{name[:40]!r} is not a button; use {', '.join(BUTTONS)}.")
                 mask |= BUTTON_BITS[name]

@@ -13,7 +13,7 @@ from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo
 from gbcore.files.disk import MIB, StrPath, read_bytes
 
 _MAX_ZIP_SIZE = 32 * MIB
-_ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
+ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
 _SAVE_SUFFIXES = (".sav", ".srm", ".ram", ".state")
 _ENTRY_POINT = 0x100
 _BOOT_ROM_MODELS = {0x100: "dmg", 0x900: "cgb"}
@@ -143,7 +143,7 @@ def _unpack(packed: bytes, name: str) -> bytes:
 def _only_rom(members: list[str], name: str) -> str:
     files = {member: PurePosixPath(member.lower()) for member in members if not member.endswith("/")}
     files = {member: path for member, path in files.items() if not path.name.startswith(".")}  # macOS adds ._game.gb
-    roms = [member for member, path in files.items() if path.suffix in _ROM_SUFFIXES]
+    roms = [member for member, path in files.items() if path.suffix in ROM_SUFFIXES]
     roms = roms or [member for member, path in files.items() if path.suffix in (".bin", ".rom")]
     roms = roms or [m for m, path in files.items() if not path.suffix and not path.name.startswith(("read", "licen"))]
     if not roms:

@@ -45,7 +45,7 @@ def test_a_press_added_past_the_end_is_played():
     ("line", "cause"),
     [
         ("5 jump", "'jump' is not a button"),
-        ("5", "not a button"),
+        ("5", "names no button"),
         ("9-5 a", "run backwards"),
         ("-5 a", "neither a press"),
         ("start 5", "neither a press"),
