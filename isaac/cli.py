@@ -18,7 +18,6 @@ from gbcore.errors import InvalidValueError
 if TYPE_CHECKING:
     from isaac.bot import Result
 
-MAX_SEED = 0xFFFF
 SOURCES = isaac.ROM.parent.parent / "rom_build"
 
 app = make_app()
@@ -27,7 +26,7 @@ app = make_app()
 @app.callback(invoke_without_command=True)
 def play(
     context: Context,
-    seed: Annotated[int | None, Option(help=f"Skip the title and start this run, from 0 to {MAX_SEED}.")] = None,
+    seed: Annotated[int | None, Option(help=f"Skip the title and start this run, from 0 to {isaac.MAX_SEED}.")] = None,
     model: Annotated[str | None, Option(help="dmg, or cgb for colour, which is the default.")] = None,
     watch: Annotated[bool, Option("--watch", help="Rebuild and reload the game when a source is saved.")] = False,
 ) -> None:
@@ -36,7 +35,7 @@ def play(
         if seed is not None or model or watch:
             raise InvalidValueError(f"Options of `isaac {context.invoked_subcommand}` go after that word.")
         return
-    _check_seeds([seed or 0])
+    isaac.check_seed(seed or 0)
     watched = [_sources(), isaac.ROM.with_suffix(".layout.toml")] if watch else []
 
     from gbcore import ui
@@ -63,7 +62,8 @@ def bot(
     from gbcore.parallel import run_jobs
     from isaac.bot import play
 
-    runs = _check_seeds(parse_seeds(seeds))
+    runs = parse_seeds(seeds)
+    isaac.check_seed(max(runs))
     if watch and ray:
         raise InvalidValueError("--watch plays on this machine; leave out --ray.")
     if watch:
@@ -105,13 +105,6 @@ def _watch(seeds: list[int]) -> list["Result"]:
 
     ui.play(GameBoy(isaac.ROM, "dmg"), start=start, driver=drive, battery=False)
     return results
-
-
-def _check_seeds(seeds: list[int]) -> list[int]:
-    for seed in (min(seeds), max(seeds)):
-        if not 0 <= seed <= MAX_SEED:
-            raise InvalidValueError(f"There is no seed {seed}; choose from 0 to {MAX_SEED}.")
-    return seeds
 
 
 def _sources() -> Path:

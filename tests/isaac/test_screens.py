@@ -3,6 +3,8 @@
 import pytest
 
 import isaac
+from gbcore import GameBoy
+from gbcore.recording import replay_of
 from tests.isaac.arena import Arena
 from tests.isaac.menus import end_run, page, power_on, suspended, tap, tile_at, wait_for
 
@@ -34,6 +36,24 @@ def test_seed_entry(buttons, seed):
     tap(gb, "a")
     wait_for(gb, "play")
     assert bytes(gb.structs.dungeon) == bytes(isaac.new_game(seed).structs.dungeon)
+
+
+@pytest.mark.parametrize("earlier", ["", "down down a up", "down down a up a"])
+@pytest.mark.parametrize("seed", [0, 59_999, 65_535])
+def test_start_run_enters_the_seed_from_anywhere_on_the_title(earlier, seed):
+    gb = suspended()
+    tap(gb, earlier)
+    isaac.start_run(gb, seed)
+    assert (gb.structs.game.seed, gb.structs.run.coins, gb.buttons) == (seed, 0, 0)
+
+
+def test_a_recording_of_start_run_plays_from_power_on():
+    gb, again = GameBoy(isaac.ROM), GameBoy(isaac.ROM)
+    _ = gb.debug
+    isaac.start_run(gb, 4242)
+    replay = replay_of(gb)
+    again.play(replay)
+    assert replay.state is None and again.structs.game.seed == 4242 and again.snapshot() == gb.snapshot()
 
 
 def test_b_drops_the_seed_being_entered():
