@@ -200,9 +200,12 @@ class Debugger:
             self.timeline.go(self._gb.frame_count - frames)
             self._execution.rest()
 
-    def seek(self, frame: int) -> None:
-        """Go to a frame of the timeline. The later frames stay on it until the machine runs or is edited."""
-        self.timeline.seek(frame)
+    def seek(self, moment: int | Write) -> None:
+        """Go to a frame of the timeline, or to just after a write. What is later stays until a run or an edit."""
+        if isinstance(moment, Write):
+            self.timeline.seek_within(moment.frame, moment.cycles)
+        else:
+            self.timeline.seek(moment)
         self._execution.rest()
 
     def step_into(self) -> None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from gbcore.debug.host import Host, is_local
 from gbcore.debug.opcodes import OPCODES, Flow
@@ -54,9 +54,9 @@ class Routines:
 class Body:
     """The instructions of a routine that can be reached from its start and from those that ran."""
 
-    def __init__(self, gb: Host, start: Place, end: int, ran: Collection[int] = ()) -> None:
-        self._symbols, (self._bank, self._first), self._end = gb.symbols, start, end
-        self._code = gb.memory.read(self._first, end - self._first, self._bank) + b"\0\0"
+    def __init__(self, symbols: Symbols, start: Place, code: bytes, ran: frozenset[int]) -> None:
+        self._symbols, (self._bank, self._first), self._code = symbols, start, code + b"\0\0"
+        self._end = end = self._first + len(code)
         self.addresses: set[int] = set()
         self.exits: set[Place] = set()
         """The places outside it that it calls, jumps to or runs on into."""
@@ -109,7 +109,7 @@ class Body:
     def _is_named(self, address: int) -> bool:
         return bool(self._symbols.names_at(*self._place(address)))
 
-    @property
+    @cached_property
     def looks_like_code(self) -> bool:
         """Symbols do not tell code from data. Code makes sense, and either uses labels or fills its room and ends."""
         if self._names_something or not self.addresses:
@@ -121,16 +121,23 @@ class Body:
         return filled and opcode.flow in (Flow.RETURN, Flow.JUMP)
 
 
+_known_body = lru_cache(maxsize=4096)(Body)  # the panel asks twice a second, and few routines have run anything new
+
+
+def _body(gb: Host, start: Place, end: int, ran: Iterable[int] = ()) -> Body:
+    return _known_body(gb.symbols, start, gb.memory.read(start[1], end - start[1], start[0]), frozenset(ran))
+
+
 def find_bodies(gb: Host, executed: Collection[Place]) -> tuple[Routines, dict[Place, Body]]:
     """The routines in ROM: labels whose code ran, or looks like code, or is reached by code that does."""
     labelled = Routines(gb.symbols)
     vectors = [(at, labelled.start_of(at)) for at in VECTORS if at in executed]
-    routines = Routines(gb.symbols, (at for at, start in vectors if at[1] not in Body(gb, start, at[1] + 3).addresses))
+    routines = Routines(gb.symbols, (at for at, start in vectors if at[1] not in _body(gb, start, at[1] + 3).addresses))
     ran: dict[Place, set[int]] = {}
     for bank, address in executed:
         ran.setdefault(routines.start_of((bank, address)), set()).add(address)
     candidates = {
-        start: Body(gb, start, routines.end_of(start), ran.get(start, ()))
+        start: _body(gb, start, routines.end_of(start), ran.get(start, ()))
         for start in global_labels(gb.symbols)
         if start[1] < 0x8000 and start[0] < gb.memory.bank_count(0x4000)
     }

@@ -254,6 +254,15 @@ class Timeline:
         elif self._future:
             self.go(frame, self._future[-1].end_dots)
 
+    def seek_within(self, frame: int, cycles: int) -> None:
+        """Go to the end of the instruction in `frame` during which the CPU's clock reached `cycles`."""
+        self.seek(frame)
+        whole, machine = self._future or self.intervals(), self.spare.machine
+        self.rerun(whole, frame)
+        while machine.cycles < cycles and machine.dots < whole[-1].end_dots:
+            self.rerun(whole, frame, machine.dots + (cycles - machine.cycles + 1) // 2)  # a dot may be two cycles
+        self.go(frame, machine.dots)
+
     def go(self, frame: int, dots: int | None = None) -> None:
         """Put the machine at the start of a frame, or at a time within it."""
         self.update()

@@ -39,7 +39,8 @@ class Hit(NamedTuple):
 class Write:
     """A write to a field by the instruction at `bank` and `pc`, which comes under `label`.
 
-    `frame` is the frame count at that moment. An edit or VRAM DMA has no `pc`. `where` is the label with its offset.
+    `frame` and `cycles` are the machine's counts at that moment. An edit or VRAM DMA has no `pc`.
+    `where` is the label with its offset.
     """
 
     field: str
@@ -50,6 +51,7 @@ class Write:
     bank: int
     pc: int | None
     where: str
+    cycles: int
 
     def __str__(self) -> str:
         change = f"{format_value(self.old)} -> {format_value(self.new)}"
@@ -80,9 +82,9 @@ class Target:
         field, last = self.field, hits[-1]
         before, after = (field.decode(field.unpack(bytes(each))) for each in (old, new))
         if label := _NO_INSTRUCTION.get(last.pc):
-            return Write(field.path, last.frame, label, before, after, 0, None, label)
+            return Write(field.path, last.frame, label, before, after, 0, None, label, last.cycles)
         label, where = label_at(gb.symbols, last.bank, last.pc), gb.symbols.describe(last.bank, last.pc)
-        return Write(field.path, last.frame, label, before, after, last.bank, last.pc, where)
+        return Write(field.path, last.frame, label, before, after, last.bank, last.pc, where, last.cycles)
 
 
 def joins(hits: Sequence[Hit], hit: Hit) -> bool:

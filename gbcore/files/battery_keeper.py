@@ -35,6 +35,8 @@ class BatteryKeeper:
         self._machine, self._cartridge = machine, rom.cartridge
         self.path = (Path(path) if path else rom.beside(".sav")) if rom.cartridge.battery else None
         """The file that is written. It changes if another program writes it too, or if its folder is read-only."""
+        self.following = True
+        """While false, the machine only shows a moment of its past, and the save stays as it was last seen."""
         self._messages: deque[str] = deque()
         self._writer = ThreadPoolExecutor(1, "battery")  # a slow disk must not stall the sound
         self._writing: Future[None] | None = None
@@ -96,6 +98,8 @@ class BatteryKeeper:
         return one[: self._cartridge.ram_size] == other[: self._cartridge.ram_size]
 
     def _observe(self, jumped: bool) -> None:
+        if not self.following:
+            return
         data, dots = self._encode(), self._machine.dots
         if not self._same_ram(data, self._latest):
             played = not jumped and 0 <= dots - self._dots <= _LONGEST_RUN

@@ -86,15 +86,17 @@ class App:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.messages.shown = []
         with ExitStack() as cleanup:
+            cleanup.callback(self._print_messages)
             cleanup.callback(self.display.close)
             if self.game:
-                cleanup.callback(self._end_game, self.game)
+                cleanup.callback(self.game.close)
             self.save_settings()
 
-    def _end_game(self, game: GameScreen) -> None:
-        for message in game.close():
-            print(message, file=sys.stderr)
+    def _print_messages(self) -> None:
+        for message in self.messages.shown:
+            print(message.text, file=sys.stderr)
 
     def _load_settings(self) -> None:
         self.settings = Settings.load(settings_path())
@@ -111,8 +113,8 @@ class App:
         self.stack.push(self.game)
         if path := session.gb.rom.path:
             self.settings.recent = list(dict.fromkeys([str(path), *self.settings.recent]))[:_RECENT]
-        for message in old.close() if old else ():
-            self.messages.tell(message)
+        if old:
+            old.close()
 
     def open(self, path: Path) -> None:
         """Open a ROM, or give the game a state or a replay."""
@@ -128,7 +130,8 @@ class App:
             self.stack.finish_from(1)
             self.game.session.reset()
         else:
-            self.begin(Session(GameBoy(path), self.messages))
+            with self.messages.showing_warnings():
+                self.begin(Session(GameBoy(path), self.messages))
 
     def quit(self) -> None:
         self.stack.finish_from(0)

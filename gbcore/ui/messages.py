@@ -1,7 +1,9 @@
 """What the window tells the user, refusals included."""
 
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from pygame import Rect
@@ -48,6 +50,14 @@ class Messages:
             self.tell(explain(error), bad=True)
             return False
         return True
+
+    @contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        """Show what is warned of, such as a bad line of a symbol file, which would else reach only the terminal."""
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield
+        for warning in caught:
+            self.tell(str(warning.message), bad=True)
 
     def expire(self) -> None:
         now = time.monotonic()

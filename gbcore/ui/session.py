@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from gbcore.errors import BatteryError, Error
+from gbcore.errors import Error
 from gbcore.files import state
 from gbcore.files.battery import apply_battery, encode_battery
 from gbcore.files.battery_keeper import BatteryKeeper
@@ -47,29 +47,50 @@ class Session:
         self._pressed = False
         self._playback: Playback | None = None
         self._started: tuple[int, bytes] | None = None  # the frame at which `start` ended, and the save before it
+        self._wants_battery = battery
         self._keeper = BatteryKeeper(gb, gb.rom) if battery and gb.dots == 0 else None
         if gb.dots == 0:
             self._power_on(gb)
             self.keep_battery(jumped=True)
-        elif battery:
+        else:
             self._warn_of_no_battery()
         _ = gb.debug  # recording begins here
         self.reloader = Reloader(gb)
 
-    def close(self) -> list[str]:
-        """Write the battery save. Returns what the player has yet to be told."""
+    def close(self) -> None:
+        """Write the battery save, or raise `BatteryError`."""
         try:
-            return self._keeper.close() if self._keeper else []
+            self._close_keeper()
         finally:
             self.reloader.close()
 
+    # The battery save
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether the game has a battery save that this run does not write."""
+        return self.gb.rom.cartridge.battery and self._keeper is None and self._driver is None
+
     def keep_battery(self, jumped: bool = False) -> None:
-        for message in self._keeper.poll(jumped) if self._keeper else ():
+        """Follow the cartridge's RAM. Looking at the past leaves the save alone; playing on from there changes it."""
+        if keeper := self._keeper:
+            jumped |= not keeper.following
+            keeper.following = self.gb.frame_count >= self.gb.debug.timeline.last_frame
+            self._report(keeper.poll(jumped))
+
+    def _close_keeper(self) -> None:
+        if self._keeper:
+            self.keep_battery()
+            keeper, self._keeper = self._keeper, None
+            self._report(keeper.close())
+
+    def _report(self, messages: list[str]) -> None:
+        for message in messages:
             self._messages.tell(message, bad=True)
 
     def _warn_of_no_battery(self) -> None:
-        if self.gb.rom.cartridge.battery:
-            self._messages.tell("This run began without the battery save, so it will not change that file.")
+        if self.unsaved and self._wants_battery:
+            self._messages.tell("This run leaves the battery save alone. Reset, in the menu, goes back to that save.")
 
     def _power_on(self, gb: GameBoy) -> None:
         battery = encode_battery(gb, gb.rom.cartridge)
@@ -121,11 +142,16 @@ class Session:
         if frame != now:
             self.keep_battery()
             debug.seek(frame)
-            self.keep_battery(jumped=True)
 
     def reset(self) -> None:
+        if self._keeper and not self._keeper.following:  # switch off with the latest progress, not that of the past
+            self.gb.debug.seek(self.gb.debug.timeline.last_frame)
         self.keep_battery()
-        self.gb.reset()
+        if self._wants_battery and self._keeper is None:
+            self.gb.copy_from(self.gb.blank_machine())
+            self._keeper = BatteryKeeper(self.gb, self.gb.rom)
+        else:
+            self.gb.reset()
         self._power_on(self.gb)
         self.keep_battery(jumped=True)
         self.paused = False
@@ -158,9 +184,7 @@ class Session:
         """Watch a replay, on a machine without the battery save, which would change what it does."""
         gb = self.gb.reopened()
         playback = Playback(gb, path)
-        if self._keeper:
-            keeper, self._keeper = self._keeper, None
-            self._messages.attempt(keeper.close)
+        self._messages.attempt(self._close_keeper)
         self._switch(gb, lambda gb: None)
         self._playback = playback
         self._warn_of_no_battery()
@@ -171,7 +195,8 @@ class Session:
         """Reload if the ROM, its symbols or its layout have changed."""
         if self.reloader.has_news():
             try:
-                self.reload()
+                with self._messages.showing_warnings():
+                    self.reload()
                 self.reloader.problem = ""
             except REFUSALS as error:
                 self.reloader.problem = explain(error)
@@ -225,15 +250,14 @@ class Session:
 
     def _switch(self, gb: GameBoy, prepare: Preparation) -> bool:
         """Put `gb`, at power-on, in the machine's place, with its save and breaks. False if `prepare` refused."""
-        old, keeper = self.gb, self._keeper
-        if keeper:
-            try:
-                keeper.close()
-            except BatteryError as error:
-                self._messages.tell(str(error), bad=True)
+        old = self.gb
+        if keeper := self._keeper:
+            BatteryKeeper(gb.scratch_copy(), gb.rom, keeper.path)  # refuses a bad save before anything has changed
+            written = self._messages.attempt(self._close_keeper)
             self._keeper = BatteryKeeper(gb, gb.rom, keeper.path)
-            apply_battery(gb, gb.rom.cartridge, encode_battery(old, old.rom.cartridge))  # in case the disk is behind
-            self.keep_battery()
+            if not written:
+                apply_battery(gb, gb.rom.cartridge, encode_battery(old, old.rom.cartridge))
+                self._report(self._keeper.poll())
         self.gb, self._playback, self.paused = gb, None, False
         self._started = None
         prepared = self._messages.attempt(lambda: prepare(gb))

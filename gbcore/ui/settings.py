@@ -76,7 +76,8 @@ class Settings:
                 raise Error(f"{path} has no setting {name!r}; use {', '.join(defaults)}.")
             if not _fits(name, value, defaults[name]):
                 raise Error(f"{path} has a value that {name!r} cannot take; mend it or delete that line.")
-        return cls(**stored)
+        keys = {action: [name.lower() for name in names] for action, names in stored.pop("keys", {}).items()}
+        return cls(keys=keys, **stored)
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -217,3 +217,16 @@ def test_seeking_gives_back_the_very_bytes_of_a_state_sound_included():
     for frame, state in states.items():
         debug.seek(frame)
         assert gb.state_bytes() == state
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_seeking_a_write_stops_just_after_its_instruction(model):
+    gb = isaac.new_game(seed=7, model=model)
+    debug = gb.debug
+    gb.button("right", 5)
+    gb.tick(70)
+    last, write = gb.frame_count, debug.last_write("global_.isaac.x")
+    debug.seek(write)
+    assert (gb.structs.global_.isaac.x, debug.timeline.last_frame) == (write.new, last)
+    debug.step_back()
+    assert (gb.structs.global_.isaac.x, gb.register_file.PC) == (write.old, write.pc)

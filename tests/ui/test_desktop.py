@@ -80,10 +80,57 @@ def desktop(rom, display):
             desktop.process.kill()
 
 
-def test_play_edit_scrub_save_a_test_and_quit(desktop, open_window, rom, tmp_path):
-    twin = open_window(rom, battery=False)  # says where things are drawn
+@pytest.fixture
+def twin(open_window, rom):
+    """A window in this process, which says where things are drawn."""
+    twin = open_window(rom, battery=False)
     twin.app.display.sdl.size = Settings().width, Settings().height
     twin.wait(2)
+    return twin
+
+
+def test_find_a_writer_step_and_edit_in_the_tabs(desktop, twin):
+    def click(label):
+        desktop.click(twin.find(label))
+        twin.click(label)
+
+    twin.hold("right", 20)
+    desktop.xdotool("keydown", "Right")
+    wait_for(lambda: desktop.machine().structs.hero.hp < 6)
+    desktop.xdotool("keyup", "Right", "key", "p")
+    click("hp")
+    click("Go there")
+    wait_for(lambda: desktop.machine().register_file.PC == twin.gb.register_file.PC)
+    click("CPU")
+    for key in ("F6", "F7", "F7"):
+        before = twin.gb.register_file.PC
+        twin.press(key.lower())
+        assert before != twin.gb.register_file.PC
+        desktop.xdotool("key", key)
+        wait_for(lambda: desktop.machine().register_file.PC == twin.gb.register_file.PC)
+
+    click("Memory")
+    click("Edit")
+    desktop.xdotool("key", "9", "9", "Return")
+    wait_for(lambda: desktop.machine().memory[0xC000] == 99)
+    for _ in twin.app.game.panel.tabs:
+        desktop.xdotool("key", "bracketright", "sleep", 0.05)
+    assert desktop.machine().memory[0xC000] == 99
+
+
+def test_a_killed_window_has_saved_the_battery(desktop, rom):
+    desktop.xdotool("keydown", "z")
+    wait_for(lambda: desktop.machine().structs.pressed)
+    desktop.xdotool("keyup", "z")
+    desktop.settle()
+    saved, path = bytes(desktop.machine().cartridge_ram()), rom.with_suffix(".sav")
+    wait_for(lambda: path.exists() and path.read_bytes() == saved)
+    desktop.process.kill()
+    desktop.process.wait()
+    assert path.read_bytes() == saved
+
+
+def test_play_edit_scrub_save_a_test_and_quit(desktop, twin, tmp_path):
     desktop.xdotool("keydown", "Right")
     wait_for(lambda: desktop.machine().structs.hero.x > 22)
     desktop.xdotool("keyup", "Right", "key", "p")

@@ -283,6 +283,55 @@ def test_an_old_state_does_not_lose_newer_progress(user, rom):
     assert rom.with_name("game.backup-1.sav").read_bytes()[0] == (first + 3) % 256
 
 
+@pytest.mark.parametrize("then", ["quit", "reset", "play on"])
+def test_only_playing_on_from_the_past_changes_the_battery_save(user, rom, then):
+    user.hold("z", 1)
+    older, frame = user.gb.cartridge_ram()[0], user.gb.frame_count
+    user.hold("z", 3)
+    newer = user.gb.cartridge_ram()[0]
+    user.session.seek(frame)
+    user.wait(2)
+    if then == "reset":
+        user.drop(rom)
+    elif then == "play on":
+        user.press("p")
+    user.close()
+    saves = [path.read_bytes()[0] for path in sorted(rom.parent.glob("*.sav"))]
+    assert saves == ([newer, older] if then == "play on" else [newer])
+
+
+def test_after_a_replay_a_reset_goes_back_to_the_battery_save(user, rom):
+    user.hold("z", 3)
+    saved = user.gb.cartridge_ram()[0]
+    Path("walk.replay").write_text("frames 2\n")
+    user.drop("walk.replay")
+    assert "Not saving" in user.text()
+    user.press("escape")
+    user.click("Reset")
+    user.wait(2)
+    user.hold("z", 2)
+    assert "Not saving" not in user.text()
+    user.close()
+    assert rom.with_suffix(".sav").read_bytes()[0] == saved + 2
+
+
+def test_a_gif_that_cannot_be_written_on_the_way_out_is_reported(user, tmp_path, capsys):
+    (tmp_path / "gone").mkdir()
+    user.app.game.captures._name = "gone/game"
+    user.press("g")
+    (tmp_path / "gone").rmdir()
+    user.close()
+    assert "game-1.gif" in capsys.readouterr().err
+
+
+def test_settings_edited_by_hand_work(open_window, rom):
+    settings_path().parent.mkdir(parents=True)
+    settings_path().write_bytes(b'\xef\xbb\xbf{\r\n"keys": {"right": ["L"]}\r\n}\r\n')
+    user = open_window(rom)
+    user.hold("l", 3)
+    assert user.gb.structs.hero.x == 23
+
+
 def test_a_driver_plays_until_it_ends(rom):
     def driver(gb):
         gb.button_press("right")

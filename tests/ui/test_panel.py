@@ -73,11 +73,12 @@ def test_why_did_hp_drop(user):
     user.click("hp")
     assert "6 → 5" in user.text()
     assert f"in frame {user.gb.debug.last_write('hero.hp').frame} by  Spikes" in user.text()
-    user.click("Go to")
+    user.click("Go there")
     assert user.session.paused
     assert (user.gb.structs.hero.x, user.gb.structs.hero.hp) == (30, 5)
     user.click(user.gb.debug.last_write("hero.hp").where)
     assert user.app.game.panel.current.title == "CPU"
+    assert "Spikes  ←  Loop" in user.text()
 
 
 def test_break_on_change(user):

@@ -89,3 +89,30 @@ def test_a_reload_keeps_the_battery_save(user, rom, accept):
     user.close()
     assert rom.with_suffix(".sav").read_bytes()[0] == saved
     assert [path.name for path in rom.parent.glob("*.sav")] == ["game.sav"]
+
+
+def test_a_reload_does_not_overwrite_what_another_window_has_saved(user, rom, tmp_path):
+    theirs = b"\x63" + bytes(8191)
+    rom.with_suffix(".sav").write_bytes(theirs)
+    program.build(tmp_path, step=2)
+    user.wait_until(lambda: user.session.offering)
+    user.close()
+    assert rom.with_suffix(".sav").read_bytes() == theirs
+
+
+def test_a_reload_that_meets_a_bad_battery_save_goes_on_saving(user, rom, tmp_path):
+    user.gb.save_state(rom.with_suffix(".sav"))
+    program.build(tmp_path, step=2)
+    user.wait_until(lambda: "not a battery save" in user.text())
+    rom.with_suffix(".sav").unlink()
+    user.hold("z", 3)
+    saved = user.gb.cartridge_ram()[0]
+    user.wait_until(rom.with_suffix(".sav").exists)
+    user.close()
+    assert rom.with_suffix(".sav").read_bytes()[0] == saved
+
+
+def test_a_bad_line_of_reloaded_symbols_is_shown(user, rom):
+    with rom.with_suffix(".sym").open("a") as symbols:
+        symbols.write("not a symbol\n")
+    user.wait_until(lambda: any("game.sym" in message.text for message in user.app.messages.shown))

@@ -8,21 +8,19 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
-from gbcore.errors import Error
 from gbcore.structs.field import Field
 from gbcore.ui import theme
-from gbcore.ui.canvas import Canvas, button_width, wrap
+from gbcore.ui.canvas import Canvas, wrap
 from gbcore.ui.panel.values import description_of, place_of, summary, value_span
+from gbcore.ui.tabs.writer import LastWriter
 from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.widgets import Button, below, plot, toolbar, toolbar_height
 
 if TYPE_CHECKING:
-    from gbcore.debug import Write
     from gbcore.ui.panel.structs_tab import StructsTab
 
 PLOT_FRAMES = 300
 _PLOT_HEIGHT = 64
-_WRITER_EVERY = 15  # frames; finding the last writer runs a part of the game again
 
 
 class Details:
@@ -30,8 +28,7 @@ class Details:
 
     def __init__(self, tab: StructsTab) -> None:
         self._tab, self._host = tab, tab.host
-        self._asked: object = None
-        self._write: Write | str = ""
+        self._writer = LastWriter(tab.host)
 
     def draw(self, canvas: Canvas, area: Rect, field: Field) -> int:
         """Draw along the bottom of `area`. Returns the height that it took."""
@@ -51,53 +48,14 @@ class Details:
         if not field.is_leaf:
             canvas.spans(area.x, y, summary(field, self._host.gb.memory, self._tab.settings.radix), area.width)
             y += LINE
-        self._draw_writer(canvas, Rect(area.x, y + 2, area.width, BUTTON), field)
+        self._writer.draw(canvas, Rect(area.x, y + 2, area.width, BUTTON), field)
         area = toolbar(canvas, below(area, y + BUTTON + 6), buttons)
         if field.is_leaf:
             chart = Rect(area.x, area.y - 2, area.width, plot_height)
-            plot(
-                canvas, chart, list(filter(math.isfinite, self._host.gb.debug.history(field, PLOT_FRAMES))), PLOT_FRAMES
-            )
+            values = self._host.gb.debug.history(field, PLOT_FRAMES)
+            plot(canvas, chart, list(filter(math.isfinite, values)), PLOT_FRAMES)
             canvas.region(chart, hint="Its value over the last five seconds")
         return height
-
-    def _last_write(self, field: Field) -> Write | str:
-        """The write, or why there is none."""
-        gb = self._host.gb
-        moment = (gb.dots, field.read_bytes(gb.memory)) if self._host.paused else gb.frame_count // _WRITER_EVERY
-        if self._asked != (field, moment):
-            self._asked = field, moment
-            try:
-                self._write = gb.debug.last_write(field) or "Not written since the recording began"
-            except Error as error:
-                self._write = str(error)
-        return self._write
-
-    def _draw_writer(self, canvas: Canvas, area: Rect, field: Field) -> None:
-        write, y = self._last_write(field), area.y + 2
-        if isinstance(write, str):
-            canvas.text(area.x, y, write, theme.DIM, area.width)
-            return
-        right = area.right - button_width("Go to")
-        reachable = write.frame >= self._host.gb.debug.timeline.first_frame
-        hint = "Rewind to the frame of this write" if reachable else "The timeline no longer reaches that frame"
-        canvas.button(right, area.y, "Go to", partial(self._go_to, write) if reachable else None, hint=hint)
-        name = "" if field.is_leaf else write.field.removeprefix(field.path).lstrip(".") + " "
-        change = f"{name}{field.format(write.old)} → {field.format(write.new)}"
-        spans = [(change, theme.CHANGED), (f" in frame {write.frame} by ", theme.MUTED)]
-        x = canvas.spans(area.x, y, spans, right - area.x - CHAR)
-        link = Rect(x, y, canvas.text(x, y, write.where, theme.LABEL, right - x - CHAR) - x, LINE)
-        if write.pc is not None:
-            show = partial(self._host.show, "CPU", write.bank, write.pc)
-            if canvas.region(
-                Rect(area.topleft, (link.right - area.x, BUTTON)), show, hint=f"{write}\nClick for the code"
-            ):
-                canvas.fill(Rect(x, link.bottom - 2, link.width, 1), theme.LABEL)
-
-    def _go_to(self, write: Write) -> None:
-        self._host.paused = True
-        debug = self._host.gb.debug
-        debug.seek(min(write.frame + 1, debug.timeline.last_frame))
 
     def _buttons(self, field: Field) -> list[Button]:
         tab, debug, path = self._tab, self._host.gb.debug, field.path

@@ -93,4 +93,6 @@ class Panel:
             canvas.text_centered(area, tab.title, theme.TEXT if hovered or tab is self.current else theme.MUTED)
             if tab is self.current:
                 canvas.fill(Rect(x, bar.bottom - 2, area.width, 2), theme.ACCENT)
+            if margin < 2 * CHAR and x > bar.x:  # the titles would read as one sentence
+                canvas.fill(Rect(x - 1, bar.y + PAD, 1, bar.height - 2 * PAD), theme.BORDER)
             x = area.right

@@ -73,10 +73,10 @@ class GameScreen(Screen):
             "fullscreen": partial(settings.cycle, "fullscreen"),
         }
 
-    def close(self) -> list[str]:
-        """Save what is left to save. Returns what the player has yet to be told."""
+    def close(self) -> None:
+        """Save what is left to save."""
         try:
-            return self.session.close()
+            self.session.close()
         finally:
             self.speaker.close()
             self.captures.close()

@@ -103,9 +103,19 @@ def _draw_title(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
     session, y = game.session, bar.centery - LINE // 2
     right = bar.right - button_width("Menu")
     canvas.button(right, bar.centery - BUTTON // 2, "Menu", game.commands["menu"])
-    right = canvas.text_right(right - PAD, y, f"frame {session.gb.frame_count}", theme.MUTED) - 2 * CHAR
-    if status := _status(game) or (game.app.settings.muted and ("Muted", theme.MUTED)):
-        right = canvas.text_right(right, y, *status) - 2 * CHAR
+    labels = (
+        _status(game),
+        (f"frame {session.gb.frame_count}", theme.MUTED),
+        ("Not saving", theme.MUTED) if session.unsaved else None,
+        ("Muted", theme.MUTED) if game.app.settings.muted else None,
+    )
+    shown, room = [], right - PAD - bar.x
+    for label in filter(None, labels):  # as many as fit, the most telling first
+        if (room := room - (len(label[0]) + 2) * CHAR) >= -2 * CHAR:
+            shown.append(label)
+    right -= PAD
+    for label in sorted(shown, key=lambda label: label is not labels[1]):
+        right = canvas.text_right(right, y, *label) - 2 * CHAR
     canvas.text(bar.x, y, session.title, theme.TEXT, right - bar.x)
 
 

@@ -5,17 +5,16 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from gbcore.debug import Write
 from gbcore.debug.host import data_name, find_field, locate
-from gbcore.errors import Error
 from gbcore.files.symbol_formats import Place
 from gbcore.files.symbols import format_place
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas, Point
 from gbcore.ui.tab import Host, Tab
-from gbcore.ui.tabs.shared import Throttled, ask_number, link
+from gbcore.ui.tabs.shared import ask_number
+from gbcore.ui.tabs.writer import LastWriter
 from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD
-from gbcore.ui.widgets import Button, Scroll, toolbar
+from gbcore.ui.widgets import Button, Scroll, below, toolbar
 
 _REGIONS = {"ROM": 0x0000, "VRAM": 0x8000, "SRAM": 0xA000, "WRAM": 0xC000, "OAM": 0xFE00, "HRAM": 0xFF80}
 _BANKED = (range(0x4000, 0x8000), range(0x8000, 0xA000), range(0xA000, 0xC000), range(0xD000, 0xE000))
@@ -34,7 +33,7 @@ class MemoryTab(Tab):
         self._scroll = Scroll()
         self._columns = 0
         self._moved = True
-        self._writer = Throttled[Write | None](host)
+        self._writer = LastWriter(host)
         self._moment = -1
         self._rows: dict[Place, bytes] = {}
         self._earlier: dict[Place, bytes] = {}
@@ -77,7 +76,7 @@ class MemoryTab(Tab):
             Button(f"Bank {bank or 0}", None if bank is None else self._next_bank, hint="Show the next bank"),
         ]
         area = toolbar(canvas, area, buttons)
-        footer = Rect(area.x, area.bottom - LINE - BUTTON - 2, area.width, LINE + BUTTON + 2)
+        footer = Rect(area.x, area.bottom - 2 * BUTTON - 2, area.width, 2 * BUTTON + 2)
         area.height -= footer.height + PAD // 2
         self._draw_bytes(canvas, area)
         self._draw_selected(canvas, footer, (bank or 0, self._address))
@@ -121,16 +120,10 @@ class MemoryTab(Tab):
         column = max(0, min(self._columns - 1, (point[0] - cells.x) // (3 * CHAR)))
         self._address = start + column
 
-    def _last_write(self, place: Place) -> Write | None:
-        try:
-            return self.gb.debug.last_write(place)
-        except Error:  # ROM, or RAM that the cartridge lacks
-            return None
-
     def _draw_selected(self, canvas: Canvas, area: Rect, place: Place) -> None:
         gb, debug = self.gb, self.gb.debug
         value = gb.memory.read(place[1], 1, self._bank(place[1]))[0]
-        path = find_field(gb, place).path
+        path = (field := find_field(gb, place)).path
         frozen, watch = path in debug.frozen, debug.field_breaks.get(path)
         x = canvas.button(area.x, area.y, "Edit", partial(ask_number, self.host, path, f"${value:02X}", self._store))
         x = canvas.button(
@@ -145,11 +138,4 @@ class MemoryTab(Tab):
             ("" if name == path else name, theme.LABEL),
         )
         canvas.spans(x + PAD // 2, area.y + 2, spans, area.right - x)
-        row = Rect(area.x, area.bottom - LINE, area.width, LINE)
-        if not (write := self._writer.get(place, partial(self._last_write, place))):
-            canvas.text(*row.topleft, "No write recorded", theme.DIM)
-            return
-        if write.pc is not None:
-            link(canvas, row, partial(self.host.show, "CPU", write.bank, write.pc), "Show the instruction")
-        change = f"{write.old} → {write.new} in frame {write.frame} by "
-        canvas.spans(*row.topleft, ((change, theme.MUTED), (write.where, theme.LABEL)), row.width)
+        self._writer.draw(canvas, below(area, area.bottom - BUTTON), field)

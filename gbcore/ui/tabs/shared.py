@@ -25,7 +25,7 @@ class Throttled(Generic[_Answer]):
         """What `ask` gives, asked again when `question` or the machine has changed."""
         gb = self._host.gb
         moment = gb.dump(False) if self._host.paused else gb.frame_count // _REFRESH_FRAMES
-        key = (question, id(gb), gb.debug.timeline.version, moment)
+        key = (question, gb, gb.debug.timeline.version, moment)
         if self._known is None or self._known[0] != key:
             self._known = key, ask()
         return self._known[1]
