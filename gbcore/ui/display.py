@@ -86,7 +86,8 @@ class Window:
     def __init__(self, title: str, size: Point) -> None:
         start_video()
         desktop = pygame.display.get_desktop_sizes()[0]
-        self.sdl = pygame.Window(title, (min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+        self.sdl = pygame.Window(size=(min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+        self.set_title(title)
         self.sdl.set_icon(_icon())
         self._zoom = 1
         self._small = Surface((0, 0))
@@ -94,8 +95,7 @@ class Window:
 
     def configure(self, title: str, settings: Settings) -> None:
         window, least = self.sdl, LEAST_WITH_PANEL if settings.panel else LEAST
-        if window.title != title:
-            window.title = title
+        self.set_title(title)
         if window.minimum_size != least:
             window.minimum_size = least
         if settings.fullscreen != self._fullscreen:
@@ -109,6 +109,11 @@ class Window:
         width, height = window.size
         wanted = settings.zoom or min(width // _ROOMY[0], height // _ROOMY[1])
         self._zoom = max(1, min(wanted, width // least[0], height // least[1]))
+
+    def set_title(self, title: str) -> None:
+        title = title.encode(errors="replace").decode()  # a file's name need not be UTF-8
+        if self.sdl.title != title:
+            self.sdl.title = title
 
     def locate(self, point: Point) -> Point:
         return point[0] // self._zoom, point[1] // self._zoom

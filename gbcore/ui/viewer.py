@@ -63,7 +63,7 @@ class Viewer:
         return changes + [(action, True) for action in self._held if action not in before]
 
     def set_title(self, title: str) -> None:
-        self._window.sdl.title = title
+        self._window.set_title(title)
 
     def close(self) -> None:
         if self._speaker:

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pygame
@@ -322,6 +323,14 @@ def test_a_gif_that_cannot_be_written_on_the_way_out_is_reported(user, tmp_path,
     (tmp_path / "gone").rmdir()
     user.close()
     assert "game-1.gif" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes")
+def test_a_name_that_is_not_utf_8_plays_and_saves(open_window, rom):
+    user = open_window(rom.rename("caf\udce9.gb"))
+    user.press("f2", "t")
+    assert user.app.display.sdl.title == "caf?.gb - gbcore"
+    assert Path("caf\udce9.slot1.state").exists() and Path("tests/test_caf_1.py").exists()
 
 
 def test_settings_edited_by_hand_work(open_window, rom):

@@ -166,3 +166,14 @@ def test_every_tab_draws_without_symbols(open_window, tmp_path, model, size):
         canvas.begin(pygame.Surface(size))
         tab(user.app.game.panel).draw(canvas, area)
         assert canvas.texts and all(area.contains(rect) for _, rect in canvas.texts), tab.title
+
+
+@pytest.mark.parametrize("size", [(800, 440), (640, 300), (200, 100), (1, 1)])
+def test_every_tab_survives_a_window_that_shrinks(user, size, monkeypatch):
+    monkeypatch.setattr("gbcore.ui.display.LEAST_WITH_PANEL", (1, 1))
+    for tab in user.app.game.panel.tabs:
+        user.app.game.panel.turn_to(tab)
+        for each in ((1900, 700), size):
+            user.app.display.sdl.size = each
+            user.wait(2)
+            assert user.app.canvas.surface.get_size() == each

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gbcore.ui.session import Session
 
 BAR_HEIGHT = 32
+_LEAST_WIDTH = 10 * CHAR  # a tiling window manager ignores the window's least size
 
 
 class Panel:
@@ -76,6 +77,8 @@ class Panel:
         canvas.fill(area, theme.PANEL)
         self._draw_bar(canvas, Rect(area.x, area.y, area.width, BAR_HEIGHT))
         inner = below(area, area.y + BAR_HEIGHT).inflate(-2 * PAD, -2 * PAD)
+        if inner.width < _LEAST_WIDTH:
+            return
         with canvas.clip(inner):
             try:
                 self.current.draw(canvas, inner)

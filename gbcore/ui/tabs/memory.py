@@ -20,6 +20,7 @@ _REGIONS = {"ROM": 0x0000, "VRAM": 0x8000, "SRAM": 0xA000, "WRAM": 0xC000, "OAM"
 _BANKED = (range(0x4000, 0x8000), range(0x8000, 0xA000), range(0xA000, 0xC000), range(0xD000, 0xE000))
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
 _ADDRESS_WIDTH = 9 * CHAR
+_CHANGED = theme.mix(theme.PANEL, theme.CHANGED, 0.35)
 
 
 class MemoryTab(Tab):
@@ -99,9 +100,7 @@ class MemoryTab(Tab):
             data = self._rows[key] = self.gb.memory.read(start, columns, bank)
             earlier = self._earlier.get(key, data)
             cells = Rect(x - CHAR // 2, row.y, 3 * CHAR * columns, LINE)
-            marks = {
-                n: theme.mix(theme.PANEL, theme.CHANGED, 0.35) for n in range(len(earlier)) if data[n] != earlier[n]
-            }
+            marks = {n: _CHANGED for n, (old, new) in enumerate(zip(earlier, data, strict=False)) if old != new}
             hint = ""
             if canvas.hovered(cells):
                 offset = (canvas.mouse[0] - cells.x) // (3 * CHAR)
