@@ -60,7 +60,10 @@ cdef void batch_serve(Batch* batch, Py_ssize_t number) noexcept nogil:
             shared_add(&batch.inside, -1)
         elif spins < BATCH_SPINS:
             spins += 1
-            thread_relax()
+            if spins & 255:
+                thread_relax()
+            else:
+                thread_yield()  # on a busy host, the caller may be waiting for this very core
         else:
             shared_swap(&batch.asleep[number], 1)
             if shared_get(&batch.round) == seen or not shared_swap(&batch.asleep[number], 0):
