@@ -19,7 +19,7 @@ WIDTH, HEIGHT = 160, 144
 
 
 class Screen:
-    """The last picture. The arrays and the image are live views: copy one to keep it."""
+    """The last picture. The arrays are live views: copy one to keep it."""
 
     def __init__(self, machine: Machine) -> None:
         self.ndarray: NDArray[np.uint8] = np.frombuffer(machine.rgba_buffer(), np.uint8).reshape(HEIGHT, WIDTH, 4)
@@ -29,10 +29,8 @@ class Screen:
 
     @property
     def image(self) -> Image:
-        """The picture as a Pillow RGBA image."""
-        from PIL import Image
-
-        return Image.frombuffer("RGBA", (WIDTH, HEIGHT), self.ndarray, "raw", "RGBA", 0, 1)
+        """The picture as a new Pillow RGBA image."""
+        return live_image(self.ndarray).copy()
 
     def save(self, path: StrPath) -> None:
         """Write the picture as a PNG file."""
@@ -44,7 +42,7 @@ class Screen:
 
 
 class CorrectedScreen(Screen):
-    """A CGB's picture in the colours of its LCD. Each read of `ndarray` or `image` gives a new copy."""
+    """A CGB's picture in the colours of its LCD. Each read of `ndarray` gives a new copy."""
 
     @property
     def ndarray(self) -> NDArray[np.uint8]:
@@ -54,6 +52,13 @@ class CorrectedScreen(Screen):
     @ndarray.setter
     def ndarray(self, raw: NDArray[np.uint8]) -> None:
         self._raw = raw
+
+
+def live_image(rgba: NDArray[np.uint8]) -> Image:
+    """A Pillow image that shares the memory of a picture."""
+    from PIL import Image
+
+    return Image.frombuffer("RGBA", (WIDTH, HEIGHT), rgba, "raw", "RGBA", 0, 1)
 
 
 def correct_colors(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -76,7 +76,7 @@ def test_a_boot_rom_runs_first(walker_rom, tmp_path):
     assert gb.register_file.C == 42
 
 
-def test_the_screen_is_live(walker_rom):
+def test_the_arrays_are_live_and_an_image_is_kept(walker_rom):
     gb = GameBoy(walker_rom)
     pixels, indices, image = gb.screen.ndarray, gb.screen.indices, gb.screen.image
     assert (pixels.shape, indices.shape, image.size, image.mode) == ((144, 160, 4), (144, 160), (160, 144), "RGBA")
@@ -85,7 +85,8 @@ def test_the_screen_is_live(walker_rom):
         gb.structs.wX = shade
         gb.tick(2)
         assert (indices[0, 0], tuple(pixels[0, 0])) == (shade, (grey, grey, grey, 255))
-        assert image.getpixel((0, 0)) == (grey, grey, grey, 255)
+        assert gb.screen.image.getpixel((0, 0)) == (grey, grey, grey, 255)
+    assert image.getpixel((0, 0)) == (255, 255, 255, 255)
 
 
 def test_palettes(walker_rom):

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import IO
 
-from gbcore.files.battery import MAX_BATTERY_SIZE, apply_battery, back_up, find_battery, read_battery, write_battery
+from gbcore.files.battery import MAX_BATTERY_SIZE, apply_battery, find_battery, read_battery, write_battery
 from gbcore.files.disk import write_atomic
 from gbcore.files.portable import MalformedError
 from gbcore.files.pyboy_state import decode_clock_file, encode_clock_file
@@ -86,10 +86,8 @@ class Saves:
                 write_atomic(beside(self._gb, ".rtc"), clock)
 
     def _write_ram(self, path: Path, ram: bytes) -> None:
-        found = _read(path)
-        if found and ram == self._saved:
+        if _read(path) and ram == self._saved:
             return  # no progress to keep, and the file may have another's
-        kept = back_up(path, found) if found and found not in (self._known, ram) else None
-        if kept := write_battery(path, ram) or kept:
+        if kept := write_battery(path, ram, self._known):
             get_logger(__name__).warning("%s held another save, which is kept as %s.", path, kept)
         self._known = self._saved = ram

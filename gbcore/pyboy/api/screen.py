@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.gameboy import GameBoy
+from gbcore.output import live_image
 from gbcore.pyboy.api.constants import COLS, LCDC_OFFSET, ROWS
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Screen:
 
     @cached_property
     def image(self) -> "Image":
-        return self._gb.screen.image
+        return live_image(self.ndarray)
 
     @property
     def tilemap_position_list(self) -> list[list[int]]:
