@@ -163,6 +163,14 @@ def test_boxes_are_drawn_and_select_their_struct(user):
     assert user.app.game.panel.structs.selected.path == "mobs[1]"
 
 
+def test_a_box_far_off_the_screen_is_not_drawn(open_window, rom):
+    layout = rom.with_suffix(".layout.toml")
+    layout.write_text(layout.read_text().replace('[boxes.hero]\nx = "x"', '[boxes.hero]\nx = "x * 4000000000"'))
+    user = open_window(rom)
+    user.press("o")
+    assert [region.hint for region in user.app.canvas.regions if region.rect and "[" in region.hint] == ["mobs[1]"]
+
+
 def test_a_grid_cell_selects_its_byte(user):
     user.press("o", "o")
     user.click(user.in_game(40, 130))

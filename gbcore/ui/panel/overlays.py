@@ -16,6 +16,7 @@ from gbcore.ui.theme import CHAR, LINE, Color
 
 _ARROW = 3  # screen pixels for each unit of speed
 _LONGEST_ARROW = 24
+_FARTHEST = 1 << 15
 # Stronger than the panel's colours, to stand out on white as well as on black.
 _COLORS: tuple[Color, ...] = ((0, 200, 80), (255, 50, 70), (30, 140, 255), (255, 140, 0), (200, 70, 255))
 _SELECTED: Color = (255, 200, 0)
@@ -36,13 +37,18 @@ def draw_overlays(
         kinds = list(table.layout.boxes)
         # The smallest come last, so that they can be clicked where they overlap others.
         for box in sorted(table.boxes(gb.memory), key=lambda box: -box.width * box.height):
-            area = Rect(screen.x + box.x * scale, screen.y + box.y * scale, box.width * scale, box.height * scale)
+            area = _on_screen(screen, scale, box.x, box.y, box.width, box.height)
             hovered = canvas.region(area, partial(select, box.field), hint=box.field.path)
             chosen = _is_within(selected, box.field)
             if mode != "off" or hovered or chosen:
                 color = _SELECTED if chosen else _COLORS[kinds.index(box.field.type_name) % len(_COLORS)]
                 canvas.outline(area, color, width=1 + (scale > 2) + (hovered or chosen))
                 _draw_speed(canvas, area, scale, box, color)
+
+
+def _on_screen(screen: Rect, scale: int, *place: int) -> Rect:
+    """Where in the window an x, y, width and height are. RAM may hold anything, and a `Rect` only 32 bits."""
+    return Rect([max(-_FARTHEST, min(number, _FARTHEST)) * scale for number in place]).move(screen.topleft)
 
 
 def _is_within(field: Field | None, owner: Field) -> bool:
@@ -63,8 +69,8 @@ def _draw_grid(
     width, height = grid.cell_width * scale, grid.cell_height * scale
     if not (0 < width <= screen.width and 0 < height <= screen.height):
         return
-    area = Rect(
-        screen.x + grid.x * scale, screen.y + grid.y * scale, len(grid.rows[0]) * width, len(grid.rows) * height
+    area = _on_screen(
+        screen, scale, grid.x, grid.y, len(grid.rows[0]) * grid.cell_width, len(grid.rows) * grid.cell_height
     )
     seen = area.clip(screen)
     if not seen:

@@ -161,8 +161,8 @@ class GameScreen(Screen):
             load()
 
     def _save_test(self) -> None:
-        path = save_test(self.session.gb, "tests")
-        self.app.messages.tell(f"Saved {path.absolute()}, with its replay and snapshot. pytest runs it.")
+        path = save_test(self.session.gb, Path("tests").absolute())
+        self.app.messages.tell(f"Saved {path}, with its replay and snapshot. pytest runs it.")
 
     def _next_overlays(self) -> None:
         layout, settings = self.session.gb.fields.layout, self.app.settings
