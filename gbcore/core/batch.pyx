@@ -22,12 +22,9 @@ cdef enum:
     BATCH_SPINS = 8000  # a few tenths of a millisecond
     BATCH_FRAMES = 1024  # for each thread, between looks at Python's signals
 
-# The caller reads what it needs here, since a machine's own memory is by then in another core's cache.
 cdef struct BatchJob:
-    Core* gb
     long taken
-    bint attended, done
-    u32 reasons
+    Burst burst
 
 cdef struct Batch:
     long round, is_open, inside
@@ -44,9 +41,7 @@ cdef void batch_work(BatchJob* jobs, Py_ssize_t count, Py_ssize_t first) noexcep
     for index in range(first, first + count):
         job = &jobs[index if index < count else index - count]
         if not shared_get(&job.taken) and not shared_swap(&job.taken, 1):
-            job.gb.attended = job.attended
-            job.reasons = core_run_frames(job.gb)
-            job.done = not job.gb.frames_left
+            burst_run(&job.burst)
 
 
 cdef void batch_serve(Batch* batch, Py_ssize_t number) noexcept nogil:
@@ -121,8 +116,7 @@ cdef class Crew:
         if self.started < threads:
             self.grow(threads)
         for index, machine in enumerate(machines):
-            jobs[index] = BatchJob(machine.allocation.gb, 0, len(machine.frame_callbacks) > 0, False, 0)
-            machine.allocation.running = True
+            jobs[index] = BatchJob(0, machine.lend())
         if self.busy or threads == 1:
             with nogil:
                 batch_work(jobs, count, 0)
@@ -142,17 +136,14 @@ cdef class Crew:
         cdef list unfinished
         while machines:
             self.share(machines, jobs)
-            PyErr_CheckSignals()
             unfinished = []
             for index, machine in enumerate(machines):
                 try:
-                    if jobs[index].attended or jobs[index].reasons != STOP_FRAME:
-                        machine.attend(jobs[index].gb, jobs[index].reasons)
+                    if machine.attend(&jobs[index].burst):
+                        unfinished.append(machine)
                 except Exception as error:
                     errors.append(error)
-                    continue
-                if not jobs[index].done and not machine.stop_requested:
-                    unfinished.append(machine)
+            PyErr_CheckSignals()
             machines = unfinished
         return 0
 

@@ -73,6 +73,19 @@ cdef class Span:
         PyBuffer_FillInfo(view, self, self.start, self.size, not self.writable, flags)
 
 
+# A stretch of a run that needs no Python. It holds the outcome, since the core may by then be in another CPU's cache.
+cdef struct Burst:
+    Core* gb
+    bint attended, done
+    u32 reasons
+
+
+cdef inline void burst_run(Burst* burst) noexcept nogil:
+    burst.gb.attended = burst.attended
+    burst.reasons = core_run_frames(burst.gb)
+    burst.done = not burst.gb.frames_left or burst.reasons & STOP_LIMIT != 0
+
+
 cdef class Machine:
     """One emulated console."""
 
@@ -136,17 +149,17 @@ cdef class Machine:
 
     @cython.final
     cdef bint proceed(self, Core* gb) except -1:
-        cdef u32 reasons = 0
+        cdef Burst burst
+        cdef bint more = gb.frames_left > 0
         try:
-            while gb.frames_left and not reasons & STOP_LIMIT and not self.stop_requested:
-                gb.attended = len(self.frame_callbacks) > 0
-                self.allocation.running = True
+            while more:
+                burst = self.lend()
                 with nogil:
-                    reasons = core_run_frames(gb)
+                    burst_run(&burst)
                 self.allocation.running = False
-                self.attend(gb, reasons)
-                if gb.single_step and reasons & STOP_FRAME and gb.s.cpu.mode != CPU_RUNNING:
-                    break
+                more = self.attend(&burst)
+                if more:
+                    PyErr_CheckSignals()
             return not self.stop_requested
         finally:
             self.ticking = False
@@ -154,8 +167,16 @@ cdef class Machine:
                 scheduler_set(gb, EVENT_LIMIT, NEVER)
 
     @cython.final
-    cdef int attend(self, Core* gb, u32 reasons) except -1:
-        """Do what the core stopped for."""
+    cdef inline Burst lend(self) noexcept:
+        """Hand the core over to `burst_run`. The caller clears `running` after it, and calls `attend`."""
+        self.allocation.running = True
+        return Burst(self.allocation.gb, len(self.frame_callbacks) > 0, False, 0)
+
+    @cython.final
+    cdef bint attend(self, Burst* burst) except -1:
+        """Do what the core stopped for, and say whether the run goes on."""
+        cdef u32 reasons = burst.reasons
+        cdef Core* gb = burst.gb
         if reasons & STOP_TRACE and self.trace_callback is not None:
             self.trace_callback()
         if reasons & STOP_LOCK_UP:
@@ -165,7 +186,9 @@ cdef class Machine:
                 callback()
         if reasons & STOP_HOOK:
             self.call_hooks(gb)
-        return PyErr_CheckSignals() if gb.frames_left else 0
+        if burst.done or self.stop_requested:
+            return False
+        return not (reasons & STOP_FRAME and gb.single_step and gb.s.cpu.mode != CPU_RUNNING)
 
     @cython.final
     cdef void call_hooks(self, Core* gb) except *:
