@@ -193,6 +193,7 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
 cdef u32 bus_fetch(Core* gb, u32 address) noexcept nogil:
     """The CPU's read of an opcode, or HOOKED if a hook must be called first."""
     if gb.hooks and gb.hooks[address >> 3] >> (address & 7) & 1:
+        idle_give_up(gb)
         if gb.hook_time != gb.s.now or gb.hook_address != address:
             gb.hook_time = gb.s.now
             gb.hook_address = address

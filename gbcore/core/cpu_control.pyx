@@ -124,6 +124,7 @@ cdef void cpu_stop(Core* gb) noexcept nogil:
     """Pan Docs, "Using the STOP instruction"."""
     cdef State* s = &gb.s
     scheduler_run(gb, s.now)
+    idle_give_up(gb)
     cdef bint pending = interrupt_pending(gb)
     s.cpu.padded = not pending
     if joypad_lines(&s.joypad):
@@ -144,6 +145,7 @@ cdef void cpu_freeze(Core* gb, bint frozen) noexcept nogil:
     serial_sync(gb, s.now)
     apu_sync(gb)
     s.ppu.dark = frozen and s.cgb and not ppu_vram_locked(gb, False)
+    s.ppu.hidden |= not frozen and not s.cgb  # what is left of the frame is no whole picture
     cpu_set_mode(gb, CPU_STOPPED if frozen else CPU_RUNNING)
     s.timer.frozen = frozen
     s.timer.origin = s.now

@@ -73,6 +73,7 @@ cdef void io_write_cgb(Core* gb, u8 reg, u8 value) noexcept nogil:
     elif reg == 0x6C:
         if s.booting:
             ppu_write_drawn(gb, &s.ppu.opri, value & 1, 0)
+            screen_rebuild(gb)
     elif reg == 0x70:
         oam_dma_sync(gb, s.now)
         s.wram_bank = value & 7

@@ -117,6 +117,8 @@ cdef void oam_dma_event(Core* gb, i64 time) noexcept nogil:
         dma.copied = 0
     else:
         bus_map(gb)
+        if unlikely(gb.tracing & TRACE_WRITES) and not dma.queued:
+            trace_oam_dma_end(gb)
     oam_dma_schedule(gb)
 
 

@@ -9,7 +9,7 @@ typedef struct {
     uint8_t planes[3][64]; /* the same colours, one array a channel */
 } Palette;
 
-#if defined(__GNUC__) && defined(__x86_64__)
+#if !defined(GBCORE_PORTABLE) && defined(__GNUC__) && defined(__x86_64__)
 #define PALETTE_SSSE3
 #include <tmmintrin.h>
 #define PALETTE_LOAD(source) _mm_loadu_si128((const __m128i *)(source))

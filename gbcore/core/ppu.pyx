@@ -95,6 +95,8 @@ cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
     if gb.s.ppu.line >= HEIGHT:
         return
     ppu_check_window_line(gb, dot)
+    if gb.s.ppu.hblank:  # even if that is after `time`: the two writes of a push can land out of order
+        return
     if dot > DOT_PIPELINE + ppu_delay(&gb.s.ppu) and dot < ppu_hblank_dot(gb, dot):
         pipeline_run(gb, dot)
         if gb.predicted_hblank:

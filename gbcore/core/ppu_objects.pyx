@@ -114,4 +114,6 @@ cdef void ppu_corrupt_oam(Core* gb, int kind) noexcept nogil:
         a, b, c = current[half], before[half], before[half + 4]
         current[half] = (a ^ c) & (b ^ c) ^ c if kind == CORRUPT_WRITE else b | a & c
     memcpy(current + 2, before + 2, 6)
+    if unlikely(gb.tracing & TRACE_WRITES):
+        trace_oam_changes(gb, gb.s.oam, oam, gb.instruction_pc)
     ppu_replace_oam(gb, oam)

@@ -76,6 +76,7 @@ cdef u32 core_run(Core* gb) noexcept nogil:
         if gb.stop:
             reasons = gb.stop
             gb.stop = 0
+            gb.idle.polling = False  # Python may change what the loop works on
             return reasons
         if s.cpu.mode != CPU_RUNNING:
             cpu_wait(gb)

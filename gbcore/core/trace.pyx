@@ -62,6 +62,8 @@ cdef struct Trace:
     u32 frame_count
     u8 buttons[MOST_SPAN]
     u8 sounds[MOST_SPAN]  # whether each frame made its sound
+    bint foreseeing  # an OAM DMA is under way, and has been marked as leaving `foreseen`
+    u8 foreseen[160]
     u64 hit_count
     Hit hits[MOST_HITS]
     Steps steps
@@ -159,23 +161,49 @@ cdef inline bint trace_store(Core* gb, u32 address, u8 value) noexcept nogil:
 cdef void trace_oam_dma(Core* gb, u32 page) noexcept nogil:
     """The core copies a transfer's bytes late, so they are all put down to the instruction that starts it."""
     cdef u32 index, source = page << 8 if page < 0xE0 else (page - 0x20) << 8
-    cdef u8 value
+    cdef Trace* t = <Trace*>gb.trace
+    cdef u8 old
     scheduler_run(gb, gb.s.now)
     for index in range(160):
-        value = 0xFF if page >= 0xE0 and gb.s.cgb else bus_read_memory(gb, source | index)
-        trace_mark(gb, CELLS_HIGH + index, 0xFE00 + index, gb.s.oam[index], value, False)
+        old = t.foreseen[index] if t.foreseeing else gb.s.oam[index]
+        t.foreseen[index] = 0xFF if page >= 0xE0 and gb.s.cgb else bus_read_memory(gb, source | index)
+        trace_mark(gb, CELLS_HIGH + index, 0xFE00 + index, old, t.foreseen[index], False)
+    t.foreseeing = True
+
+
+cdef void trace_oam_dma_end(Core* gb) noexcept nogil:
+    """A bus conflict or a change of bank leaves other bytes than were foreseen."""
+    cdef Trace* t = <Trace*>gb.trace
+    if t.foreseeing:
+        t.foreseeing = False
+        trace_oam_changes(gb, t.foreseen, gb.s.oam, PC_DMA)
+
+
+cdef void trace_oam_changes(Core* gb, const u8* old, const u8* new, int pc) noexcept nogil:
+    """Called under TRACE_WRITES for what changes OAM with no write to it."""
+    cdef u64 first = (<Trace*>gb.trace).hit_count
+    cdef u32 index
+    for index in range(160):
+        if old[index] != new[index]:
+            trace_mark(gb, CELLS_HIGH + index, 0xFE00 + index, old[index], new[index], False)
+    trace_blame(<Trace*>gb.trace, first, pc)
+
+
+cdef void trace_blame(Trace* t, u64 first, int pc) noexcept nogil:
+    cdef u64 hit
+    for hit in range(first, t.hit_count):
+        t.hits[hit % MOST_HITS].pc = pc
 
 
 cdef void trace_vram_dma(Core* gb, u32 offset, u8* block) noexcept nogil:
     """Called under TRACE_WRITES before DMA stores 16 bytes in VRAM, which no instruction does."""
     cdef Trace* t = <Trace*>gb.trace
-    cdef u64 hit, first = t.hit_count
+    cdef u64 first = t.hit_count
     cdef u32 index, cell
     for index in range(16):
         cell = offset + index
         block[index] = trace_mark(gb, CELLS_VRAM + cell, 0x8000 | cell & 0x1FFF, gb.s.vram[cell], block[index], False)
-    for hit in range(first, t.hit_count):
-        t.hits[hit % MOST_HITS].pc = PC_DMA
+    trace_blame(t, first, PC_DMA)
 
 
 cdef void trace_register(Core* gb, u32 address, u8 value) noexcept nogil:
@@ -211,6 +239,8 @@ cdef u8 trace_write(Core* gb, u32 address, u8 value) noexcept nogil:
             return value
     elif address < 0xFE00 and (oam_dma_conflicts(gb, address) or (address < 0xA000 and ppu_vram_locked(gb, True))):
         return value
+    elif address < 0xFE00 and gb.s.oam_dma.active:
+        address = oam_dma_divert(gb, address)
     cdef int cell = trace_cell_at(gb, MAPPED_BANK, address)
     return value if cell < 0 else trace_mark(gb, cell, address, bus_peek(gb, address), value, False)
 
@@ -330,6 +360,7 @@ cdef void trace_load(Core* gb) noexcept nogil:
     cdef Trace* t = <Trace*>gb.trace
     if t:
         t.loaded = t.jumped = True
+        t.foreseeing = False
         t.held = gb.s.joypad.held
         t.frame_end = -1
         if t.live:

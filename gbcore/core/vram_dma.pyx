@@ -58,6 +58,7 @@ cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
         gb.s.now += gb.cycle
         scheduler_run(gb, gb.s.now)
     if not ppu_vram_locked(gb, True):
+        oam_dma_sync(gb, gb.s.now)
         if unlikely(gb.tracing & TRACE_WRITES):
             trace_vram_dma(gb, gb.s.ppu.vram_bank << 13 | dma.target & 0x1FF0, block)
         ppu_store_vram_block(gb, gb.s.ppu.vram_bank << 13 | dma.target & 0x1FF0, block)

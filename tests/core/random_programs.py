@@ -7,6 +7,9 @@ from gbcore.core import Machine, Mapper
 LCDC, STAT, SCY, SCX, LY, LYC, DMA, WY, WX = 0x40, 0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x4A, 0x4B
 FLAG = 0x80  # in HRAM; every interrupt handler changes it
 SUBROUTINE = 0x80
+PLACES = [(0x8000, 0x1800), (0x9800, 0x800), (0xFE00, 0x100), (0xC000, 0x100), (0xD010, 0x80), (0xA000, 16)]
+RAM_CODE = [0xC200, 0xCFFB, 0xE300, 0xFFA0]
+STACKS = [0xD000, 0xD000, 0xD008, 0xE001, 0xF100, 0xFFFE]
 
 
 def write(register, value):
@@ -58,24 +61,61 @@ class Pieces:
         return [*write(0xFF, self._byte() | 1), self._pick([0xF3, 0xFB, 0xFB])]
 
     def color(self):
-        return write(self._pick([0x4F, 0x68, 0x69, 0x69, 0x6A, 0x6B, 0x6B]), self._byte())
+        return write(self._pick([0x4F, 0x68, 0x69, 0x69, 0x6A, 0x6B, 0x6B, 0x6C, 0x70]), self._byte())
 
     def vram_dma(self):
-        return write(0x51, self._byte()) + write(0x53, self._byte()) + write(0x55, self._byte() & 0x87)
+        target = write(0x53, self._pick([0, self._byte()])) + write(0x54, self._pick([0, self._byte()]))
+        return write(0x51, self._byte()) + target + write(0x55, self._byte() & 0x87)
 
     def oam_dma(self):
         return [0xF3, 0x3E, self._pick([0x40, 0x41, 0x42, 0x80, 0xC0]), 0xCD, 0x90, 0xFF]
 
+    def during_oam_dma(self):
+        """The CPU goes on in ROM, which is on another bus than VRAM and a CGB's work RAM."""
+        page = self._pick([0x80, 0x98, 0xC0, 0xD0])
+        start = [0x3E, page, 0xE0, DMA]
+        if page >= 0xC0:
+            start = [0xF0, 0x4D, 0x3C, 0x28, len(start), *start]
+        inside = self._pick([self.memory, self.observe, self.vram_dma, self.color, self.halt, self.stop, self.mapper])
+        return [0xF3, *start, *self.delay(), *inside(), 0x3E, 40, *loop([0x3D])]
+
+    def _switch(self):
+        return write(0x00, 0x30) + write(0x4D, 1) + [0xF0, 0x4D, 0x3C, 0x28, 2, 0x10, 0]
+
     def speed_switch(self):
-        return write(0x00, 0x30) + write(0x4D, 1) + [0xF0, 0x4D, 0x3C, 0x28, 2, 0x10, 0] if self._byte() < 12 else []
+        """Two leave the CPU on odd dots. A pending interrupt cuts the pause short, or out."""
+        hurry = self._pick([[], write(0x0F, 1), write(0xFF, 7) + write(0x07, 5)])
+        return hurry + self._switch() * self._pick([1, 2]) if self._byte() < (60 if hurry else 12) else []
+
+    def stop(self):
+        return [*write(0x00, self._pick([0x00, 0x10, 0x20])), 0x10, 0x00] if self._byte() < 20 else []
+
+    def hand_over(self):
+        return write(0x4C, self._pick([0x04, 0x80])) + write(0x50, 1) if self._byte() < 20 else []
+
+    def mapper(self):
+        address = self._pick([0x0000, 0x2000, 0x2100, 0x3000, 0x4000, 0x6000])
+        return store(address, self._pick([0x0A, self._byte() % 13, self._byte()]))
+
+    def code_in_ram(self):
+        address = self._pick(RAM_CODE)
+        body = [*self._pick([self.delay, self.countdown, self.poll_ly, self.observe])(), 0xC9]
+        stores = [byte for offset, value in enumerate(body) for byte in store(address + offset, value)]
+        return [*write(0x70, 1), *stores, 0xCD, *address.to_bytes(2, "little")] if self._byte() < 100 else []
+
+    def stack(self):
+        """Push and pop in OAM, in VRAM or over the PPU's registers, and then move the stack somewhere sound."""
+        odd = self._pick([0xFE00 + self._byte(), 0x8000 + self._byte(), 0xFF44, 0xFF46, *range(0xFF49, 0xFF4D)])
+        return [0xF3, 0x31, *odd.to_bytes(2, "little"), 0xD5, 0xD1, 0x31, *self._pick(STACKS).to_bytes(2, "little")]
 
     def memory(self):
-        start, size = self._pick([(0x8000, 0x1800), (0x9800, 0x800), (0xFE00, 0x100), (0xC000, 0x100), (0xA000, 16)])
+        start, size = self._pick(PLACES)
         return store(start + self._chance.randrange(size), self._byte())
 
     def observe(self):
-        """Fold a register or video memory into D, so that a wrong read shows in the state."""
-        address = self._pick([0xFF00 + self._byte() % 0x78, 0xFF41, 0xFF41, 0xFF44, 0xFF0F, 0x8000, 0xFE00])
+        """Fold a register or banked memory into D, so that a wrong read shows in the state."""
+        register = self._pick([self._byte() % 0x78, STAT, STAT, LY, 0x0F])
+        address = self._pick([0xFF00 + register] * 8 + [0x4000, 0x8000, 0x8000, 0xA000, 0xD010, 0xFE00, 0xFE00])
         return [0xFA, *address.to_bytes(2, "little"), 0x82, 0x07, 0x57]
 
     def touch_oam(self):
@@ -136,11 +176,16 @@ def random_machine(seed, cgb):
     rom[SUBROUTINE : SUBROUTINE + 3] = [0xC5, 0xC1, 0xC9]
     rom[0x100:0x103] = [0xC3, 0x50, 0x01]
     rom[0x143] = chance.choice([0, 0x80, 0x80])
-    code = [byte for kind in chance.choices(kinds, weights, k=chance.choice([20, 300])) for byte in kind()]
+    code = [byte for kind in chance.choices(kinds, weights, k=chance.choice([20, 250])) for byte in kind()]
     code = [0x31, 0x00, 0xD0, *write(0xFF, 1), *code, 0xC3, 0x50, 0x01]
     rom[0x150 : 0x150 + len(code)] = code
 
-    machine = Machine(bytes(rom), Mapper.NONE, 0x2000, cgb=cgb)
+    # Every bank that a mapper can put at $0000 holds the program. So does the boot ROM, which it may unmap.
+    image = bytes(rom) + bytes(rom[:0x4000]) + chance.randbytes(0x4000)
+    mapper = chance.choice(list(Mapper))
+    boot_rom = b"\xc3\x50\x01" + image[3 : 0x900 if cgb else 0x100] if chance.random() < 0.2 else None
+    ram_size = 0x200 if mapper == Mapper.MBC2 else chance.choice([0x800, 0x2000, 0x8000])
+    machine = Machine(image, mapper, ram_size, cgb=cgb, clock=mapper == Mapper.MBC3, boot_rom=boot_rom)
     machine.set_fields({"vram": chance.randbytes(0x4000 if cgb else 0x2000), "ppu.colors": chance.randbytes(128)})
     machine.memory[0xFE00:0xFEA0] = rom[0x4000:0x40A0]
     machine.memory[0xFF90:0xFF98] = [0xE0, DMA, 0x3E, 40, *loop([0x3D]), 0xC9]

@@ -89,13 +89,3 @@ def test_the_clock_counts_emulated_seconds_and_shows_them_when_latched(before, a
     assert shown() == before
     command(machine, (0x6000, 1))
     assert shown() == after
-
-
-@pytest.mark.parametrize("cgb", [False, True])
-def test_a_boot_rom_runs_until_it_unmaps_itself(cgb):
-    boot = bytearray(0x900 if cgb else 0x100)
-    boot[0xFA:0x100] = [0x06, 0x42, 0x3E, 0x01, 0xE0, 0x50]  # ld b, $42; ld a, 1; ldh [$FF50], a
-    machine = Machine(b"\x76" * 0x8000, Mapper.NONE, 0, cgb=cgb, boot_rom=bytes(boot))
-    assert (machine.register_file.PC, machine.memory[0]) == (0, 0)
-    machine.tick()
-    assert (machine.register_file.PC, machine.register_file.B, machine.memory[0]) == (0x101, 0x42, 0x76)

@@ -1,5 +1,7 @@
 """Interrupts, HALT, STOP, the timer and the speed switch, on programs of our own."""
 
+import warnings
+
 import pytest
 
 from gbcore.core import FRAME_DOTS
@@ -85,3 +87,31 @@ def test_a_step_while_halted_ends_with_the_frame(program):
     gb = program("", frames=2)
     gb.step()
     assert gb.frame_count == 3
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+@pytest.mark.parametrize("lcdc", [0, 0x91])
+@pytest.mark.parametrize("ending", ["put rP1, 0\n stop", "db $DD", "halt"])
+def test_a_tick_keeps_its_length_when_the_cpu_does_not_run(program, model, lcdc, ending):
+    with warnings.catch_warnings(action="ignore"):
+        gb = program(f"put rLCDC, {lcdc}\n {ending}", model)
+    for _ in range(3):
+        before = gb.dots
+        gb.tick()
+        assert gb.dots - before == 70224
+
+
+def test_a_register_set_from_outside_ends_a_loop_on_ly_in_time(program):
+    ends = []
+    for paths in (63, 0):
+        gb = program("put rLCDC, $91\n ld hl, rLY\n ld a, 200\nPoll: cp [hl]\n jr nz, Poll\n ldh a, [rLY]\n report")
+        gb.fast_paths = paths
+        gb.run_dots(5000)
+        for _ in range(6):
+            gb.step()
+        while gb.memory[gb.register_file.PC] != 0x20:
+            gb.step()
+        gb.register_file.F = 0x80
+        gb.tick()
+        ends.append(gb.take_serial())
+    assert ends[0] == ends[1] != b""

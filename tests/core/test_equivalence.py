@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gbcore.core import FRAME_DOTS
@@ -13,6 +13,11 @@ FRAMES = 8
 ALL_PATHS = 63
 programs = given(seed=st.integers(0, 2**32), cgb=st.booleans())
 many = settings(max_examples=max(300, settings().max_examples))
+
+
+def some_buttons(chance):
+    """Often none, or STOP would never stop."""
+    return chance.choice([0, chance.randrange(256)])
 
 
 def assert_same_state(left, right):
@@ -36,7 +41,7 @@ def test_short_cuts_change_nothing(seed, cgb):
     fast, slow = random_machine(seed, cgb), random_machine(seed, cgb)
     slow.fast_paths = chance.choice([0, 0, chance.randrange(ALL_PATHS)])
     for _ in range(FRAMES):
-        fast.buttons = slow.buttons = chance.randrange(256)
+        fast.buttons = slow.buttons = some_buttons(chance)
         fast.tick()
         slow.tick()
         assert_same_state(fast, slow)
@@ -55,6 +60,7 @@ def test_picture_and_sound_change_nothing(seed, cgb):
     always, sometimes = random_machine(seed, cgb), random_machine(seed, cgb)
     for _ in range(FRAMES):
         render = chance.random() < 0.5
+        always.buttons = sometimes.buttons = some_buttons(chance)
         always.tick()
         sometimes.tick(1, render, chance.random() < 0.5)
         assert_same_state(always, sometimes)
@@ -68,6 +74,7 @@ def test_saving_and_loading_at_any_cycle_changes_nothing(seed, cgb):
     chance = random.Random(seed)
     straight, paused = random_machine(seed, cgb), random_machine(seed, cgb)
     for _ in range(FRAMES):
+        straight.buttons = paused.buttons = some_buttons(chance)
         straight.tick()
         paused.run_dots(chance.randrange(max(1, straight.dots - paused.dots - 64)))
         saved, paused = paused.dump(), random_machine(seed, cgb)
@@ -91,3 +98,61 @@ def test_hooks_steps_and_reads_change_nothing(seed, cgb):
     watched.tick(3 - watched.frame_count)
     assert_same_state(plain, watched)
     assert_same_output(plain, watched)
+
+
+@many
+@programs
+def test_reloading_after_every_instruction_changes_nothing(seed, cgb):
+    chance = random.Random(seed)
+    straight, paused = random_machine(seed, cgb), random_machine(seed, cgb)
+    for _ in range(4):
+        straight.buttons = paused.buttons = some_buttons(chance)
+        paused.run_dots(chance.choice([0, chance.randrange(FRAME_DOTS)]))
+        for _ in range(100):
+            paused.run_dots(1)
+            paused.restore(paused.dump(False))
+        straight.run_dots(paused.dots - straight.dots)
+        assert_same_state(straight, paused)
+
+
+@many
+@programs
+def test_writes_from_outside_land_alike(seed, cgb):
+    chance = random.Random(seed)
+    fast, slow = random_machine(seed, cgb), random_machine(seed, cgb)
+    slow.fast_paths = 0
+    for _ in range(30):
+        dots, value = chance.randrange(4000), chance.randrange(256)
+        address = chance.choice([0xFF00, 0xFF40, 0xFF40, 0xFE00, 0x8000, 0x9800])
+        address += chance.randrange(chance.choice([12, 128]))
+        for machine in (fast, slow):
+            machine.run_dots(dots)
+            machine.memory[address] = value
+        slow.restore(slow.dump(False))
+    assert_same_state(fast, slow)
+
+
+@many
+@programs
+@example(194, False)
+def test_no_short_cut_passes_a_hook(seed, cgb):
+    addresses = random.Random(seed).sample(range(0x150, 0x250), 40)
+    calls = {0: [], ALL_PATHS: []}
+    for paths, times in calls.items():
+        machine = random_machine(seed, cgb)
+        machine.fast_paths = paths
+        for address in addresses:
+            machine.add_hook(0, address, lambda machine=machine, times=times: times.append(machine.dots))
+        machine.tick()
+    assert calls[0] == calls[ALL_PATHS]
+
+
+@many
+@programs
+def test_the_stopping_line_changes_only_where_frames_end(seed, cgb):
+    usual, other = random_machine(seed, cgb), random_machine(seed, cgb)
+    other.stop_line = random.Random(seed).choice([0, 0, seed % 154])
+    for machine in (usual, other):
+        machine.run_dots(3 * FRAME_DOTS)
+    ignored = {"frames": 0, "frame_start": 0}
+    assert usual.get_fields() | ignored == other.get_fields() | ignored

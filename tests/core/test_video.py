@@ -198,3 +198,27 @@ def test_hblank_dma_moves_a_block_a_line_until_it_is_cancelled(reports):
         report
     """
     assert reports(source, "cgb") == [15, 0x80]
+
+
+def test_a_push_whose_writes_land_out_of_order_draws_the_line_once(program):
+    """On a CGB the write to WY lands after the one to OBP1 that follows it."""
+    gb = program("ld de, $5555\n ld sp, $FF4B\n put rLCDC, $91\n nops 59\n push de\n ld b, b", "cgb", frames=0)
+    while gb.memory[gb.register_file.PC] != 0x40:
+        gb.step()
+    gb.run_dots(12)
+    assert gb.get_fields()["pipeline.dot"] == 0
+
+
+def test_a_dmg_shows_no_half_frame_after_stop(program):
+    gb = program(f"{SOLID_TILE_0}\n put rLCDC, $91\n wait_line 144\n wait_line 70\n put rP1, 0\n stop")
+    gb.button("a")
+    gb.tick()
+    assert not gb.screen.indices.any()
+    gb.tick()
+    assert gb.screen.indices[0].all() and gb.screen.indices[143].all()
+
+
+def test_oam_dma_keeps_the_bytes_that_it_took_before_vram_dma_changed_them(program):
+    transfers = "put $FF51, $C0\n put $FF52, 0\n put $FF53, 0\n put $FF54, 0\n put rDMA, $80\n nops 20\n put rHDMA5, 0"
+    gb = program(f"put $8000, 1\n put $C000, 2\n {transfers}\n nops 160", "cgb")
+    assert (gb.memory[0xFE00], gb.memory[0x8000]) == (1, 2)

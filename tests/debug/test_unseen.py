@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from gbcore.core._core import Tracer
+from gbcore.core._core import HitKind, Tracer
 from tests.core.random_programs import random_machine
 from tests.core.test_equivalence import assert_same_output, assert_same_state
 
@@ -25,3 +25,20 @@ def test_listening_changes_nothing(cgb):
             traced.tick()
             assert_same_state(plain, traced)
             assert_same_output(plain, traced)
+
+
+@pytest.mark.parametrize("cgb", [False, True])
+def test_watches_account_for_all_of_oam(cgb):
+    """Whatever changed it: a write, DMA, a bus conflict or a DMG's corruption."""
+    for seed in range(150):
+        machine = random_machine(seed, cgb)
+        told = machine.memory[0xFE00:0xFEA0]
+        tracer = Tracer(machine, machine.request_stop)
+        tracer.set_watched({tracer.cell(0, address): 0xFF for address in range(0xFE00, 0xFEA0)})
+        while machine.frame_count < 2:
+            machine.tick()
+            for kind, _, address, _, new, *_ in tracer.take_hits():
+                if kind == HitKind.WRITE:
+                    told[address & 0xFF] = new
+        fields = machine.get_fields()
+        assert told == machine.memory[0xFE00:0xFEA0] or fields["oam_dma.active"] or fields["oam_dma.queued"], seed

@@ -1,4 +1,4 @@
-"""The mixer's SSE2 loops and their portable twins give the same bytes."""
+"""The mixer's SSE2 loops, the SSSE3 palette look-up and their portable twins give the same bytes."""
 
 import shutil
 import subprocess
@@ -10,11 +10,28 @@ HEADERS = Path(__file__).parents[2] / "gbcore" / "core"
 PROGRAM = r"""
 #include <stdio.h>
 #include "apu_vector.h"
+#include "palette.h"
 
 static uint32_t seed = 1, plane[80];
 static int16_t noise(void) { return (int16_t)((seed = seed * 1664525u + 1013904223u) >> 16); }
 
+static void paint(int mask, int remapped) {
+    Palette palette;
+    uint8_t pixels[160], remap[16], indices[160];
+    uint32_t rgba[160];
+    for (int i = 0; i < 64; i++) {
+        palette.rgba[i] = 0xFF000000u;
+        for (int c = 0; c < 3; c++) palette.rgba[i] |= (uint32_t)(palette.planes[c][i] = (uint8_t)noise()) << 8 * c;
+    }
+    for (int i = 0; i < 16; i++) remap[i] = noise() & 63;
+    for (int i = 0; i < 160; i++) pixels[i] = noise() & mask;
+    palette_paint(&palette, pixels, remapped ? remap : NULL, indices, rgba);
+    fwrite(indices, 1, 160, stdout);
+    fwrite(rgba, 4, 160, stdout);
+}
+
 int main(void) {
+    for (int mask = 0; mask < 256; mask++) paint(mask, 0), paint(mask, 1);
     for (int count = 0; count < 50; count++) {
         int16_t taps[20], steps[56] = {0}, sides[3][50], out[100];
         for (int i = 0; i < 20; i++) taps[i] = noise() / 2;
