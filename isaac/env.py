@@ -1,6 +1,7 @@
 """Isaac for Gymnasium. Importing this module registers `Isaac-v0`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -22,6 +23,10 @@ REWARD = {
 END = {"game.scene": ("death", "victory")}
 
 
+def _start_run(seed: int | None, gb: GameBoy, rng: np.random.Generator) -> None:
+    isaac.start_run(gb, int(rng.integers(isaac.MAX_SEED + 1)) if seed is None else seed)
+
+
 class IsaacEnv(GameBoyEnv):
     """A run of Isaac, with a new seed in each episode unless `run_seed` fixes one.
 
@@ -35,9 +40,7 @@ class IsaacEnv(GameBoyEnv):
         run_seed: int | None = None,
         **options: Any,
     ) -> None:
-        def start(gb: GameBoy, rng: np.random.Generator) -> None:
-            isaac.start_run(gb, int(rng.integers(0x10000)) if run_seed is None else run_seed)
-
+        start = partial(_start_run, None if run_seed is None else isaac.check_seed(run_seed))
         options = {"reward": REWARD, "end": END, "actions": ACTIONS, "start": start, **options}
         seen = STRUCTS if observation == "structs" else observation
         super().__init__(GameBoy(isaac.ROM, model), observation=seen, **options)

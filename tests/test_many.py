@@ -9,7 +9,7 @@ import pytest
 
 from gbcore import Error, GameBoy, PyBoy, tick_all
 from gbcore.core._core import Crew
-from tests.pyboy.scripts import FRAMES, probe
+from tests.pyboy.scripts import BUTTONS, FRAMES, probe
 
 
 @pytest.fixture
@@ -113,3 +113,62 @@ def test_pyboys(tmp_path):
         (p.frame_count, p.gameboy.dump(False)) for p in twins
     ]
     assert pyboys[3].memory[FRAMES] == 19
+
+
+@pytest.fixture
+def pyboys(tmp_path):
+    made = [PyBoy(probe("mbc1", tmp_path), window="null") for _ in range(4)]
+    tick_all(made, 80)
+    return made
+
+
+def test_hooks_of_pyboys_act_as_in_a_tick_of_each(pyboys):
+    seen = [[] for _ in pyboys]
+
+    def hook(number):
+        pyboy = pyboys[number]
+        seen[number].append((pyboy.frame_count, pyboy.memory[BUTTONS]))
+        if pyboy.frame_count == 82:
+            pyboy.button("a", 2)
+
+    for number, pyboy in enumerate(pyboys):
+        pyboy.hook_register(None, "Report", hook, number)
+    assert tick_all(pyboys[1:], 9) == [pyboys[0].tick(9)] * 3
+    assert seen == [seen[0]] * 4 and sum(held > 0 for _, held in seen[0]) == 2
+
+
+def test_the_other_pyboys_finish_before_a_hook_raises(pyboys):
+    pyboys[0].hook_register(None, "Report", lambda _: 1 / 0, None)
+    pyboys[1].hook_register(None, "Report", id, None)
+    pyboys[2].button("a", 3)
+    with pytest.raises(ZeroDivisionError):
+        tick_all(pyboys, 20)
+    assert [pyboy.frame_count for pyboy in pyboys] == [80, 100, 100, 100]
+    pyboys[0].hook_deregister(None, "Report")
+    assert all(tick_all(pyboys))
+
+
+def test_a_stop_cuts_short_one_pyboy_alone(pyboys):
+    pyboys[0].gameboy.frame_callbacks.append(pyboys[0].gameboy.request_stop)
+    pyboys[0].button("a", 5)
+    tick_all(pyboys, 20)
+    assert [pyboy.frame_count for pyboy in pyboys] == [81, 100, 100, 100]
+
+
+def test_refused_pyboys_run_nothing(pyboys):
+    pyboys[3].stop(save=False)
+    for listed in (pyboys, pyboys[:1] * 2, [pyboys[0], pyboys[1].gameboy], [pyboys[0], PyBoy.__new__(PyBoy)]):
+        with pytest.raises(Error):
+            tick_all(listed)
+    assert tick_all(pyboys[:3]) == [True] * 3
+    assert [pyboy.frame_count for pyboy in pyboys] == [81, 81, 81, 80]
+
+
+def test_an_interrupt_in_one_hook_makes_no_other_miss_its_turn(machines):
+    first, second, seen = machines[0], copy.deepcopy(machines[0]), []
+    first.add_hook(*first.symbol_lookup("Report"), sys.exit)
+    second.add_hook(*first.symbol_lookup("Report"), lambda: seen.append(second.frame_count))
+    with pytest.raises(SystemExit):
+        tick_all([first, second], 5)
+    second.tick(2)
+    assert seen == [10, 11]

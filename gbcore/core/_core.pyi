@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, Final, SupportsIndex, overload
 
@@ -303,7 +303,9 @@ class Crew:
 
     def __init__(self, size: int) -> None:
         """`size` counts the calling thread."""
-    def tick(self, machines: list[Machine], count: int, render: bool, sound: bool) -> list[bool]: ...
+    def tick(
+        self, items: Iterable[Machine] | Iterable[QuickPyBoy], count: int, render: bool, sound: bool
+    ) -> list[bool]: ...
 
 def pack_pictures(machines: Sequence[Machine]) -> bytearray:
     """The machines' pictures in RGB, one after the other."""
@@ -317,19 +319,29 @@ class QuickMemory(Memory):
     def __init__(self, machine: Machine) -> None: ...
 
 class FrameLoop:
-    """PyBoy's queue of events, and its `tick`. It calls `_step`, `_observe` and `_handle` of a subclass."""
+    """PyBoy's queue of events. It calls `prepare`, `observe`, `handle`, `refuse` and the like of a subclass."""
 
-    _stepwise: bool
-    _observed: bool
-    _stopped: bool
+    stepwise: bool
+    observed: bool
+    stopped: bool
     gameboy: Machine
-    def __init__(self, gameboy: Machine) -> None: ...
+    @property
+    def frame_count(self) -> int: ...
+    @property
+    def due(self) -> list[int]: ...
+    def advance(self, frames: int) -> int:
+        """Count frames, and make their events due."""
+
+class QuickPyBoy:
+    """The base of `PyBoy`."""
+
+    _frame_loop: FrameLoop
+    gameboy: Machine
+    def __init__(self, loop: FrameLoop) -> None: ...
     @property
     def screen(self) -> Any: ...
     @property
     def frame_count(self) -> int: ...
-    @property
-    def _due(self) -> list[int]: ...
     def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool:
         """Run `count` frames, with picture and sound for the last. False from a QUIT event on."""
     def button(self, input: str, delay: int = 1) -> None:
@@ -338,8 +350,3 @@ class FrameLoop:
     def button_release(self, input: str) -> None: ...
     def send_input(self, event: SupportsIndex, delay: int = 0) -> None:
         """Queue a `WindowEvent` for the frame that is `delay` frames away."""
-    def _begin_tick(self, count: int) -> int: ...
-    def _begin_run(self, left: int) -> int: ...
-    def _run(self, frames: int, render: bool, sound: bool) -> bool: ...
-    def _end_run(self) -> int: ...
-    def _end_tick(self, frames: int) -> bool: ...

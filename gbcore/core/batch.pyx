@@ -136,27 +136,43 @@ cdef class Crew:
         cdef list unfinished
         while machines:
             self.share(machines, jobs)
-            unfinished = []
+            unfinished, interrupt = [], None
             for index, machine in enumerate(machines):
                 try:
                     if machine.attend(&jobs[index].burst):
                         unfinished.append(machine)
                 except Exception as error:
+                    machine.stop_requested = True
                     errors.append(error)
+                except BaseException as error:  # the others have stopped at hooks too, which must not be missed
+                    interrupt = error
+            if interrupt is not None:
+                raise interrupt
             PyErr_CheckSignals()
             machines = unfinished
         return 0
 
-    def tick(self, list machines not None, count, bint render, bint sound):
-        cdef i64 frames = checked(count, 0, NEVER >> 24, "the number of frames")
+    cdef int run(self, list machines, i64 frames, list errors) except -1:
+        """Do what `Machine.proceed` does, for machines that have begun runs of `frames` or less."""
         cdef Py_ssize_t first, group = self.size * BATCH_FRAMES // max(1, min(frames, FRAMES_PER_BURST))
-        cdef Machine machine
-        cdef list begun = [], errors = []
         cdef BatchJob* jobs = <BatchJob*>malloc((min(group, len(machines)) + 1) * sizeof(BatchJob))
         if not jobs:
             raise MemoryError
         try:
-            for item in machines:
+            for first in range(0, len(machines), group):
+                self.finish(machines[first:first + group], jobs, errors)
+        finally:
+            free(jobs)
+        return 0
+
+    def tick(self, items, count, bint render, bint sound):
+        cdef list listed = list(items), begun = [], errors = []
+        if listed and isinstance(listed[0], QuickPyBoy):
+            return compat_tick_all(self, listed, count, render, sound)
+        cdef i64 frames = checked(count, 0, NEVER >> 24, "the number of frames")
+        cdef Machine machine
+        try:
+            for item in listed:
                 if not isinstance(item, Machine):
                     raise InvalidValueError(f"{item!r} is not a GameBoy; give a list of GameBoys, or of PyBoys")
                 machine = <Machine>item
@@ -164,13 +180,12 @@ cdef class Crew:
                     raise InvalidValueError("a machine is in the list twice; give each one once")
                 machine.begin(frames, render, sound)
                 begun.append(machine)
-            for first in range(0, len(begun) if frames else 0, group):
-                self.finish(begun[first:first + group], jobs, errors)
+            if frames:
+                self.run(begun, frames, errors)
             if errors:
                 raise errors[0]
             return [not machine.stop_requested for machine in begun]
         finally:
-            free(jobs)
             for machine in begun:
                 machine.ticking = False
 

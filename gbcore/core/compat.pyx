@@ -63,26 +63,16 @@ cdef class FrameLoop:
 
     cdef readonly Machine gameboy
     cdef readonly i64 frame_count
-    cdef readonly list _due  # the events that the next frame begins with
+    cdef readonly list due  # the events that the next frame begins with
     cdef list later  # a heap of frame * PYBOY_EVENTS + event
-    cdef object made_screen
-    cdef i64 mark  # the machine's own count as a run began
-    cdef bint quitting
-    cdef public bint _stepwise  # each frame goes through `_step`
-    cdef public bint _observed  # each tick ends with `_observe`
-    cdef public bint _stopped
+    cdef i64 count, left, run  # frames: of this tick, of those not yet begun, and of the run under way
+    cdef bint render, sound, ticking, quitting
+    cdef public bint stepwise  # each frame begins with `prepare`
+    cdef public bint observed  # each tick ends with `observe`
+    cdef public bint stopped
 
-    def __cinit__(self):
-        self._due, self.later = [], []
-
-    def __init__(self, Machine gameboy not None):
-        self.gameboy = gameboy
-
-    @property
-    def screen(self):
-        if self.made_screen is None:
-            self.made_screen = self._make_screen()
-        return self.made_screen
+    def __cinit__(self, Machine gameboy not None, *_):
+        self.gameboy, self.due, self.later = gameboy, [], []
 
     @cython.final
     cdef int number(self, object name) except -1:
@@ -90,7 +80,7 @@ cdef class FrameLoop:
         if number is None:
             number = PYBOY_NUMBERS.get(str(name).lower())
         if number is None:
-            self._refuse(f"There is no button {name!r}; use one of {', '.join(PYBOY_BUTTONS)}.")
+            self.refuse(f"There is no button {name!r}; use one of {', '.join(PYBOY_BUTTONS)}.")
         return number
 
     @cython.final
@@ -99,104 +89,191 @@ cdef class FrameLoop:
         if frames >= 0:
             return frames
         if delay < 0:
-            self._refuse(f"A delay or a count of frames cannot be negative, as {delay} is.")
+            self.refuse(f"A delay or a count of frames cannot be negative, as {delay} is.")
         return ceil(min(delay, NEVER >> 24))
 
     @cython.final
     cdef int post(self, int event, i64 delay) except -1:
         if not delay:
-            self._due.append(event)
+            self.due.append(event)
             return 0
-        delay += self.gameboy is not None and self.gameboy.ticking  # from a hook, the next frame is the one after
+        delay += self.gameboy.ticking  # from a hook, the next frame is the one after
         heappush(self.later, (self.frame_count + delay) * PYBOY_EVENTS + event)
+        return 0
+
+    cpdef int advance(self, i64 frames) except -1:
+        self.frame_count += frames
+        while self.later and <i64>self.later[0] // PYBOY_EVENTS <= self.frame_count:
+            self.due.append(<i64>heappop(self.later) % PYBOY_EVENTS)
+        return 0
+
+    @cython.final
+    cdef int take_events(self) except -1:
+        cdef int event
+        while self.due:
+            event = self.due.pop(0)
+            if PYBOY_PRESS <= event < PYBOY_RELEASE + 8:
+                self.gameboy.hold(PYBOY_BITS[(event - PYBOY_PRESS) & 7], event < PYBOY_RELEASE, 0)
+            elif event == PYBOY_QUIT:
+                self.quitting = True
+            else:
+                self.handle(event)
+        return 0
+
+    @cython.final
+    cdef int begin_tick(self, count, bint render, bint sound) except -1:
+        """The caller clears `ticking` at the end."""
+        if self.stopped:
+            self.refuse_now("This emulator has been stopped; make a new one.")
+        if self.ticking or self.gameboy.ticking:
+            self.refuse_now("This emulator is already running; tick cannot be called from a hook or a second thread.")
+        self.count = self.left = self.frames(int(count) if isinstance(count, float) else count)
+        self.render, self.sound, self.ticking = render, sound, True
+        return 0
+
+    @cython.final
+    cdef bint begin_run(self) except -1:
+        """Have the machine begin on the frames up to the next event. False when the tick has none left for it."""
+        while self.left and not self.stopped:
+            self.take_events()
+            self.run = 1 if self.stepwise else self.left
+            if self.later:
+                self.run = max(1, min(self.run, <i64>self.later[0] // PYBOY_EVENTS - self.frame_count))
+            self.left -= self.run
+            if not self.stepwise or self.prepare():
+                self.gameboy.begin(self.run, self.render and not self.left, self.sound and not self.left)
+                return True
+        return False
+
+    @cython.final
+    cdef int end_run(self) except -1:
+        self.gameboy.ticking = False
+        if self.gameboy.stop_requested:
+            self.left = 0
+        return self.advance(self.run - self.gameboy.allocation.gb.frames_left)
+
+    @cython.final
+    cdef bint end_tick(self) except -1:
+        if self.observed and not self.stopped:
+            self.observe()
+        return self.count > 0 and not self.quitting and not self.stopped
+
+
+cdef class QuickPyBoy:
+    """The base of `PyBoy`. A script's subclass may use any private name, so the state is kept in a `FrameLoop`."""
+
+    cdef readonly FrameLoop _frame_loop
+    cdef object made_screen
+    cdef bint relays  # a subclass has its own `send_input`, which must see the buttons too
+
+    def __init__(self, FrameLoop loop not None):
+        self._frame_loop, self.made_screen = loop, None
+        self.relays = type(self).send_input is not QuickPyBoy.send_input
+
+    @cython.final
+    cdef inline FrameLoop loop(self):
+        if unlikely(self._frame_loop is None):
+            raise Error("this PyBoy was never set up; call its __init__")
+        return self._frame_loop
+
+    @property
+    def gameboy(self):
+        return self.loop().gameboy
+
+    @property
+    def frame_count(self):
+        return self.loop().frame_count
+
+    @property
+    def screen(self):
+        if self.made_screen is None:
+            self.made_screen = self.loop().make_screen()
+        return self.made_screen
+
+    @cython.final
+    cdef int send(self, int event, i64 delay) except -1:
+        if not self.relays:
+            return self.loop().post(event, delay)
+        if delay:
+            self.send_input(event, delay)
+        else:
+            self.send_input(event)
         return 0
 
     def button(self, input, delay=1):
         """Hold a button for `delay` frames."""
-        cdef int number = self.number(input)
-        cdef i64 frames = self.frames(delay)
-        self.post(PYBOY_PRESS + number, 0)
-        self.post(PYBOY_RELEASE + number, frames)
+        cdef int number = self.loop().number(input)
+        cdef i64 frames = self.loop().frames(delay)
+        self.send(PYBOY_PRESS + number, 0)
+        self.send(PYBOY_RELEASE + number, frames)
 
     def button_press(self, input):
-        self.post(PYBOY_PRESS + self.number(input), 0)
+        self.send(PYBOY_PRESS + self.loop().number(input), 0)
 
     def button_release(self, input):
-        self.post(PYBOY_RELEASE + self.number(input), 0)
+        self.send(PYBOY_RELEASE + self.loop().number(input), 0)
 
     def send_input(self, event, delay=0):
         """Queue a `WindowEvent` for the frame that is `delay` frames away."""
         cdef long number = compat_number(event if type(event) is int else PyNumber_Index(event), PYBOY_EVENTS - 1)
-        self.post(number if number >= 0 else PYBOY_PASS, self.frames(delay))
-
-    cpdef i64 _begin_tick(self, count) except -1:
-        if self.gameboy is None or self._stopped:
-            self._refuse_now("This emulator has been stopped, or was never set up; make a new one.")
-        if self.gameboy.ticking:
-            self._refuse_now("This emulator is already running; tick cannot be called from a hook or a second thread.")
-        return self.frames(int(count) if isinstance(count, float) else count)
-
-    @cython.nonecheck(True)
-    cpdef i64 _begin_run(self, i64 left) except -1:
-        """Act on the events that are due, and return how many of `left` frames can run before the next."""
-        cdef int event
-        cdef list due = self._due
-        if due:
-            self._due = []
-            try:
-                due.reverse()
-                while due:
-                    event = due.pop()
-                    if PYBOY_PRESS <= event < PYBOY_RELEASE + 8:
-                        self.gameboy.hold(PYBOY_BITS[(event - PYBOY_PRESS) & 7], event < PYBOY_RELEASE, 0)
-                    elif event == PYBOY_QUIT:
-                        self.quitting = True
-                    else:
-                        self._handle(event)
-            finally:
-                if due:
-                    self._due[:0] = due[::-1]
-        self.mark = self.gameboy.core().s.frames
-        if self._stepwise:
-            return 1
-        return max(1, min(left, <i64>self.later[0] // PYBOY_EVENTS - self.frame_count)) if self.later else left
-
-    @cython.final
-    cdef int advance(self, i64 frames) except -1:
-        self.frame_count += frames
-        while self.later and <i64>self.later[0] // PYBOY_EVENTS <= self.frame_count:
-            self._due.append(<i64>heappop(self.later) % PYBOY_EVENTS)
-        return 0
-
-    @cython.nonecheck(True)
-    cpdef int _end_run(self) except -1:
-        """Count the frames that the machine has run since `_begin_run`."""
-        return self.advance(max(0, self.gameboy.core().s.frames - self.mark))
-
-    @cython.nonecheck(True)
-    cpdef bint _run(self, i64 frames, bint render, bint sound) except -1:
-        """False if a breakpoint cut it short."""
-        if self._stepwise:
-            return self.advance(self._step(render, sound)) == 0
-        try:
-            return self.gameboy.proceed(self.gameboy.begin(frames, render, sound))
-        finally:
-            self._end_run()
-
-    cpdef bint _end_tick(self, i64 frames) except -1:
-        if self._observed:
-            self._observe()
-        return frames > 0 and not self.quitting
+        self.loop().post(number if number >= 0 else PYBOY_PASS, self.loop().frames(delay))
 
     def tick(self, count=1, bint render=True, bint sound=True):
         """Run `count` frames, with picture and sound for the last. False from a QUIT event on."""
-        cdef i64 frames = self._begin_tick(count), left = frames, run
-        while left:
-            run = self._begin_run(left)
-            left -= run
-            if not self._run(run, render and not left, sound and not left):
-                break
-        return self._end_tick(frames)
+        cdef FrameLoop loop = self.loop()
+        loop.begin_tick(count, render, sound)
+        try:
+            while loop.begin_run():
+                try:
+                    loop.gameboy.proceed(loop.gameboy.allocation.gb)
+                finally:
+                    loop.end_run()
+            return loop.end_tick()
+        finally:
+            loop.ticking = False
+
+
+cdef list compat_run_all(Crew crew, list loops, list errors):
+    """Do the next run of each, and return those that had one."""
+    cdef FrameLoop loop
+    cdef list running = []
+    try:
+        for loop in loops:
+            try:
+                if loop.begin_run():
+                    running.append(loop)
+            except Exception as error:
+                errors.append(error)
+        if running:
+            crew.run([loop.gameboy for loop in running], (<FrameLoop>running[0]).count, errors)
+        return running
+    finally:
+        for loop in running:
+            loop.end_run()
+
+
+cdef list compat_tick_all(Crew crew, list pyboys, count, bint render, bint sound):
+    cdef FrameLoop loop
+    cdef list begun = [], errors = []
+    try:
+        for item in pyboys:
+            if not isinstance(item, QuickPyBoy):
+                raise InvalidValueError(f"{item!r} is not a PyBoy; give a list of GameBoys, or of PyBoys")
+            loop = (<QuickPyBoy>item).loop()
+            if loop.ticking and loop in begun:
+                raise InvalidValueError("a PyBoy is in the list twice; give each one once")
+            loop.begin_tick(count, render, sound)
+            begun.append(loop)
+        running = begun
+        while running:
+            running = compat_run_all(crew, running, errors)
+        results = [loop.end_tick() for loop in begun]
+        if errors:
+            raise errors[0]
+        return results
+    finally:
+        for loop in begun:
+            loop.ticking = False
 
 
 def set_picture(Machine machine not None, bytes pixels not None, bytes scroll not None):

@@ -67,7 +67,7 @@ cdef void screen_repaint(Core* gb) noexcept nogil:
 
 cdef void screen_clear(Core* gb) noexcept nogil:
     cdef Screen* screen = &gb.screen
-    cdef u32 white = screen_expand(screen, 0x7FFF) if gb.s.cgb else screen.shades[0]
+    cdef u32 white = screen_rgba(0xFF, 0xFF, 0xFF) if gb.s.cgb else screen.shades[0]
     cdef u32 index
     if screen.blank and gb.fast_paths & FAST_REUSE:
         return

@@ -40,8 +40,8 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
         start: Callable[[GameBoy, np.random.Generator], object] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        if frames < 1:
-            raise InvalidValueError(f"A step lasts at least one frame, not {frames}.")
+        if not isinstance(frames, SupportsIndex) or frames < 1:
+            raise InvalidValueError(f"A step lasts a whole number of frames, at least one, not {frames!r}.")
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise InvalidValueError(f"{render_mode!r} is not a render mode; use 'rgb_array'.")
         self._origin = copy.deepcopy(game) if isinstance(game, GameBoy) else GameBoy(game)
@@ -55,7 +55,8 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
         self.frames, self.render_mode = frames, render_mode
         self.metadata = {**self.metadata, "render_fps": 60 / frames}
         self.draws = self.task.pixels or render_mode is not None
-        self._start, self._score = start, 0.0
+        self._start = start
+        self._score: float | None = None
 
     def restart(self, gb: GameBoy, rng: np.random.Generator) -> None:
         """Put a machine at the start of an episode."""
@@ -73,11 +74,14 @@ class GameBoyEnv(gymnasium.Env[NDArray[Any], SupportsIndex]):
         return outcome.observations[0], {}
 
     def step(self, action: SupportsIndex) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
-        self.task.press(self.gb, int(action))
+        if self._score is None:
+            raise gymnasium.error.ResetNeeded("Call reset before step.")
+        [self.gb.buttons] = self.task.buttons(action, 1)  # type: ignore[arg-type]
         self.gb.tick(self.frames, self.draws, False)
         outcome = self.task.judge([self.gb])
-        before, self._score = self._score, outcome.scores.item()
-        return outcome.observations[0], self._score - before, outcome.ended.item(), False, {}
+        score = outcome.scores.item()
+        reward, self._score = score - self._score, score
+        return outcome.observations[0], reward, outcome.ended.item(), False, {}
 
     def render(self) -> Any:
         return pictures([self.gb])[0] if self.render_mode else None

@@ -1,11 +1,11 @@
 """What an agent may do, sees and earns, and when its episode ends."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gbcore.core import BUTTONS
 from gbcore.core._core import pack_pictures
@@ -36,11 +36,15 @@ class Task:
     def __init__(
         self, gb: GameBoy, observation: str | Sequence[str], reward: Reward, end: End, actions: Sequence[str]
     ) -> None:
-        def leaves(paths: Iterable[str]) -> list[Field]:
+        def leaves(paths: Sequence[str]) -> list[Field]:
+            if strays := [path for path in paths if not isinstance(path, str)]:
+                raise InvalidValueError(f"Name a field by its path or its label, not by {strays[0]!r}.")
             return [leaf for path in paths for leaf in gb.fields[path].leaves()]
 
-        self.buttons = [_button_bits(action) for action in actions]
-        self.pixels = observation == "pixels"
+        if isinstance(actions, str) or not len(actions):
+            raise InvalidValueError(f"Give the actions as a list, such as ['', 'left', 'left a'], not {actions!r}.")
+        self._buttons = {number: _button_bits(action) for number, action in enumerate(actions)}
+        self.pixels = isinstance(observation, str) and observation == "pixels"
         seen = [] if self.pixels else leaves([observation] if isinstance(observation, str) else observation)
         self.fields = tuple(leaf.path for leaf in seen)
         self._score = reward if callable(reward) else None
@@ -65,10 +69,17 @@ class Task:
         low, high = (bound[: len(self.fields)].astype(np.float32) for bound in (self._columns.low, self._columns.high))
         return spaces.Box(low, high)
 
-    def press(self, gb: GameBoy, action: int) -> None:
-        if not 0 <= action < len(self.buttons):
-            raise InvalidValueError(f"There is no action {action}; they go from 0 to {len(self.buttons) - 1}.")
-        gb.buttons = self.buttons[action]
+    def buttons(self, actions: ArrayLike, count: int) -> list[int]:
+        """The buttons that each of `count` actions holds."""
+        numbers = np.asarray(actions).ravel().tolist()
+        if len(numbers) != count:
+            raise InvalidValueError(f"Give one action for each machine: {count}, not {len(numbers)}.")
+        try:
+            return [self._buttons[number] for number in numbers]
+        except KeyError as error:
+            raise InvalidValueError(
+                f"There is no action {error}; they go from 0 to {len(self._buttons) - 1}."
+            ) from None
 
     def judge(self, machines: Sequence[GameBoy]) -> Outcome:
         values = self._columns.read(machines)
@@ -87,6 +98,8 @@ def pictures(machines: Sequence[GameBoy]) -> NDArray[np.uint8]:
 
 
 def _button_bits(action: str) -> int:
+    if not isinstance(action, str):
+        raise InvalidValueError(f"An action is a string of buttons, such as 'left a', not {action!r}.")
     names = set(action.lower().split())
     if unknown := names.difference(BUTTONS):
         raise InvalidValueError(f"The action {action!r} has no button {min(unknown)!r}; use {', '.join(BUTTONS)}.")

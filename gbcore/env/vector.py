@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.seeding import np_random
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -22,6 +23,11 @@ class GameBoyVectorEnv(VectorEnv[_Array, _Array, _Array]):
     """`num_envs` machines under the rules of `env`. One whose episode has ended is reset by the next step."""
 
     def __init__(self, env: GameBoyEnv, num_envs: int, max_episode_steps: int | None = None) -> None:
+        if any(getattr(type(env), name, None) is not getattr(GameBoyEnv, name) for name in ("step", "reset")):
+            raise InvalidValueError(
+                f"A vector environment would skip the step and reset of {type(env).__name__}; give it a plain"
+                " GameBoyEnv, such as env.unwrapped, or use Gymnasium's SyncVectorEnv."
+            )
         if num_envs < 1:
             raise InvalidValueError("A vector environment needs at least one machine.")
         self.env, self.num_envs, self.render_mode = env, num_envs, env.render_mode
@@ -35,20 +41,26 @@ class GameBoyVectorEnv(VectorEnv[_Array, _Array, _Array]):
         self._steps = np.zeros(num_envs, int)
         self._scores = np.zeros(num_envs)
         self._over = np.ones(num_envs, bool)
+        self._begun = False
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Array, dict[str, Any]]:
         """Start all episodes, or those of `options["reset_mask"]`. Machine `n` is seeded with `seed + n`."""
-        if not isinstance(seed, Sequence):
-            seed = [None if seed is None else int(seed) + n for n in range(self.num_envs)]
+        if not isinstance(seed, Sequence | np.ndarray):
+            seed = [None if seed is None else seed + n for n in range(self.num_envs)]
+        if len(seed) != self.num_envs:
+            raise InvalidValueError(f"Give one seed, or one for each machine: {self.num_envs}, not {len(seed)}.")
+        seeds = [None if number is None else int(number) for number in seed]
+        super().reset(seed=seeds[0])
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
-        for n, own_seed in zip(range(self.num_envs), seed, strict=True):
+        for n, own_seed in enumerate(seeds):
             if chosen[n] and own_seed is not None:
                 self._generators[n] = np_random(own_seed)[0]
         self._restart(chosen)
         observations, self._scores, _ = self.env.task.judge(self.machines)
         self._over &= ~chosen
+        self._begun = True
         return observations, {}
 
     def _restart(self, chosen: _Array) -> None:
@@ -57,11 +69,14 @@ class GameBoyVectorEnv(VectorEnv[_Array, _Array, _Array]):
             self._steps[n] = 0
 
     def step(self, actions: _Array) -> tuple[_Array, _Array, _Array, _Array, dict[str, Any]]:
+        if not self._begun:
+            raise ResetNeeded("Call reset before step.")
         env, playing = self.env, ~self._over
+        buttons = env.task.buttons(actions, self.num_envs)
         running = []
-        for gb, action, plays in zip(self.machines, np.asarray(actions).tolist(), playing.tolist(), strict=True):
+        for gb, held, plays in zip(self.machines, buttons, playing.tolist(), strict=True):
             if plays:
-                env.task.press(gb, action)
+                gb.buttons = held
                 running.append(gb)
         tick_all(running, env.frames, env.draws, False)
         self._steps += 1

@@ -87,7 +87,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             with open(state or f"{rom}.state", "rb") as file:
                 pyboy.load_state(file)
         with pyboy, contextlib.suppress(KeyboardInterrupt):
-            pyboy.gameboy.frame_callbacks.append(pyboy._saves.keep_up)
+            pyboy.gameboy.frame_callbacks.append(pyboy._frame_loop.saves.keep_up)
             if inspecting:
                 _inspect(pyboy, breakpoints)
             while not inspecting and pyboy.tick():

@@ -10,6 +10,7 @@ from typing import IO, Any, NoReturn, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gbcore.core._core import QuickPyBoy
 from gbcore.errors import Error, InvalidValueError
 from gbcore.files.cartridge import MAX_ROM_SIZE
 from gbcore.files.disk import StrPath
@@ -19,6 +20,7 @@ from gbcore.pyboy import logging
 from gbcore.pyboy.api.gameshark import GameShark
 from gbcore.pyboy.api.memory_scanner import MemoryScanner
 from gbcore.pyboy.api.rumble import Rumble
+from gbcore.pyboy.api.screen import Screen
 from gbcore.pyboy.api.sgb import SGB
 from gbcore.pyboy.api.sound import Sound
 from gbcore.pyboy.api.sprite import Sprite, sprites
@@ -31,7 +33,13 @@ from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper, wrapper_for
 from gbcore.pyboy.runner import Runner
 from gbcore.pyboy.saves import Saves
 from gbcore.pyboy.symbols import Symbols
-from gbcore.pyboy.utils import PyBoyException, PyBoyInvalidInputException, PyBoyInvalidOperationException, left_out
+from gbcore.pyboy.utils import (
+    PyBoyException,
+    PyBoyInvalidInputException,
+    PyBoyInvalidOperationException,
+    WindowEvent,
+    left_out,
+)
 from gbcore.pyboy.window import Window
 
 __all__ = ["DMG_PALETTES", "PyBoy", "PyBoyMemoryView", "PyBoyRegisterFile", "defaults"]
@@ -51,21 +59,26 @@ _logger = logging.get_logger(__name__)
 _Context = TypeVar("_Context")
 
 
-class PyBoy(Runner):
-    """A Game Boy with the interface of PyBoy 2.8.1."""
+class PyBoy(QuickPyBoy):
+    """A Game Boy with the interface of PyBoy 2.8.1. Private names are mangled, since scripts subclass it."""
 
     __slots__ = (
-        "_gamerom",
-        "_gameshark",
-        "_maps",
-        "_scanner",
-        "_sound",
-        "_symbols",
-        "_title_status",
-        "_wrapper",
+        "__gamerom",
+        "__gameshark",
+        "__maps",
+        "__scanner",
+        "__sound",
+        "__symbols",
+        "__title_status",
+        "__wrapper",
         "memory",
         "register_file",
     )
+
+    _frame_loop: Runner
+    gameboy: GameBoy
+    """The machine under this layer, with its structs, snapshots and debugger. PyBoy has no such member."""
+    screen: Screen
 
     def __init__(
         self,
@@ -102,7 +115,7 @@ class PyBoy(Runner):
             gb = _make_machine(
                 gamerom, symbols, bootrom, cgb, sound_sample_rate or 48000, kwargs.get("randomize", False)
             )
-            self._symbols = Symbols(gb)
+            self.__symbols = Symbols(gb)
             boot = Boot(gb, simulated=bootrom is None)
             saves = Saves(gb, ram_file, rtc_file)
         except PyBoyException:
@@ -112,26 +125,24 @@ class PyBoy(Runner):
                 error
             ) from None
         colors = Colors(gb, color_palette, cgb_color_palette)
-        super().__init__(gb)
+        runner = Runner(gb, boot, colors, saves, kwargs.get("autopause", False), kwargs.get("rewind", False))
+        super().__init__(runner)
         self.memory, self.register_file = PyBoyMemoryView(gb), PyBoyRegisterFile(gb)
-        self._start(boot, colors, saves, kwargs.get("autopause", False), kwargs.get("rewind", False))
-        self._gamerom = os.fspath(gamerom) if isinstance(gamerom, str | os.PathLike) else None
-        self._title_status = title_status
-        self._sound = Sound(gb, sound_emulated, self._each_tick)
-        self._maps = TileMap(colors, "BACKGROUND"), TileMap(colors, "WINDOW")
-        self._scanner = MemoryScanner(gb.memory)
-        self._gameshark = GameShark(gb.memory, self._each_frame)
-        self._wrapper: PyBoyGameWrapper | None = None
+        self.__gamerom = os.fspath(gamerom) if isinstance(gamerom, str | os.PathLike) else None
+        self.__title_status = title_status
+        self.__sound = Sound(gb, sound_emulated, runner.each_tick)
+        self.__maps = TileMap(colors, "BACKGROUND"), TileMap(colors, "WINDOW")
+        self.__scanner = MemoryScanner(gb.memory)
+        self.__gameshark = GameShark(gb.memory, runner.each_frame)
+        self.__wrapper: PyBoyGameWrapper | None = None
         for code in gameshark.split(",") if gameshark else ():
-            self._gameshark.add(code.strip())
-        if self._rewind:
-            _ = gb.debug  # its first use starts the timeline
+            self.__gameshark.add(code.strip())
         if windowed:
             try:
-                self._window = Window(gb, scale, sound_volume if sound_emulated else 0, no_input)
+                runner.window = Window(gb, scale, sound_volume if sound_emulated else 0, no_input)
             except Error:  # as on PyBoy, a script still runs on a machine with no display
                 _logger.warning('No window could be opened, so none is shown; window="null" runs at full speed.')
-            self.set_emulation_speed(1)
+            runner.set_speed(1)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in ("memory", "register_file") and hasattr(self, name):  # slots, which read faster than properties
@@ -147,9 +158,40 @@ class PyBoy(Runner):
     def __reduce__(self) -> NoReturn:
         raise TypeError("A PyBoy cannot be pickled or copied; use save_state, or copy its `gameboy`.")
 
+    def stop(self, save: bool = True, ram_file: IO[bytes] | None = None, rtc_file: IO[bytes] | None = None) -> None:
+        """Write the battery's files, or to the streams, and close the window. If the write fails, call it again."""
+        self._frame_loop.stop(save, ram_file, rtc_file)
+
+    def set_emulation_speed(self, target_speed: float) -> None:
+        """Make each call of `tick` last a frame's time divided by `target_speed`. 0 is no limit."""
+        self._frame_loop.set_speed(target_speed)
+
+    def save_state(self, file_like_object: IO[bytes]) -> int:
+        """Write a state, in gbcore's format."""
+        self._frame_loop.save_state(file_like_object)
+        return 0
+
+    def load_state(self, file_like_object: IO[bytes], *, other_build: bool = False) -> int:
+        """Load a state of gbcore's, of PyBoy's or in BESS. One that is refused changes nothing."""
+        self._frame_loop.load_state(file_like_object, other_build)
+        return 0
+
+    @property
+    def paused(self) -> bool:
+        return self._frame_loop.paused
+
+    @property
+    def events(self) -> list[WindowEvent]:
+        """A copy of the events that the next frame begins with."""
+        return [WindowEvent(event) for event in self._frame_loop.due]
+
+    @property
+    def window_title(self) -> str:
+        return "PyBoy [PAUSED]" if self.paused else ""
+
     @property
     def gamerom(self) -> str | None:
-        return self._gamerom
+        return self.__gamerom
 
     @property
     def cartridge_title(self) -> str:
@@ -158,7 +200,7 @@ class PyBoy(Runner):
 
     @property
     def title_status(self) -> bool:
-        return self._title_status
+        return self.__title_status
 
     @property
     def sgb_border(self) -> bool:
@@ -166,23 +208,23 @@ class PyBoy(Runner):
 
     @property
     def sound(self) -> Sound:
-        return self._sound
+        return self.__sound
 
     @property
     def tilemap_background(self) -> TileMap:
-        return self._maps[0]
+        return self.__maps[0]
 
     @property
     def tilemap_window(self) -> TileMap:
-        return self._maps[1]
+        return self.__maps[1]
 
     @property
     def memory_scanner(self) -> MemoryScanner:
-        return self._scanner
+        return self.__scanner
 
     @property
     def gameshark(self) -> GameShark:
-        return self._gameshark
+        return self.__gameshark
 
     @property
     def rumble(self) -> Rumble:
@@ -194,27 +236,27 @@ class PyBoy(Runner):
 
     @property
     def game_wrapper(self) -> PyBoyGameWrapper:
-        if self._wrapper is None:
-            self._wrapper = wrapper_for(self)
-        return self._wrapper
+        if self.__wrapper is None:
+            self.__wrapper = wrapper_for(self)
+        return self.__wrapper
 
     @property
     def rom_symbols(self) -> dict[int, dict[int, list[str]]]:
         """Names by bank and address."""
-        return self._symbols.by_place
+        return self.__symbols.by_place
 
     @property
     def rom_symbols_inverse(self) -> dict[str, tuple[int, int]]:
         """Bank and address by name. What is added here is found by `symbol_lookup`."""
-        return self._symbols.by_name
+        return self.__symbols.by_name
 
     def symbol_lookup(self, symbol: str) -> tuple[int, int]:
         """The bank and address of a symbol."""
-        return self._symbols.lookup(symbol)
+        return self.__symbols.lookup(symbol)
 
     _lookup_symbol = symbol_lookup
 
-    def _hook_place(self, bank: int | None, addr: int | str) -> tuple[int, int]:
+    def __hook_place(self, bank: int | None, addr: int | str) -> tuple[int, int]:
         if bank is None and isinstance(addr, str):
             bank, addr = self.symbol_lookup(addr)
         return self.memory._code_place(bank, addr)
@@ -223,48 +265,38 @@ class PyBoy(Runner):
         self, bank: int | None, addr: int | str, callback: Callable[[_Context], object], context: _Context
     ) -> int:
         """Call `callback(context)` before each instruction at a bank and address, or at `None` and a symbol."""
-        place = self._hook_place(bank, addr)
-        if place in self._hooks:
-            raise ValueError(f"There is already a hook at {place[0]:02X}:{place[1]:04X}; deregister it first.")
-        hook = partial(callback, context)
-        self.gameboy.add_hook(*place, hook)
-        self._hooks[place] = hook
-        self._choose_paths()
+        self._frame_loop.add_hook(self.__hook_place(bank, addr), partial(callback, context))
         return 0
 
     def hook_deregister(self, bank: int | None, addr: int | str) -> int:
-        place = self._hook_place(bank, addr)
-        if place not in self._hooks:
-            raise ValueError(f"There is no hook at {place[0]:02X}:{place[1]:04X}.")
-        self.gameboy.remove_hook(*place, self._hooks.pop(place))
-        self._choose_paths()
+        self._frame_loop.remove_hook(self.__hook_place(bank, addr))
         return 0
 
     def rtc_lock_experimental(self, enable: bool) -> None:
         """Hold the cartridge's clock at 0."""
         if not self.gameboy.rom.cartridge.clock:
             raise PyBoyException("This cartridge has no clock to lock.")
-        self._each_frame(self._zero_clock, enable)
+        self._frame_loop.each_frame(self.__zero_clock, enable)
         if enable:
-            self._zero_clock()
+            self.__zero_clock()
 
-    def _zero_clock(self) -> None:
+    def __zero_clock(self) -> None:
         self.gameboy.set_clock(bytes(5), bytes(5))
 
     def set_color_palette(self, palette: Palette) -> None:
         """Set the four colours of a DMG."""
-        self._colors.set_shades(palette)
+        self._frame_loop.colors.set_shades(palette)
 
     def get_sprite(self, sprite_index: int) -> Sprite:
-        return Sprite(self._colors, sprite_index)
+        return Sprite(self._frame_loop.colors, sprite_index)
 
     def get_sprite_by_tile_identifier(self, tile_identifiers: Iterable[int], on_screen: bool = True) -> list[list[int]]:
         """For each identifier, the indices of the sprites that show that tile."""
-        found = sprites(self._colors, on_screen)
+        found = sprites(self._frame_loop.colors, on_screen)
         return [[sprite.sprite_index for sprite in found if tile in sprite._identifiers] for tile in tile_identifiers]
 
     def get_tile(self, identifier: int) -> Tile:
-        return Tile(self._colors, identifier)
+        return Tile(self._frame_loop.colors, identifier)
 
     def printer_image(self) -> None:
         """None, since no printer is ever attached."""
@@ -284,7 +316,7 @@ class PyBoy(Runner):
 
     def _cycles(self) -> int:
         """CPU clocks since power-on."""
-        return self._boot.cycles()
+        return self._frame_loop.boot.cycles()
 
     def _serial(self) -> str:
         """The text sent over the link port since the last call."""

@@ -33,21 +33,38 @@ class Saves:
         self._gb, self._cartridge = gb, gb.rom.cartridge
         self._known = b""  # what game.gb.ram held when it was last read or written
         self._saved = b""  # the RAM at that time
+        self._starts: list[tuple[IO[bytes], int]] = []  # the streams that were read, and from where
         if not self._cartridge.battery:
             return
         if gb.rom.path:
             self._known = _read(beside(gb, ".ram"))
         if ram_file:
-            data = ram_file.read(MAX_BATTERY_SIZE)
+            data = self._read_stream(ram_file)
         else:
             other = None if self._known else find_battery(gb.rom)
             data = read_battery(other) if other else self._known
         apply_battery(gb, self._cartridge, data, time.time())
         self._saved = self._ram()
         if self._cartridge.clock and (rtc_file or gb.rom.path):
-            self._load_clock(rtc_file.read(MAX_BATTERY_SIZE) if rtc_file else _read(beside(gb, ".rtc")))
+            self._load_clock(self._read_stream(rtc_file) if rtc_file else _read(beside(gb, ".rtc")))
         if ram_file:
             self.forget()
+
+    def _read_stream(self, stream: IO[bytes]) -> bytes:
+        start = stream.tell() if hasattr(stream, "seekable") and stream.seekable() else None
+        data = stream.read(MAX_BATTERY_SIZE)
+        if start and not data:
+            raise PyBoyAssertException("The stream with the save is at its end; call seek(0) on it first.")
+        if start is not None:
+            self._starts.append((stream, start))
+        return data
+
+    def _write_stream(self, stream: IO[bytes], data: bytes) -> None:
+        """In the stream that it was loaded from, a save replaces the old one; put after it, it would never be read."""
+        for known, start in self._starts:
+            if known is stream:
+                stream.seek(start)
+        stream.write(data)
 
     def _load_clock(self, data: bytes) -> None:
         if data:
@@ -75,13 +92,13 @@ class Saves:
         if not self._cartridge.battery:
             return
         if ram_file:
-            ram_file.write(self._ram())
+            self._write_stream(ram_file, self._ram())
         elif self._gb.rom.path or self._ram() != self._saved:
             self._write_ram(beside(self._gb, ".ram"), self._ram())
         if self._cartridge.clock:
             clock = encode_clock_file(self._gb.get_clock()[0], time.time())
             if rtc_file:
-                rtc_file.write(clock)
+                self._write_stream(rtc_file, clock)
             elif self._gb.rom.path:
                 write_atomic(beside(self._gb, ".rtc"), clock)
 

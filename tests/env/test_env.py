@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -88,7 +90,9 @@ def test_refusals(gb):
         with pytest.raises(Error):
             make(gb, **options)
     with pytest.raises(Error):
-        make(gb).step(-1)
+        env = make(gb)
+        env.reset()
+        env.step(-1)
 
 
 @pytest.mark.parametrize("observation", ["pixels", ["report"]])
@@ -111,3 +115,48 @@ def test_the_vector_equals_gymnasiums_own(gb, observation):
     assert endings.all()
     mask = np.arange(5) < 2
     assert np.array_equal(*(env.reset(options={"reset_mask": mask})[0] for env in (ours, theirs)))
+
+
+def test_a_step_needs_a_reset_and_takes_only_whole_actions(gb):
+    env, vector = make(gb), GameBoyVectorEnv(make(gb), 2)
+    for one, good, bad in (env, np.array([1]), 1.7), (vector, np.array([[1.0], [2.0]]), [1]):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            one.step(good)
+        one.reset(seed=0)
+        one.step(good)
+        with pytest.raises(Error, match="action"):
+            one.step(bad)
+    assert [machine.buttons for machine in (env.gb, *vector.machines)] == [1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "options", [{"actions": []}, {"actions": "a"}, {"actions": [["a"]]}, {"frames": 1.5}, {"observation": [0xC000]}]
+)
+def test_arguments_of_the_wrong_kind_are_named(gb, options):
+    with pytest.raises(Error):
+        make(gb, **options)
+
+
+def test_a_vector_takes_numpy_seeds_and_seeds_itself(gb):
+    vector = GameBoyVectorEnv(make(gb, observation="report"), 3)
+    first = vector.reset(seed=5)[0].tolist(), vector.np_random.random()
+    assert (vector.reset(seed=np.arange(5, 8))[0].tolist(), vector.np_random.random()) == first
+
+
+def test_a_vector_refuses_rules_that_it_would_skip(gb):
+    class Bonus(GameBoyEnv):
+        def step(self, action):
+            observation, reward, *rest = super().step(action)
+            return observation, reward + 1, *rest
+
+    for env in Bonus(gb), gymnasium.wrappers.TimeLimit(make(gb), 5):
+        with pytest.raises(Error, match="SyncVectorEnv"):
+            GameBoyVectorEnv(env, 2)
+
+
+def test_isaac_can_be_pickled_in_mid_episode():
+    env = gymnasium.make("isaac.env:Isaac-v0", observation="structs")
+    env.reset(seed=1)
+    twin = pickle.loads(pickle.dumps(env))
+    assert np.array_equal(env.step(1)[0], twin.step(1)[0])
+    assert np.array_equal(env.reset()[0], twin.reset()[0])

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gbcore import GameBoy, LockUpWarning
+from gbcore import Error, GameBoy, LockUpWarning
 from gbcore.pyboy import PyBoy, logging, utils
 from gbcore.pyboy.__main__ import main
 from gbcore.pyboy.utils import WindowEvent
@@ -290,3 +290,24 @@ def test_the_command_refuses_in_one_line(ours, capsys, flags):
     with pytest.raises(SystemExit, match="2"):
         main([ours.rom(), "-w", "null", *flags])
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_a_save_replaces_the_one_in_the_stream_that_it_came_from(ours):
+    ram, clock = io.BytesIO(), io.BytesIO()
+    ours.start("clock").stop(ram_file=ram, rtc_file=clock)
+    sizes = ram.tell(), clock.tell()
+    with pytest.raises(utils.PyBoyAssertException, match="seek"):
+        ours.start("clock", ram_file=ram)
+    ram.seek(0)
+    clock.seek(0)
+    pyboy = ours.start("clock", ram_file=ram, rtc_file=clock)
+    pyboy.memory[0, 0xA100] = 77
+    pyboy.stop(ram_file=ram, rtc_file=clock)
+    assert (len(ram.getvalue()), len(clock.getvalue())) == sizes and ram.getvalue()[0x100] == 77
+
+
+def test_a_subclass_that_skips_the_constructor_is_told_so():
+    pyboy = PyBoy.__new__(PyBoy)
+    for call in (pyboy.tick, lambda: pyboy.button("a"), lambda: pyboy.send_input(1), lambda: pyboy.screen):
+        with pytest.raises(Error, match="never set up"):
+            call()

@@ -174,7 +174,7 @@ def test_where_tick_stops(side, cartridge):
         pyboy.memory[LCDC], before = lcdc, pyboy._cycles()
         pyboy.tick()
         yield round((pyboy._cycles() - before) / 2000), pyboy.memory[0xFF44], pyboy.memory[FRAMES]
-    yield pyboy.screen.ndarray if cartridge == "mbc1" else None
+    yield pyboy.screen.ndarray
 
 
 @differential
@@ -361,3 +361,43 @@ def test_the_clock(side):
     pyboy.tick(130, False)
     yield read_clock(pyboy), attempt(side.start().rtc_lock_experimental, True)
     yield attempt(side.open, side.rom("clock"), rtc_file=io.BytesIO(b"12"))
+
+
+@differential
+def test_stop_in_a_hook_ends_the_tick(side):
+    pyboy = side.start()
+    pyboy.hook_register(None, "Report", pyboy.stop, False)
+    yield pyboy.tick(5), pyboy.frame_count
+
+
+@differential
+def test_a_subclass_keeps_its_own_names_and_sees_the_buttons(side):
+    names = ("_step", "_start", "_handle", "_observe", "_speed", "_window", "_hooks", "_maps", "_paused", "_symbols")
+
+    class Agent(side.module().PyBoy):
+        def __init__(self, rom):
+            super().__init__(rom, window="null")
+            self.sent = []
+            for name in names:
+                setattr(self, name, name)
+
+        def send_input(self, event, delay=0):
+            self.sent.append((int(event), delay))
+            super().send_input(event, delay)
+
+    agent = Agent(side.rom())
+    agent.hook_register(None, "Report", id, None)
+    agent.button("a", 90)
+    agent.button_press("b")
+    yield agent.tick(82), agent.memory[BUTTONS], agent.tilemap_window[0, 0], agent.sent
+    yield [getattr(agent, name) for name in names]
+
+
+@differential
+def test_what_a_script_draws_on_the_image_lasts_one_frame(side):
+    pyboy = side.start()
+    kept = pyboy.screen.image
+    kept.putpixel((0, 0), (1, 2, 3, 255))
+    yield pyboy.screen.ndarray[0, 0], pyboy.screen.image.getpixel((0, 0))
+    pyboy.tick()
+    yield pyboy.screen.image.getpixel((0, 0)), kept.getpixel((0, 0))

@@ -1,11 +1,11 @@
 """The picture, and the scrolling that it was drawn with."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gbcore.core._core import FrameLoop
 from gbcore.gameboy import GameBoy
 from gbcore.output import live_image
 from gbcore.pyboy.api.constants import COLS, LCDC_OFFSET, ROWS
@@ -27,14 +27,18 @@ class Screen:
     raw_buffer_dims = (ROWS, COLS)
     raw_buffer_format = "RGBA"
 
-    def __init__(self, gb: GameBoy) -> None:
-        self._gb = gb
+    def __init__(self, gb: GameBoy, loop: FrameLoop) -> None:
+        self._gb, self._loop = gb, loop
+        self._image: tuple[int, Image] | None = None
         self.ndarray = np.frombuffer(gb.rgba_buffer(writable=True), np.uint8).reshape(ROWS, COLS, 4)
         self.raw_buffer = self.ndarray.view(np.uint32).reshape(ROWS, COLS).data
 
-    @cached_property
+    @property
     def image(self) -> "Image":
-        return live_image(self.ndarray)
+        """Pillow makes it a copy when it is drawn on, so each frame has a new one."""
+        if self._image is None or self._image[0] != self._loop.frame_count:
+            self._image = self._loop.frame_count, live_image(self.ndarray)
+        return self._image[1]
 
     @property
     def tilemap_position_list(self) -> list[list[int]]:

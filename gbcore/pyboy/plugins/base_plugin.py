@@ -47,6 +47,9 @@ class PyBoyPlugin:
     def enabled(self) -> bool:
         return True
 
+    def post_tick(self) -> None:
+        """For scripts that refresh a wrapper; nothing here goes stale."""
+
     def stop(self) -> None:
         pass
 
@@ -83,7 +86,7 @@ class PyBoyGameWrapper(PyBoyPlugin):
         set_divider(self.pyboy.gameboy, random.getrandbits(8) if timer_div is None else timer_div & 0xFF)
 
     def _sprites_on_screen(self) -> list[Sprite]:
-        return sprites(self.pyboy._colors, on_screen=True)
+        return sprites(self.pyboy._frame_loop.colors, on_screen=True)
 
     def start_game(self, timer_div: int | None = None) -> None:
         """Make this moment the one that `reset_game` comes back to, and set DIV, at random if not given."""
