@@ -182,8 +182,10 @@ class PyBoy(QuickPyBoy):
 
     @property
     def events(self) -> list[WindowEvent]:
-        """A copy of the events that the next frame begins with."""
-        return [WindowEvent(event) for event in self._frame_loop.due]
+        """The events that the next frame begins with. A script may add to the list, or clear it."""
+        due = self._frame_loop.due
+        due[:] = map(WindowEvent, due)
+        return due
 
     @property
     def window_title(self) -> str:

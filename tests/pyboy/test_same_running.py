@@ -401,3 +401,12 @@ def test_what_a_script_draws_on_the_image_lasts_one_frame(side):
     yield pyboy.screen.ndarray[0, 0], pyboy.screen.image.getpixel((0, 0))
     pyboy.tick()
     yield pyboy.screen.image.getpixel((0, 0)), kept.getpixel((0, 0))
+
+
+@differential
+def test_a_script_can_change_the_list_of_events(side):
+    pyboy, event = side.start(), side.module("utils").WindowEvent
+    pyboy.button_press("b")
+    pyboy.events.clear()
+    pyboy.events.append(event(event.PRESS_BUTTON_A))
+    yield pyboy.tick(), pyboy.memory[BUTTONS]
