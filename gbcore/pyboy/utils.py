@@ -106,6 +106,8 @@ class WindowEvent:
     def __index__(self) -> int:
         return self._event
 
+    __int__ = __index__
+
     def __eq__(self, other: object) -> bool:
         return self._event == (other._event if isinstance(other, WindowEvent) else other)
 
