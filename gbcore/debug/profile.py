@@ -56,11 +56,12 @@ def read_profile(gb: Host, tracer: Tracer, frames: int) -> Profile:
     counts = tracer.counts()
     routines = Routines(gb.symbols, (place for place, _, calls, _, _ in counts if calls))
     times: dict[Place, RoutineTime] = {}
+    start = end = (0, 0)
     for place, own, calls, total, worst in counts:
-        start = routines.start_of(place)
-        if start not in times:
-            times[start] = RoutineTime(routines.name(start), *start)
-        time = times[start]
+        if not start <= place < end:  # mostly it is in the routine of the last
+            start = routines.start_of(place)
+            end = start[0], routines.end_of(start)
+            time = times.get(start) or times.setdefault(start, RoutineTime(routines.name(start), *start))
         time.own += own
         if place == start:
             time.calls, time.total, time.worst = calls, total, worst

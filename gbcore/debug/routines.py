@@ -28,7 +28,6 @@ class Routines:
 
     def __init__(self, symbols: Symbols, entries: Iterable[Place] = ()) -> None:
         self.names = {(0, 0x100): "(entry point)", **global_labels(symbols)}
-        self._starts = sorted(self.names)
         for at in entries:
             if at in VECTORS:
                 self.names.setdefault(at, VECTORS[at])

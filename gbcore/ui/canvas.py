@@ -101,12 +101,15 @@ class Canvas:
             self.text(area.x, area.y + index * LINE, line, color)
         return area.y + len(lines) * LINE
 
-    def image(self, x: int, y: int, pixels: NDArray[np.uint8], scale: int = 1) -> Rect:
-        """Draw an RGB or RGBA array of shape (height, width, channels). Returns the area that it covers."""
+    def image(self, x: int, y: int, pixels: NDArray[np.uint8], scale: int = 1, ground: Color = theme.PANEL) -> Rect:
+        """Draw an RGB array, or an RGBA one over `ground`, rows first. Returns the area that it covers."""
         height, width, channels = pixels.shape
         source = pygame.image.frombuffer(pixels.tobytes(), (width, height), "RGBA" if channels == 4 else "RGB")
+        small = pygame.Surface((width, height), 0, self.surface)  # blending and converting cost by the pixel
+        small.fill(ground)
+        small.blit(source)
         area = Rect(x, y, width * scale, height * scale)
-        self.surface.blit(pygame.transform.scale(source, area.size), area)
+        self.surface.blit(pygame.transform.scale(small, area.size), area)
         return area
 
     def hovered(self, area: Rect) -> bool:

@@ -7,6 +7,7 @@ PANEL: Color = (24, 26, 34)
 RAISED: Color = (36, 39, 51)
 HOVER: Color = (48, 53, 69)
 SELECTED: Color = (40, 62, 100)
+HIGHLIGHT: Color = (63, 96, 146)
 BORDER: Color = (58, 63, 82)
 
 TEXT: Color = (222, 226, 235)
@@ -20,8 +21,6 @@ CHANGED: Color = (255, 208, 96)
 GOOD: Color = (140, 218, 130)
 BAD: Color = (255, 120, 120)
 
-SERIES: tuple[Color, ...] = (GOOD, BAD, ACCENT, CHANGED, LABEL, NUMBER)
-"""Colours that tell things of one kind apart."""
 
 CHAR = 7
 """The width of a character, in pixels."""

@@ -4,6 +4,7 @@ from pygame import Rect
 
 from gbcore import GameBoy
 from gbcore.ui import theme
+from gbcore.ui.panel.tree import Tree
 
 
 def test_the_tree_follows_the_game_and_highlights_what_changed(user):
@@ -213,3 +214,27 @@ def test_every_tab_draws_and_every_title_can_be_clicked(user, size):
         user.click((area.centerx * zoom, area.centery * zoom))
         assert user.app.game.panel.current is tab
     assert not user.app.messages.shown
+
+
+@pytest.mark.parametrize("query", ["x", "S[1", "1].h", "o.motion.y", "y hero", "2 hp", ".", "]", "c00", "ram", "zz"])
+@pytest.mark.parametrize("named", [True, False])
+def test_search_lists_the_outermost_fields_that_have_every_word(rom, query, named):
+    def outermost(fields):
+        for field in fields:
+            matches = all(word in field.path.lower() for word in query.lower().split())
+            yield from [field] if matches else outermost(field.children)
+
+    tree = Tree(GameBoy(rom if named else rom.read_bytes()).fields)
+    tree.query = query
+    tree.close_all()
+    assert [(row.field, row.label) for row in tree.rows] == [(each, each.path) for each in outermost(tree.table.roots)]
+
+
+def test_search_makes_no_field_that_is_not_shown(open_window, rom):
+    rom.with_suffix(".layout.toml").unlink()
+    rom.with_suffix(".sym").write_text("".join(f"00:{0xC000 + 4 * n:04x} wThing{n}\n" for n in range(1000)))
+    user = open_window(rom)
+    user.press("/", "3", "]")
+    assert len(user.app.game.panel.structs.tree.rows) == 999
+    user.find("wThing0[3]")
+    assert sum("children" in vars(root) for root in user.gb.fields.roots) < 100

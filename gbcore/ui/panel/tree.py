@@ -1,18 +1,29 @@
 """Which fields the struct tree lists: what is open, and what matches the search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from gbcore.structs.field import Field
 from gbcore.structs.table import FieldTable
+from gbcore.ui.panel.search import Route, search
 
 _SMALL = 16  # a field with no more parts than this starts open
 
 
 class Row(NamedTuple):
-    field: Field
+    """A search may list a great many, so a row's field is made only when it is wanted."""
+
+    origin: Field
     depth: int
     label: str
+    route: Route = ()
+
+    @property
+    def field(self) -> Field:
+        field = self.origin
+        for index in self.route:
+            field = field.children[index]
+        return field
 
 
 class Tree:
@@ -31,24 +42,18 @@ class Tree:
 
     def refresh(self) -> None:
         """List the rows again, after a change to `table`, `query` or `open`."""
-        words = self.query.lower().split()
-        tops = self._matches(self.table.roots, words) if words else self.table.roots
-        self.rows = [row for field in tops for row in self._rows(field, 0)]
+        self.rows = []
+        for origin, route, path in search(self.table, self.query):
+            self.rows.append(row := Row(origin, 0, path, route))
+            if path in self.open:
+                self.rows += self._rows_under(row.field, 1)
         self.longest = max((2 * row.depth + len(row.label) for row in self.rows), default=0)
 
-    def _matches(self, fields: Iterable[Field], words: list[str]) -> Iterator[Field]:
-        for field in fields:
-            path = field.path.lower()
-            if all(word in path for word in words):
-                yield field
-            else:
-                yield from self._matches(field.children, words)
-
-    def _rows(self, field: Field, depth: int) -> Iterator[Row]:
-        yield Row(field, depth, field.name if depth else field.path)
-        if field.path in self.open:
-            for child in field.children:
-                yield from self._rows(child, depth + 1)
+    def _rows_under(self, field: Field, depth: int) -> Iterator[Row]:
+        for child in field.children:
+            yield Row(child, depth, child.name)
+            if child.path in self.open:
+                yield from self._rows_under(child, depth + 1)
 
     def toggle(self, field: Field) -> None:
         self.open ^= {field.path}
@@ -73,4 +78,5 @@ class Tree:
         return self.index(field)
 
     def index(self, field: Field) -> int | None:
-        return next((index for index, row in enumerate(self.rows) if row.field is field), None)
+        labels = field.name, field.path
+        return next((index for index, row in enumerate(self.rows) if row.label in labels and row.field is field), None)

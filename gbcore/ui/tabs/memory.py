@@ -107,7 +107,7 @@ class MemoryTab(Tab):
                 marks[offset], hint = theme.HOVER, data_name(self.gb, key[0], start + offset)
             canvas.region(cells, drag=partial(self._select, start, cells), hint=hint)
             if 0 <= self._address - start < columns:
-                marks[self._address - start] = theme.mix(theme.SELECTED, theme.ACCENT, 0.3)
+                marks[self._address - start] = theme.HIGHLIGHT
             for offset, color in marks.items():
                 canvas.fill(Rect(cells.x + 3 * CHAR * offset, row.y, 3 * CHAR, LINE), color)
             canvas.text(row.x, row.y, f"{key[0]:02X}:{start:04X}", theme.MUTED)

@@ -1,9 +1,9 @@
 """The Profile tab: cycles by frame and by routine, and the routines that have not run."""
 
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 
-from pygame import Rect
+from pygame import Rect, Surface
 
 from gbcore.debug import Coverage, FrameTime, Profile
 from gbcore.ui import theme
@@ -22,6 +22,15 @@ _COLUMNS = {
 _COLUMN = 8 * CHAR
 _BAR = 2
 _CHART = 3 * LINE
+
+
+@lru_cache(maxsize=2 * _CHART)
+def _bar(height: int) -> Surface:
+    """A frame's column of the chart. It is red when the frame is nearly full."""
+    bar = Surface((_BAR, _CHART))
+    bar.fill(theme.BACKDROP)
+    bar.fill(theme.BAD if height > 0.95 * _CHART else theme.ACCENT, (0, max(0, _CHART - max(1, height)), _BAR, _CHART))
+    return bar
 
 
 class ProfileTab(Tab):
@@ -72,11 +81,8 @@ class ProfileTab(Tab):
         canvas.text(area.x, area.y, summary, theme.MUTED, area.width)
         chart = Rect(area.x, area.y + LINE + 2, area.width, _CHART)
         canvas.fill(chart, theme.BACKDROP)
-        for index, frame in enumerate(frames):
-            load = min(1.0, frame.busy / max(1, frame.cycles))
-            height = max(1, round(load * _CHART))
-            bar = Rect(chart.x + index * _BAR, chart.bottom - height, _BAR, height)
-            canvas.fill(bar, theme.BAD if load > 0.95 else theme.ACCENT)
+        bars = [_bar(round(frame.busy / max(1, frame.cycles) * _CHART)) for frame in frames]
+        canvas.surface.fblits(zip(bars, ((x, chart.y) for x in range(chart.x, chart.right, _BAR)), strict=False))
         if canvas.hovered(chart) and (index := (canvas.mouse[0] - chart.x) // _BAR) < len(frames):
             frame = frames[index]
             canvas.fill(Rect(chart.x + index * _BAR, chart.y, _BAR, _CHART), theme.CHANGED)

@@ -151,8 +151,8 @@ class SpritesTab(Tab):
         canvas.fill(card, theme.RAISED)
         link(canvas, card, partial(self.host.show, "Memory", 0, address), hint)
         back = Rect(card.x + 1, card.centery - scale * sprite.height // 2, 8 * scale, scale * sprite.height)
-        canvas.fill(back, theme.mix(theme.SELECTED, theme.ACCENT, 0.3) if sprite.on_screen else theme.BORDER)
-        canvas.image(*back.topleft, video.sprite_picture(sprite), scale)
+        ground = theme.HIGHLIGHT if sprite.on_screen else theme.BORDER
+        canvas.image(*back.topleft, video.sprite_picture(sprite), scale, ground)
         x, color = back.right + 5, theme.NUMBER if sprite.on_screen else theme.DIM
         flips = "".join(name for bit, name in ((0x20, "X"), (0x40, "Y"), (0x80, "P")) if sprite.attributes & bit)
         canvas.spans(x, card.centery - LINE, ((f"{sprite.index:<4}", theme.MUTED), (f"{sprite.x},{sprite.y}", color)))
