@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.rgbds import require_rgbds
 from tests.walker import walker
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -32,6 +33,12 @@ def outside_roms():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs GBCORE_ROMS")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def rgbds():
+    """For a test that runs RGBDS by other means than `assemble`."""
+    require_rgbds()
 
 
 @pytest.fixture(scope="session")

@@ -76,6 +76,7 @@ def test_a_call_right_after_ei_leaves_interrupts_coming(gb):
     gb.run_until("Main.loop")
     gb.call("Turn")
     gb.run_until("Scroll", frames=2)
+    assert gb.symbol_lookup("Scroll")[1] == gb.register_file.PC
 
 
 def test_a_call_that_fails_changes_nothing(gb):

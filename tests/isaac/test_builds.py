@@ -3,15 +3,14 @@
 import shutil
 
 import pytest
-from typer.testing import CliRunner
 
 import isaac
-from gbcore import cli
 from rom_build.build import SOURCE, build
+from tests.commands import gbcore
 from tests.isaac.faults import PADDING, plant
 from tests.isaac.record import FIRST_FIGHT
 
-pytestmark = pytest.mark.skipif(not shutil.which("rgbasm"), reason="needs RGBDS")
+pytestmark = pytest.mark.usefixtures("rgbds")
 
 
 @pytest.fixture
@@ -22,7 +21,7 @@ def source(tmp_path):
 def diff(source):
     changed = build(source, source.parent / "isaac")
     assert changed.read_bytes() != isaac.ROM.read_bytes()
-    return CliRunner().invoke(cli.app, ["diff", str(isaac.ROM), str(changed), "--replay", str(FIRST_FIGHT)])
+    return gbcore("diff", isaac.ROM, changed, "--replay", FIRST_FIGHT)
 
 
 def test_moving_code_and_variables_is_no_difference(source):

@@ -82,7 +82,7 @@ def test_build_without_the_sources_says_where_to_get_them(monkeypatch, tmp_path)
     assert "clone the project" in command("build").stderr
 
 
-@pytest.mark.skipif(not shutil.which("rgbasm"), reason="needs RGBDS")
+@pytest.mark.usefixtures("rgbds")
 def test_build_writes_the_rom_or_names_the_fault(monkeypatch, tmp_path):
     sources = shutil.copytree(cli.SOURCES, tmp_path / "rom_build")
     (tmp_path / "isaac").mkdir()

@@ -49,6 +49,7 @@ def test_a_bee_reaches_him_over_rocks(game):
         game.paint("rock", 2, row)
     game.spawn("bee", 0, 3)
     game.until(lambda: game.isaac.hp < 200, frames=400)
+    assert game.isaac.hp == 199
 
 
 def test_a_spider_dashes_and_sits(game):

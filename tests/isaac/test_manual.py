@@ -26,9 +26,7 @@ def apply_diffs(root):
 
 
 @pytest.fixture(scope="module")
-def changed(tmp_path_factory):
-    if not shutil.which("rgbasm"):
-        pytest.skip("needs RGBDS")
+def changed(tmp_path_factory, rgbds):
     root = tmp_path_factory.mktemp("manual")
     source = shutil.copytree(SOURCE, root / "rom_build")
     (root / "isaac").mkdir()

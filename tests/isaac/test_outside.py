@@ -7,7 +7,7 @@ import pytest
 import isaac
 from tests.isaac.arena import Arena
 
-SHEET, ISAAC, ELEMENTS, ENEMY_TEARS = 0xC000, 0xC006, 0xC011, 0xC077
+SHEET, ELEMENTS, ENEMY_TEARS = 0xC000, 0xC011, 0xC077
 BLOCKS, HURTS, REACTS, BOMBS, TEARS = 0x80, 0x40, 0x20, 0x10, 0x08
 SCRATCH = 0xDFF0
 

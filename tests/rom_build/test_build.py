@@ -7,7 +7,7 @@ import pytest
 from rom_build.build import OUTPUT, SOURCE, VERSION_FILE, build
 from rom_build.tools import BuildError, rgbds_version
 
-needs_rgbds = pytest.mark.skipif(not shutil.which("rgbasm"), reason="needs RGBDS")
+needs_rgbds = pytest.mark.usefixtures("rgbds")
 
 
 @pytest.fixture

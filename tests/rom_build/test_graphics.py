@@ -1,7 +1,6 @@
 """Art as people save it gives the same tiles as a clean picture, or a refusal with the sizes."""
 
 import random
-import shutil
 
 import pytest
 from PIL import Image
@@ -9,7 +8,7 @@ from PIL import Image
 from rom_build.graphics import SHADES, convert, convert_all
 from rom_build.tools import BuildError
 
-pytestmark = pytest.mark.skipif(not shutil.which("rgbgfx"), reason="needs RGBDS")
+pytestmark = pytest.mark.usefixtures("rgbds")
 
 PIXELS = random.Random(1).choices(range(4), k=16 * 16)
 

@@ -116,3 +116,4 @@ def test_a_bad_line_of_reloaded_symbols_is_shown(user, rom):
     with rom.with_suffix(".sym").open("a") as symbols:
         symbols.write("not a symbol\n")
     user.wait_until(lambda: any("game.sym" in message.text for message in user.app.messages.shown))
+    assert any(message.bad and "not a symbol" in message.text for message in user.app.messages.shown)
