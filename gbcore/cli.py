@@ -10,11 +10,12 @@ from typer import Argument, Exit, Option
 
 from gbcore.console import make_app, parse_seeds, progress
 from gbcore.errors import InvalidValueError
-from gbcore.files.disk import real_path
+from gbcore.files.disk import real_path, write_atomic
 from gbcore.files.replay import Replay
+from gbcore.files.rom import companion, load_rom
+from gbcore.files.symbols import find_symbols, load_symbols
 from gbcore.gameboy import GameBoy
 from gbcore.playback import Playback
-from gbcore.structs.command import layout
 
 DEFAULT_FRAMES = 600
 _MOST_FRAMES = 10**11
@@ -183,7 +184,34 @@ def explore(
     raise Exit(bool(failures))
 
 
-app.command()(layout)
+@app.command()
+def layout(
+    file: Annotated[Path, Argument(metavar="ROM", help="The ROM, or with --include the layout file.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Where to write it, or - to print it.", show_default=False)
+    ] = None,
+    symbols: Annotated[Path | None, Option(help="The symbol file, if it is not beside the ROM.")] = None,
+    include: Annotated[bool, Option("--include", help="Make the RGBDS include of a layout file.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace a file that is already there.")] = False,
+) -> None:
+    """Write a starting layout file beside a ROM, from its symbols."""
+    from gbcore.structs.include import BANNER, rgbds_include
+    from gbcore.structs.layout import load_layout
+    from gbcore.structs.starter import starter_layout
+
+    if include:
+        text, output = rgbds_include(load_layout(file)), output or _PRINT
+    else:
+        load_rom(file)
+        text = starter_layout(load_symbols(*([symbols] if symbols else find_symbols(file))))
+        output = output or companion(file, ".layout.toml")
+    if output == _PRINT:
+        print(text, end="")
+        return
+    if output.exists() and not force and not (include and output.read_bytes().startswith(BANNER.encode())):
+        raise InvalidValueError(f"{output} is already there; pass --force to replace it, or --output for another name.")
+    write_atomic(output, text.encode())
+    print(f"Wrote {output}")
 
 
 def _opening(replay: Path | None, state: Path | None) -> Replay:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from gbcore.errors import Error, RomError
-from gbcore.files.cartridge import has_logo
+from gbcore.files.cartridge import ROM_BANK, has_logo
 from gbcore.files.disk import read_up_to
 from gbcore.files.foreign import is_foreign
 from gbcore.files.replay import Replay
@@ -14,8 +14,6 @@ from gbcore.files.rom import ROM_SUFFIXES, Rom, load_rom, looks_like_text
 from gbcore.files.state import MAGIC, MAX_STATE_SIZE, State, decode_state, read_state
 from gbcore.gameboy import GameBoy
 from gbcore.structs import Snapshot
-
-_ROM_BANK = 0x4000
 
 
 def kind_of(path: Path) -> Literal["snapshot", "state", "foreign state", "ROM"]:
@@ -30,7 +28,7 @@ def kind_of(path: Path) -> Literal["snapshot", "state", "foreign state", "ROM"]:
         return "state"
     if looks_like_text(data):  # under a ROM's name it may be a Git LFS pointer
         return "ROM" if path.suffix.lower() in ROM_SUFFIXES else "snapshot"
-    return "foreign state" if is_foreign(data) and len(data) % _ROM_BANK and not has_logo(data) else "ROM"
+    return "foreign state" if is_foreign(data) and len(data) % ROM_BANK and not has_logo(data) else "ROM"
 
 
 def compare_stored(

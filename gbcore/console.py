@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import typer
 from typer.core import TyperGroup
 
-from gbcore.errors import Error, InvalidValueError
+from gbcore.errors import REFUSALS, InvalidValueError, explain
 
 Item = TypeVar("Item")
 
@@ -27,10 +27,8 @@ class _Commands(TyperGroup):
                 return super().invoke(ctx)
             except BrokenPipeError:
                 raise
-            except Error as error:
-                tell(f"error: {error}")
-            except OSError as error:
-                tell(f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}")
+            except REFUSALS as error:
+                tell(f"error: {explain(error)}")
         raise typer.Exit(REFUSED)
 
 

@@ -5,6 +5,17 @@ class Error(Exception):
     """A refusal: one sentence with the file, the cause and the fix."""
 
 
+REFUSALS = (Error, OSError)
+"""What a command or the window shows as a message, and not as a traceback."""
+
+
+def explain(error: Exception) -> str:
+    """A refusal as one sentence."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 class InvalidValueError(Error, ValueError):
     """An argument or a value that cannot be used."""
 

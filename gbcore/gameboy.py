@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 from gbcore.core import Machine
 from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
 from gbcore.files import battery, state
+from gbcore.files.cartridge import ROM_BANK
 from gbcore.files.disk import StrPath
 from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
 from gbcore.files.symbols import Symbols
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 
 __all__ = ["PALETTES", "GameBoy"]
 
-_ROM_BANK = 0x4000
 
 observers: list[Callable[[GameBoy], object]] = []
 """Called with each machine that is made, copied or unpickled. The pytest plugin follows a test's machines so."""
@@ -294,16 +294,16 @@ class GameBoy(Machine):
 
     def __getstate__(self) -> tuple[Any, ...]:
         data = self.rom.cartridge.data
-        banks = (self.memory.read(_ROM_BANK if n else 0, _ROM_BANK, n) for n in range(len(data) // _ROM_BANK))
-        patched = {n: bank for n, bank in enumerate(banks) if not data.startswith(bank, n * _ROM_BANK)}
+        banks = (self.memory.read(ROM_BANK if n else 0, ROM_BANK, n) for n in range(len(data) // ROM_BANK))
+        patched = {n: bank for n, bank in enumerate(banks) if not data.startswith(bank, n * ROM_BANK)}
         return self.state_bytes(), patched, self.stop_line, self.fast_paths, self._extras()
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         data, patched, self.stop_line, self.fast_paths, extras = pickled
         self.load_state(data)
         for number, bank in patched.items():
-            start = _ROM_BANK if number else 0
-            self.memory[number, start : start + _ROM_BANK] = bank
+            start = ROM_BANK if number else 0
+            self.memory[number, start : start + ROM_BANK] = bank
         vars(self).update(extras)
         _announce(self)
 

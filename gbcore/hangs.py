@@ -1,7 +1,5 @@
 """Tells when a program can never do anything again, although it has run no illegal opcode."""
 
-import copy
-
 from gbcore.gameboy import GameBoy
 
 _IE = 0xFFFF
@@ -22,7 +20,7 @@ def find_hang(gb: GameBoy) -> str | None:
         return f"halt with no interrupt enabled at {gb.describe(last)}"
     if (enabled and registers.IME) or memory[registers.PC] not in _INERT:
         return None
-    scratch = copy.copy(gb)
+    scratch = gb.scratch_copy()
     places: list[int] = []
     for _ in range(_LONGEST_LOOP):
         registers = scratch.register_file

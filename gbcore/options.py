@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from gbcore.core import Machine, Mapper
 from gbcore.errors import InvalidValueError
-from gbcore.files.cartridge import Cartridge
+from gbcore.files.cartridge import MODELS, Cartridge
 from gbcore.files.disk import StrPath, as_path
 from gbcore.files.rom import Rom
 from gbcore.files.symbols import Symbols, find_symbols, load_symbols
 from gbcore.structs import load_layout
 from gbcore.structs.model import Layout
 
-MODELS = ("dmg", "cgb")
+SOURCE_SUFFIXES = (".sym", ".noi", ".map", ".cdb", ".layout.toml")
+"""The files beside a ROM that describe it."""
 PALETTES = {
     "grey": (0xFFFFFF, 0xAAAAAA, 0x555555, 0x000000),
     "green": (0xD7E894, 0x9BB851, 0x4C7A3C, 0x1B3A26),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -34,11 +35,7 @@ class Screen:
 
     def save(self, path: StrPath) -> None:
         """Write the picture as a PNG file."""
-        import io
-
-        png = io.BytesIO()
-        self.image.convert("RGB").save(png, "PNG")
-        write_atomic(path, png.getvalue())
+        write_png(path, self.image.convert("RGB"))
 
 
 class CorrectedScreen(Screen):
@@ -52,6 +49,12 @@ class CorrectedScreen(Screen):
     @ndarray.setter
     def ndarray(self, raw: NDArray[np.uint8]) -> None:
         self._raw = raw
+
+
+def write_png(path: StrPath, image: Image) -> None:
+    """Write an image as a PNG file, whole or not at all."""
+    image.save(png := io.BytesIO(), "PNG")
+    write_atomic(path, png.getvalue())
 
 
 def live_image(rgba: NDArray[np.uint8]) -> Image:

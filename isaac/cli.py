@@ -118,7 +118,7 @@ def _build() -> Path:
     command = [sys.executable, "-m", "rom_build"]
     done = subprocess.run(command, cwd=_sources().parent, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise Error(done.stderr.strip().removeprefix("error: "))
+        raise Error(done.stderr.strip())
     return isaac.ROM
 
 

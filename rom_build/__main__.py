@@ -2,10 +2,10 @@
 
 import sys
 
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS, explain
 from rom_build.build import build
 
 try:
     build()
-except (Error, OSError) as error:
-    sys.exit(str(error))
+except REFUSALS as error:
+    sys.exit(explain(error))

@@ -14,7 +14,7 @@ from gbcore.files.symbols import Symbols, format_place
 from gbcore.structs.field import Field
 from gbcore.structs.model import NUMBERS
 from gbcore.structs.table import FieldTable, field_table
-from gbcore.structs.values import parse_value
+from gbcore.structs.values import split_offset
 
 if TYPE_CHECKING:
     from gbcore.core import Machine
@@ -66,11 +66,10 @@ def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
     bank: int | None = None
     if isinstance(where, str):
         if not (match := _ADDRESS.fullmatch(where.strip())):
-            name, plus, offset = where.partition("+")
-            if not isinstance(distance := parse_value(offset.strip()) if plus else 0, int):
+            if not (parts := split_offset(where)):
                 raise InvalidValueError(f"{where!r} is no label with a number added, such as 'Main+3'.")
-            bank, address = gb.fields.lookup(name.strip())
-            address += distance
+            bank, address = gb.fields.lookup(parts[0])
+            address += parts[1]
         else:
             bank, address = int(match[1], 16) if match[1] else None, int(match[2], 16)
     else:

@@ -5,7 +5,6 @@ import errno
 import os
 import sys
 import time
-import zlib
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,7 +14,7 @@ from typing import Self
 from gbcore.core import FRAME_DOTS, Machine
 from gbcore.errors import BatteryError
 from gbcore.files import battery
-from gbcore.files.disk import StrPath, real_path, remove_drafts
+from gbcore.files.disk import StrPath, real_path, remove_drafts, spare_folder
 from gbcore.files.rom import Rom
 
 WRITE_INTERVAL = 0.5
@@ -82,7 +81,7 @@ class BatteryKeeper:
 
     def _load(self, path: Path, found: Path | None) -> None:
         source = path if path.is_file() else found
-        spare = self._spare = _spare_path(path)
+        spare = self._spare = spare_folder("saves", os.fsencode(path.absolute().parent)) / path.name
         if spare.is_file() and (source is None or spare.stat().st_mtime > source.stat().st_mtime):
             source = self.path = spare
         if source:
@@ -157,13 +156,6 @@ class BatteryKeeper:
             if backup := battery.write_battery(self.path, data):
                 self._messages.append(f"{path} did not have the cartridge's size; the original is kept in {backup}.")
             self._on_disk = data
-
-
-def _spare_path(path: Path) -> Path:
-    """Where a save goes whose own folder is read-only."""
-    from platformdirs import user_data_path
-
-    return user_data_path("gbcore") / "saves" / f"{zlib.crc32(os.fsencode(path.absolute().parent)):08x}" / path.name
 
 
 @contextlib.contextmanager

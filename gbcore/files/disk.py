@@ -64,6 +64,13 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def spare_folder(kind: str, identity: bytes) -> Path:
+    """A folder among the user's data, for files of a `kind` ("saves") that cannot be put beside their ROM."""
+    from platformdirs import user_data_path
+
+    return user_data_path("gbcore") / kind / f"{zlib.crc32(identity):08x}"
+
+
 def _draft_prefix(target: Path) -> str:
     # Short enough for any file system, at four bytes a character; the sum tells long names apart.
     return f".{target.name[:50]}.{zlib.crc32(os.fsencode(target.name)):08x}.draft-"

@@ -11,6 +11,7 @@ from typing import IO, TypeAlias
 from gbcore.errors import InvalidValueError, RomError
 from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
 from gbcore.files.disk import MIB, StrPath, read_bytes
+from gbcore.files.state import MAGIC
 
 _MAX_ZIP_SIZE = 32 * MIB
 ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
@@ -23,7 +24,7 @@ _SIGNATURES = (
     (0, b"version https://git-lfs", "a Git LFS pointer, not a ROM; fetch the ROM with `git lfs pull`"),
     (4, b"\x24\xff\xae\x51", "a Game Boy Advance (GBA) ROM; gbcore runs Game Boy and Game Boy Color ROMs"),
     (0, b"NES\x1a", "an NES ROM; gbcore runs Game Boy and Game Boy Color ROMs"),
-    (0, b"GBCSTATE", "a saved state, not a ROM; give the ROM that it was made with"),
+    (0, MAGIC, "a saved state, not a ROM; give the ROM that it was made with"),
     (0, b"RGB9", "an RGBDS object file, not a ROM; link it with rgblink"),
     (0, b"7z\xbc\xaf", "a 7z archive; unpack the ROM first"),
     (0, b"Rar!\x1a", "a RAR archive; unpack the ROM first"),

@@ -50,7 +50,8 @@ class Recording:
     """A GIF of the picture after each tick."""
 
     def __init__(self, gb: GameBoy) -> None:
-        from gbcore.ui.display import Recorder, live_picture
+        from gbcore.ui.display import live_picture
+        from gbcore.ui.recorder import Recorder
 
         self._gb, self._recorder = gb, Recorder()
         self._picture = live_picture(gb)

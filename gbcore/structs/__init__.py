@@ -1,10 +1,11 @@
 """A program's memory as typed fields: the layout file, live views, snapshots and the assembler's include."""
 
+from gbcore.structs.diff import Change, Diff
 from gbcore.structs.field import Field
 from gbcore.structs.include import rgbds_include
 from gbcore.structs.layout import load_layout, parse_layout
 from gbcore.structs.overlays import Box, Grid
-from gbcore.structs.snapshot import Change, Diff, Snapshot
+from gbcore.structs.snapshot import Snapshot
 from gbcore.structs.table import FieldTable, field_table
 from gbcore.structs.values import Pointer
 from gbcore.structs.views import field_of

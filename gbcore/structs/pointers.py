@@ -10,7 +10,7 @@ from gbcore.files.symbol_formats import Place, place
 from gbcore.files.symbols import area, format_place
 from gbcore.structs.field import Field
 from gbcore.structs.model import Address
-from gbcore.structs.values import Pointer, parse_value
+from gbcore.structs.values import Pointer, parse_value, split_offset
 from gbcore.structs.views import View, field_of
 
 if TYPE_CHECKING:
@@ -90,9 +90,9 @@ class Pointers:
         elif isinstance(value, str):
             if isinstance(number := parse_value(value), int):
                 return number
-            name, _, extra = (part.strip() for part in value.partition("+"))
-            if not isinstance(offset := parse_value(extra or "0"), int):
+            if not (parts := split_offset(value)):
                 raise InvalidValueError(f"{field.path} takes a label, a label + a number, or a number, not {value!r}.")
+            name, offset = parts
             try:
                 bank, address = self._table.lookup(name)
             except UnknownNameError as error:

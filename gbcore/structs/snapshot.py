@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from gbcore.errors import SnapshotError, UnknownNameError
 from gbcore.files.text import did_you_mean, read_text
+from gbcore.structs.diff import Diff
 from gbcore.structs.guesses import without_padding
 from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
@@ -146,12 +147,13 @@ class Snapshot(Mapping[str, Value]):
             other = Snapshot.of(other)
         if (selection := self._selection) and selection is other._selection:
             names = selection.paths
-            return Diff(self, other, [names[index] for index in selection.capture.changed(self._data, other._data)])
+            paths = [names[index] for index in selection.capture.changed(self._data, other._data)]
+            return Diff(self._exactly, other._exactly, paths)
         lines = set(str(self).splitlines()).symmetric_difference(str(other).splitlines())
         paths = sorted({line.partition(" = ")[0] for line in lines})
         paths = [path for path in paths if not _same(self._exactly(path), other._exactly(path))]
         tables = [table for each in (self, other) if (table := each._table)]
-        return Diff(self, other, without_padding(paths, tables, (self._exactly, other._exactly)))
+        return Diff(self._exactly, other._exactly, without_padding(paths, tables, (self._exactly, other._exactly)))
 
     @property
     def _table(self) -> FieldTable | None:
@@ -171,55 +173,3 @@ def _same(old: Value | None, new: Value | None) -> bool:
     if old is None or new is None:
         return False
     return format_value(old) == format_value(new) or (old == new and not (_is_name(old) and _is_name(new)))
-
-
-class Change(NamedTuple):
-    """A field that differs. `old` is None if it was added, and `new` if it was removed."""
-
-    field: str
-    old: Value | None
-    new: Value | None
-
-    def __str__(self) -> str:
-        old, new = (None if value is None else format_value(value) for value in (self.old, self.new))
-        if old is None or new is None:
-            return f"{self.field}: added, {new}" if old is None else f"{self.field}: removed, was {old}"
-        return f"{self.field}: {old} -> {new}"
-
-
-class Diff(Sequence[Change]):
-    """The changes between two snapshots, sorted by field; false if there are none. A path works as an index."""
-
-    __slots__ = ("_new", "_old", "fields")
-
-    def __init__(self, old: Snapshot, new: Snapshot, fields: list[str]) -> None:
-        self._old = old
-        self._new = new
-        self.fields = fields
-
-    def __len__(self) -> int:
-        return len(self.fields)
-
-    @overload
-    def __getitem__(self, index: int | str) -> Change: ...
-    @overload
-    def __getitem__(self, index: slice) -> Diff: ...
-    def __getitem__(self, index: int | str | slice) -> Change | Diff:
-        if isinstance(index, slice):
-            return Diff(self._old, self._new, self.fields[index])
-        if isinstance(index, str) and index not in self.fields:
-            raise UnknownNameError(f"{index!r} is not among the fields that differ.")
-        path = index if isinstance(index, str) else self.fields[index]
-        return Change(path, self._old._exactly(path), self._new._exactly(path))
-
-    def __contains__(self, item: object) -> bool:
-        return item in self.fields if isinstance(item, str) else super().__contains__(item)
-
-    def __eq__(self, other: object) -> bool:
-        return list(self) == list(other) if isinstance(other, Diff | list | tuple) else NotImplemented
-
-    def __str__(self) -> str:
-        return "\n".join(map(str, self))
-
-    def __repr__(self) -> str:
-        return f"Diff({list(self)!r})"

@@ -43,6 +43,13 @@ def format_value(value: Value) -> str:
     return value.name if isinstance(value, IntEnum) else str(value)
 
 
+def split_offset(text: str) -> tuple[str, int] | None:
+    """`Main+3` or `Main` as the name and the offset; None if what is added is no whole number."""
+    name, plus, added = text.partition("+")
+    offset = parse_value(added.strip()) if plus else 0
+    return (name.strip(), offset) if isinstance(offset, int) else None
+
+
 def parse_value(text: str) -> Value:
     """The number or flag that `text` spells, or else the text itself."""
     if match := _INTEGER.fullmatch(text):

@@ -12,10 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS
 from gbcore.files.disk import write_atomic
 from gbcore.gameboy import GameBoy
-from gbcore.structs.snapshot import Change, Diff
+from gbcore.structs.diff import Change, Diff
 from gbcore.structs.values import format_value
 
 _NAMED_IN_SUMMARY = 5
@@ -101,7 +101,7 @@ def save_failure(gb: GameBoy, folder: Path, test: str) -> list[str]:
         gb.save_state(state)
         if (rom := gb.rom.path) is None:
             write_atomic(rom := folder / f"{stem}.gb", gb.rom.cartridge.data)
-    except (OSError, Error) as error:
+    except REFUSALS as error:
         return [f"The screenshot and the state could not be saved: {error}"]
     command = ["gbcore", "play", shown(rom), "--state", shown(state), "--paused", *_options(gb)]
     line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)

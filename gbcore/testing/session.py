@@ -13,7 +13,7 @@ import pytest
 
 from gbcore import gameboy
 from gbcore.debug.checks import KINDS
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS
 from gbcore.gameboy import GameBoy
 from gbcore.testing.coverage import CoverageLog
 from gbcore.testing.failures import Mismatch, save_failure
@@ -101,7 +101,7 @@ class Session:
         options.pop("checks", None)
         try:
             self._fixture = GameBoy(**options)
-        except (Error, OSError) as error:
+        except REFUSALS as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         return self._fixture
 

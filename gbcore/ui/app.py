@@ -15,6 +15,7 @@ import pygame
 
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
+from gbcore.options import SOURCE_SUFFIXES
 from gbcore.ui import theme
 from gbcore.ui.audio import Pacer
 from gbcore.ui.canvas import Canvas
@@ -119,7 +120,7 @@ class App:
     def open(self, path: Path) -> None:
         """Open a ROM, or give the game a state or a replay."""
         suffix = path.suffix.lower()
-        if suffix in (".sav", ".ram", ".sym", ".noi", ".cdb", ".map", ".toml"):
+        if suffix in (".sav", ".ram", ".toml", *SOURCE_SUFFIXES):
             raise Error(f"{path} is not a ROM; put it beside its ROM, under the same name, and open that.")
         if suffix in (".state", ".replay"):
             if not self.game:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pygame import Surface
 
-from gbcore.ui.display import Recorder
 from gbcore.ui.messages import Messages
+from gbcore.ui.recorder import Recorder
 
 LONGEST_GIF = 60
 """In seconds."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pygame
 from pygame._sdl2.controller import Controller
 
-from gbcore.core import BUTTONS
+from gbcore.files.replay import BUTTON_BITS
 
 REPEAT_DELAY = 20
 REPEAT_EVERY = 4
@@ -17,7 +17,6 @@ REPEAT_EVERY = 4
 _PAD_BUTTONS = ("a", "b", "x", "y", "back", "guide", "start", "ls", "rs", "lb", "rb", "up", "down", "left", "right")
 _PAD_AXES = ("left x", "left y", "right x", "right y", "lt", "rt")
 _PUSHED, _RELEASED = 16000, 10000  # two thresholds, so that a stick resting near one does not chatter
-_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
 _OPPOSITES = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 
@@ -78,7 +77,7 @@ class Debouncer:
         """The Game Boy's buttons, as bits. A D-pad cannot press opposite ways, so the later wins."""
         bits = 0
         for action in self.held():
-            bits = bits & ~_BITS.get(_OPPOSITES.get(action, ""), 0) | _BITS.get(action, 0)
+            bits = bits & ~BUTTON_BITS.get(_OPPOSITES.get(action, ""), 0) | BUTTON_BITS.get(action, 0)
         return bits
 
 

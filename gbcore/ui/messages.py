@@ -8,22 +8,13 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS, explain
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas
 from gbcore.ui.theme import PAD
 from gbcore.ui.widgets import note
 
-REFUSALS = (Error, OSError)
-
 _MOST = 3
-
-
-def explain(error: Exception) -> str:
-    """A refusal as one sentence."""
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
-    return str(error)
 
 
 class Message(NamedTuple):

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from gbcore.errors import explain
 from gbcore.gameboy import GameBoy
-from gbcore.ui.messages import explain
+from gbcore.options import SOURCE_SUFFIXES
 from gbcore.ui.watcher import Watcher
 
-_COMPANIONS = (".sym", ".noi", ".map", ".cdb", ".layout.toml")
 _LOOK_EVERY = 0.15
 
 
@@ -19,7 +19,7 @@ class Reloader:
     """
 
     def __init__(self, gb: GameBoy) -> None:
-        self._paths = [path for path in (gb.rom.path, *map(gb.rom.beside, _COMPANIONS), *gb.sources) if path]
+        self._paths = [path for path in (gb.rom.path, *map(gb.rom.beside, SOURCE_SUFFIXES), *gb.sources) if path]
         self._stamps = self._stamps_read = [_stamp(path) for path in self._paths]
         self._contents = [_fingerprint(path) for path in self._paths]
         self._next_look = 0.0

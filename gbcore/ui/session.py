@@ -1,21 +1,19 @@
 """One game being played: its machine, its battery save, and every way in which the window moves it."""
 
 import os
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_data_path
-
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS, Error, explain
 from gbcore.files import state
 from gbcore.files.battery import apply_battery, encode_battery
 from gbcore.files.battery_keeper import BatteryKeeper
+from gbcore.files.disk import spare_folder
 from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.playback import Playback
 from gbcore.recording import replay_of
-from gbcore.ui.messages import REFUSALS, Messages, explain
+from gbcore.ui.messages import Messages
 from gbcore.ui.reloading import Reloader
 
 Preparation = Callable[[GameBoy], object]
@@ -164,7 +162,7 @@ class Session:
         if rom.path and os.access(rom.path.parent, os.W_OK):
             return rom.path.with_name(name)
         identity = os.fsencode(rom.path.parent) if rom.path else rom.cartridge.digest
-        return user_data_path("gbcore") / "states" / f"{zlib.crc32(identity):08x}" / name
+        return spare_folder("states", identity) / name
 
     def is_other_build(self, path: Path) -> bool:
         data, name = state.read_state(path)

@@ -52,9 +52,8 @@ class Tab(ABC):
     def draw(self, canvas: Canvas, area: Rect) -> None:
         """Draw into `area`, which is cleared and clipped. Called for every frame while this tab is shown."""
 
-    def key(self, event: pygame.Event) -> bool:
-        """Take a key press that is bound to nothing else, and say whether it was used."""
-        return False
+    def key(self, event: pygame.Event) -> None:  # noqa: B027
+        """Take a key press that is bound to nothing else."""
 
     def show(self, bank: int, address: int) -> None:  # noqa: B027
         """Bring that place into view, if this tab shows places."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS
 from gbcore.output import HEIGHT, WIDTH
 from gbcore.ui.audio import FRAME_SECONDS, Pacer, Speaker
 from gbcore.ui.display import Window, live_picture
@@ -27,7 +27,7 @@ class Viewer:
         self._window = Window(title or "gbcore", (WIDTH * scale, HEIGHT * scale))
         try:
             keys = Settings.load(settings_path()).bindings()
-        except (Error, OSError):
+        except REFUSALS:
             keys = Settings().bindings()
         self._devices = Devices(Debouncer(keys))
         self._speaker = Speaker(gb.sample_rate) if sound else None

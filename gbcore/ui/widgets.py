@@ -110,6 +110,10 @@ class Scroll:
     def move(self, rows: int) -> None:
         self.top += rows
 
+    def turn_page(self, event: pygame.Event) -> None:
+        """Take any key press, and answer Page Up and Page Down."""
+        self.move({pygame.K_PAGEUP: -self.visible, pygame.K_PAGEDOWN: self.visible}.get(event.key, 0))
+
     def rows(self, canvas: Canvas, area: Rect, count: int, height: int = LINE) -> Iterator[tuple[int, Rect]]:
         """Draw the scroll bar, take the wheel, and give the index and area of each row in view."""
         self.visible = max(1, area.height // height)

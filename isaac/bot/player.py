@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from gbcore.core import BUTTONS
+from gbcore.files.replay import BUTTON_BITS
 from isaac.bot import combat, errands
 from isaac.bot.senses import Senses
 from isaac.bot.terrain import CELL, CENTRE, COLUMNS, ROWS, SIDES, Point, Terrain
 
-_BIT = {name: 1 << index for index, name in enumerate(BUTTONS)}
-_ACROSS = (0, _BIT["right"], _BIT["left"])  # by -1, 0 or 1
-_DOWN = (0, _BIT["down"], _BIT["up"])
-_FIRE = _BIT["a"]
+_ACROSS = (0, BUTTON_BITS["right"], BUTTON_BITS["left"])  # by -1, 0 or 1
+_DOWN = (0, BUTTON_BITS["down"], BUTTON_BITS["up"])
+_FIRE = BUTTON_BITS["a"]
 
 _FRAMES_PER_DECISION = 4
 _WALKING, _SKATING = 1.25, 1.75  # pixels a frame

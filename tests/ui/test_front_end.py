@@ -10,7 +10,7 @@ from gbcore import Error, GameBoy, cli
 from gbcore.options import PALETTES
 from gbcore.ui import Viewer, play
 from gbcore.ui.app import App
-from gbcore.ui.display import Recorder
+from gbcore.ui.recorder import Recorder
 from gbcore.ui.screen import Screen
 from gbcore.ui.screens.picker import RomPicker
 from gbcore.ui.session import Session

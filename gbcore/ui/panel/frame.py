@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect
 
+from gbcore.errors import REFUSALS, explain
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas
-from gbcore.ui.messages import REFUSALS, explain
 from gbcore.ui.panel.structs_tab import StructsTab
 from gbcore.ui.screens.dialog import Question
 from gbcore.ui.tab import Tab

@@ -76,10 +76,6 @@ class StructsTab(Tab):
         if index is not None:
             self.scroll.top = index - 2
 
-    def show(self, bank: int, address: int) -> None:
-        if fields := self.gb.fields.at(bank, address):
-            self.select(fields[0])
-
     def begin_search(self) -> None:
         self._search, self.searching = TextField(self._search.text), True
 
@@ -105,10 +101,8 @@ class StructsTab(Tab):
             self.tree.query, self.scroll.top = self._search.text, 0
             self.tree.refresh()
 
-    def key(self, event: pygame.Event) -> bool:
-        pages = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}.get(event.key, 0)
-        self.scroll.move(pages * self.scroll.visible)
-        return pages != 0
+    def key(self, event: pygame.Event) -> None:
+        self.scroll.turn_page(event)
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         tree = self.tree

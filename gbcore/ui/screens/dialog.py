@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import pygame
 from pygame import Rect
 
+from gbcore.errors import REFUSALS, explain
 from gbcore.ui import theme
 from gbcore.ui.canvas import Action, Canvas, wrap
 from gbcore.ui.input import Press
-from gbcore.ui.messages import REFUSALS, explain
 from gbcore.ui.screen import Screen
 from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.widgets import Scroll, TextField, card

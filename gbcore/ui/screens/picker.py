@@ -7,13 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gbcore.files.rom import ROM_SUFFIXES
 from gbcore.ui.input import Press
 from gbcore.ui.screens.dialog import ROW, Item, Menu
 
 if TYPE_CHECKING:
     from gbcore.ui.app import App
 
-_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb", ".bin", ".rom", ".zip", ".gz")
+_SUFFIXES = (*ROM_SUFFIXES, ".bin", ".rom", ".zip", ".gz")
 
 
 class RomPicker(Menu):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import time
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,12 +9,12 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Rect, Surface
 
+from gbcore.errors import REFUSALS
 from gbcore.output import HEIGHT, WIDTH
 from gbcore.ui import theme
 from gbcore.ui.actions import SLOTS
 from gbcore.ui.canvas import Canvas
 from gbcore.ui.display import game_picture
-from gbcore.ui.messages import REFUSALS
 from gbcore.ui.screens.dialog import FRAME_HEIGHT, Dialog
 from gbcore.ui.theme import BUTTON, LINE, PAD
 
@@ -35,7 +34,7 @@ class Slots(Dialog):
 
     def _preview(self, slot: int) -> tuple[Surface | None, str]:
         """A slot's picture, and when it was saved or why it has no picture."""
-        path, scratch = self._game.session.slot_path(slot), copy.deepcopy(self._game.session.gb)
+        path, scratch = self._game.session.slot_path(slot), self._game.session.gb.scratch_copy()
         try:
             saved = time.localtime(path.stat().st_mtime)
             scratch.load_state(path, other_build=True)

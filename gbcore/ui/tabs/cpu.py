@@ -91,7 +91,7 @@ class CpuTab(Tab):
 
         self.host.ask("Break at, as in: Main.loop if a == 3", add)
 
-    def key(self, event: pygame.Event) -> bool:
+    def key(self, event: pygame.Event) -> None:
         debug = self.gb.debug
         over = debug.step_out if event.mod & pygame.KMOD_SHIFT else debug.step_over
         actions: dict[int, Action] = {
@@ -104,7 +104,6 @@ class CpuTab(Tab):
         }
         if action := actions.get(event.key):
             action()
-        return action is not None
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         debug = self.gb.debug

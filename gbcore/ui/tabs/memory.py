@@ -44,10 +44,8 @@ class MemoryTab(Tab):
         self._address, self._moved = address, True
         self._banks = {part: bank for part in _BANKED if address in part and bank != self.gb.memory.bank_at(address)}
 
-    def key(self, event: pygame.Event) -> bool:
-        direction = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}.get(event.key, 0)
-        self._scroll.move(direction * self._scroll.visible)
-        return direction != 0
+    def key(self, event: pygame.Event) -> None:
+        self._scroll.turn_page(event)
 
     def _bank(self, address: int) -> int | None:
         """The bank in which to show an address, or None where there is only what the CPU sees."""
