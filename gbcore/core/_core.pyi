@@ -1,6 +1,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, Final, SupportsIndex, overload
+from typing import Any, Final, SupportsIndex, SupportsInt, overload
 
 BUTTONS: Final[tuple[str, ...]]
 """Button names, from bit 0 of `Machine.buttons` up: right, left, up, down, a, b, select, start."""
@@ -348,5 +348,5 @@ class QuickPyBoy:
         """Hold a button for `delay` frames."""
     def button_press(self, input: str) -> None: ...
     def button_release(self, input: str) -> None: ...
-    def send_input(self, event: SupportsIndex, delay: int = 0) -> None:
+    def send_input(self, event: SupportsInt, delay: int = 0) -> None:
         """Queue a `WindowEvent` for the frame that is `delay` frames away."""

@@ -215,7 +215,9 @@ cdef class QuickPyBoy:
 
     def send_input(self, event, delay=0):
         """Queue a `WindowEvent` for the frame that is `delay` frames away."""
-        cdef long number = compat_number(event if type(event) is int else PyNumber_Index(event), PYBOY_EVENTS - 1)
+        if isinstance(event, str):
+            raise TypeError(f"send_input takes a WindowEvent, not {event!r}; button takes names.")
+        cdef long number = compat_number(int(event), PYBOY_EVENTS - 1)
         self.loop().post(number if number >= 0 else PYBOY_PASS, self.loop().frames(delay))
 
     def tick(self, count=1, bint render=True, bint sound=True):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.pyboy.scripts import FRAMES, LCDC, ROM_BYTE, attempt, differential
+from tests.pyboy.scripts import BUTTONS, FRAMES, LCDC, ROM_BYTE, attempt, differential
 
 MODELS = pytest.mark.parametrize(("cartridge", "cgb"), [("mbc1", False), ("mbc1", True), ("color", True)])
 MODES = pytest.mark.parametrize(("cartridge", "cgb"), [("mbc1", False), ("color", True)])
@@ -205,3 +205,16 @@ def test_starting_and_resetting(side):
     wrapper.reset_game(timer_div=200)
     yield pyboy.memory[0xFF04], pyboy.frame_count, pyboy.memory[FRAMES], pyboy.tick(), pyboy.memory[FRAMES]
     yield len({wrapper.reset_game() or pyboy.memory[0xFF04] for _ in range(8)}) > 1
+
+
+@differential
+def test_a_script_may_go_on_importing_events_and_modes_from_pyboy(side):
+    from pyboy.api.memory_scanner import DynamicComparisonType, ScanMode, StandardComparisonType
+    from pyboy.utils import WindowEvent
+
+    pyboy = side.start()
+    pyboy.send_input(WindowEvent(WindowEvent.PRESS_BUTTON_B))
+    yield pyboy.tick(), pyboy.memory[BUTTONS]
+    pyboy.memory[0xC300:0xC303] = [0x12, 12, 0x13]
+    yield pyboy.memory_scanner.scan_memory(12, 0xC300, 0xC302, StandardComparisonType.EXACT, ScanMode.BCD)
+    yield pyboy.memory_scanner.rescan_memory(12, DynamicComparisonType.MATCH)

@@ -34,7 +34,7 @@ _CHANGES = dict(
 
 
 class MemoryScanner:
-    """Keeps the matches of the last scan."""
+    """Keeps the matches of the last scan. It goes by the names of the modes, for a script may pass PyBoy's own."""
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
@@ -62,8 +62,8 @@ class MemoryScanner:
         """The addresses of the values that match and lie within `start_addr` to `end_addr`. None matches all."""
         if start_addr < 0 or end_addr > 0xFFFF:
             raise PyBoyOutOfBoundsException("A scan must stay within $0000 to $FFFF.")
-        compare = _COMPARISONS[standard_comparison_type]
-        self._width, self._mode, self._order = byte_width, value_type, byteorder
+        compare = _COMPARISONS[StandardComparisonType[standard_comparison_type.name]]
+        self._width, self._mode, self._order = byte_width, ScanMode[value_type.name], byteorder
         values = self._values(range(start_addr, end_addr - byte_width + 2), byteorder)
         self._matches = {
             a: value for a, value in values.items() if target_value is None or compare(value, target_value)
@@ -77,10 +77,11 @@ class MemoryScanner:
         byteorder: ByteOrder | None = None,
     ) -> list[int]:
         """Keep those of the last matches that changed in that way, or for MATCH that now hold `new_value`."""
-        match = dynamic_comparison_type == DynamicComparisonType.MATCH
+        change = DynamicComparisonType[dynamic_comparison_type.name]
+        match = change == DynamicComparisonType.MATCH
         if match and new_value is None:
             raise ValueError("A rescan with MATCH needs new_value.")
-        compare, old = _CHANGES[dynamic_comparison_type], self._matches
+        compare, old = _CHANGES[change], self._matches
         values = self._values(list(old), byteorder or self._order)
         self._matches = {a: value for a, value in values.items() if compare(value, new_value if match else old[a])}
         return list(self._matches)
