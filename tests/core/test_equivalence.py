@@ -91,11 +91,12 @@ def test_hooks_steps_and_reads_change_nothing(seed, cgb):
     plain, watched = random_machine(seed, cgb), random_machine(seed, cgb)
     for address in chance.sample(range(0x150, 0x200), 6):
         watched.add_hook(0, address, lambda: watched.memory[0xFF00:0xFF80])
-    plain.tick(3)
     for _ in range(20):
         if watched.frame_count < 2:
             watched.step()
-    watched.tick(3 - watched.frame_count)
+    for machine in (plain, watched):
+        while machine.frame_count < 3:  # singly, as the sound's filter restarts after a frame without sound
+            machine.tick()
     assert_same_state(plain, watched)
     assert_same_output(plain, watched)
 
