@@ -97,3 +97,11 @@ def test_ld_d_d_logs_and_ld_b_b_breaks(tmp_path):
     assert third.text.startswith("AF=$05")
     gb.debug.break_on_marker = True
     assert gb.tick() is False and gb.debug.stop_reason == "ld b,b at Pause"
+
+
+def test_checks_are_switched_off_by_kind(gb):
+    gb.debug.enable_checks()
+    gb.debug.disable_checks("stack")
+    assert gb.debug.checks == {"unwritten", "locked"}
+    gb.debug.disable_checks()
+    assert not gb.debug.checks

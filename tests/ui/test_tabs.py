@@ -177,3 +177,12 @@ def test_every_tab_survives_a_window_that_shrinks(user, size, monkeypatch):
             user.app.display.sdl.size = each
             user.wait(2)
             assert user.app.canvas.surface.get_size() == each
+
+
+def test_page_keys_turn_the_memory_tab(user):
+    user.click("Memory")
+    assert "00:C000" in user.text()
+    user.press("page down")
+    assert "00:C000" not in user.text()
+    user.press("page up")
+    assert "00:C000" in user.text()
