@@ -6,9 +6,9 @@ from typing import Any, NoReturn
 from gbcore.core import Registers
 from gbcore.core._core import QuickMemory
 from gbcore.errors import Error
+from gbcore.files.symbol_formats import BOOT_BANK
 from gbcore.pyboy.utils import PyBoyInvalidInputException, PyBoyInvalidOperationException, PyBoyOutOfBoundsException
 
-_BOOT_BANK = -1
 _BANK_ENDS = (0x4000, 0x8000, 0xA000, 0xC000, 0xD000, 0xE000, 0x10000)
 
 
@@ -61,14 +61,14 @@ class PyBoyMemoryView(QuickMemory):
         try:
             self.read(address + size - 1, 1, bank)
         except Error:
-            what = "boot ROM byte" if bank == _BOOT_BANK else f"bank {bank}"
+            what = "boot ROM byte" if bank == BOOT_BANK else f"bank {bank}"
             raise PyBoyOutOfBoundsException(f"This machine has no {what} at ${address:04X}.") from None
         return bank, address
 
     def _code_place(self, bank: Any, address: Any) -> tuple[int, int]:
         """Where a hook goes. One in a boot ROM that is not there is accepted, and never called."""
-        if bank == _BOOT_BANK and 0 <= address < 0x100:
-            return _BOOT_BANK, int(address)
+        if bank == BOOT_BANK and 0 <= address < 0x100:
+            return BOOT_BANK, int(address)
         bank, address = self._banked(bank, address, 1)
         if address >= 0xE000:
             raise PyBoyInvalidInputException(
