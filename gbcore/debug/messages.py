@@ -29,7 +29,7 @@ class Message:
 
 def _template(gb: Host, pc: int) -> bytes | None:
     """The text after `ld d,d`, a `jr` over it and $6464: in place after a word of 0, or after 1 its address."""
-    block = gb.memory.read(pc + 1, min(2 + _MAX_LENGTH, 0xFFFF - pc))
+    block = gb.memory.read((pc + 1) & 0xFFFF, min(2 + _MAX_LENGTH, 0xFFFF - pc))
     if block[:1] != b"\x18" or block[2:4] != _SIGNATURE:
         return None
     if block[4:6] != b"\x01\0":

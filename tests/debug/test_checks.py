@@ -105,3 +105,10 @@ def test_checks_are_switched_off_by_kind(gb):
     assert gb.debug.checks == {"unwritten", "locked"}
     gb.debug.disable_checks()
     assert not gb.debug.checks
+
+
+def test_a_log_marker_at_the_last_address_logs_the_registers(gb):
+    gb.memory[0xFFFF] = 0x52  # ld d, d
+    gb.register_file.IME, gb.register_file.halted, gb.register_file.PC = False, False, 0xFFFF
+    gb.step()
+    assert gb.debug.log[-1].text.startswith("AF=")
