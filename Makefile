@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.11 python; do \
 BIN := .venv/bin
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
 
-CORE_SOURCES := setup.py $(wildcard gbcore/core/*.pyx gbcore/core/*.h)
+CORE_SOURCES := setup.py $(wildcard $(addprefix gbcore/core/,*.pyx *.h */*.pyx */*.h))
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:
@@ -19,7 +19,7 @@ test: lint rgbds
 lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/cython-lint gbcore/core/*.pyx
+	$(BIN)/cython-lint $(filter %.pyx,$(CORE_SOURCES))
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 

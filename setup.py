@@ -15,7 +15,7 @@ core = Extension(
     "gbcore.core._core",
     ["gbcore/core/_core.pyx"],
     include_dirs=["gbcore/core"],
-    depends=[str(header) for header in Path("gbcore/core").glob("*.h")],
+    depends=[str(header) for header in Path("gbcore/core").rglob("*.h")],
     # The CPU's registers stay in machine registers only if every helper that takes their address is inlined.
     define_macros=[("CYTHON_INLINE", inline)],
     extra_compile_args=flags,

@@ -8,7 +8,7 @@ from gbcore.errors import Error, LockUpWarning
 if TYPE_CHECKING:
     from gbcore.files.replay import Replay
     from gbcore.gameboy import GameBoy
-    from gbcore.many import tick_all
+    from gbcore.parallel.threads import tick_all
     from gbcore.pyboy import PyBoy
 
 __all__ = ["Error", "GameBoy", "LockUpWarning", "PyBoy", "Replay", "tick_all"]
@@ -18,7 +18,7 @@ _MODULES = {
     "GameBoy": "gbcore.gameboy",
     "PyBoy": "gbcore.pyboy",
     "Replay": "gbcore.files.replay",
-    "tick_all": "gbcore.many",
+    "tick_all": "gbcore.parallel.threads",
 }
 
 

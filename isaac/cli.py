@@ -12,7 +12,7 @@ from typer import Context, Option
 
 import isaac
 from gbcore import Error, GameBoy
-from gbcore.console import make_app, parse_seeds, progress
+from gbcore.cli.console import make_app, parse_seeds, progress
 from gbcore.errors import InvalidValueError
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import Any
 
 import isaac
 from gbcore import GameBoy
-from gbcore.files.pyboy_state import BOOT_FRAMES
+from gbcore.files.states.pyboy_state import BOOT_FRAMES
 from gbcore.pyboy import PyBoy
 from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper
 

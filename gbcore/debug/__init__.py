@@ -3,7 +3,6 @@
 from gbcore.debug.checks import Fault
 from gbcore.debug.coverage import Coverage, RoutineCoverage
 from gbcore.debug.debugger import Debugger
-from gbcore.debug.disassembly import Instruction
 from gbcore.debug.execution import Breakpoint
 from gbcore.debug.messages import Message
 from gbcore.debug.profile import FrameTime, Profile, RoutineTime
@@ -12,6 +11,7 @@ from gbcore.debug.stack import Call
 from gbcore.debug.timeline import Recording, Timeline
 from gbcore.debug.watches import Watch
 from gbcore.debug.writes import Write
+from gbcore.program.disassembly import Instruction
 
 __all__ = [
     "Breakpoint",

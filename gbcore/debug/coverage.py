@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gbcore.debug.host import Host
-from gbcore.debug.routines import find_bodies
-from gbcore.files.symbol_formats import Place
+from gbcore.files.symbols.formats import Place
+from gbcore.program.routines import find_bodies
 
 
 @dataclass(frozen=True, slots=True)

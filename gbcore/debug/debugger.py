@@ -14,17 +14,17 @@ from gbcore.debug import stack, writes
 from gbcore.debug.checks import KINDS, Checks, Fault
 from gbcore.debug.conditions import condition_text, value_test
 from gbcore.debug.coverage import Coverage
-from gbcore.debug.disassembly import Instruction, instructions
 from gbcore.debug.execution import Breakpoint, Execution
 from gbcore.debug.history import History
 from gbcore.debug.host import Host, Where, find_field, here, locate
 from gbcore.debug.messages import Message, read_message
 from gbcore.debug.profile import Profile, read_profile
-from gbcore.debug.routines import global_labels
 from gbcore.debug.timeline import Timeline
 from gbcore.debug.watches import Watch, Watches
 from gbcore.debug.writes import Hit, Target, Write, masks_of, targets_of
 from gbcore.errors import Error, InvalidValueError
+from gbcore.program.disassembly import Instruction, instructions
+from gbcore.program.routines import global_labels
 from gbcore.structs.field import Field
 
 if TYPE_CHECKING:

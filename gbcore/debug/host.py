@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from gbcore.core import Memory, Registers
 from gbcore.errors import InvalidValueError
-from gbcore.files.symbol_formats import Place
-from gbcore.files.symbols import Symbols, format_place
+from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.table import Symbols, format_place
 from gbcore.structs.field import Field
 from gbcore.structs.model import NUMBERS
 from gbcore.structs.table import FieldTable, field_table

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from gbcore.core._core import Tracer
 from gbcore.debug.host import Host
-from gbcore.debug.routines import Routines
-from gbcore.files.symbol_formats import Place
+from gbcore.files.symbols.formats import Place
+from gbcore.program.routines import Routines
 
 
 @dataclass(slots=True)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gbcore.debug.disassembly import decode
 from gbcore.debug.host import Host, locate
-from gbcore.debug.opcodes import OPCODES, Flow
-from gbcore.debug.routines import VECTORS
 from gbcore.debug.timeline import Timeline
-from gbcore.files.symbols import area
+from gbcore.files.symbols.table import area
+from gbcore.program.disassembly import decode
+from gbcore.program.opcodes import OPCODES, Flow
+from gbcore.program.routines import VECTORS
 
 _TRACED_FRAMES = 2
 _SCANNED_BYTES = 64

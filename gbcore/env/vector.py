@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gbcore.env.single import GameBoyEnv
 from gbcore.env.task import pictures
 from gbcore.errors import InvalidValueError
-from gbcore.many import tick_all
+from gbcore.parallel.threads import tick_all
 
 _Array = NDArray[Any]
 

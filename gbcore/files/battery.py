@@ -12,7 +12,7 @@ from gbcore.errors import BatteryError
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.disk import MIB, StrPath, as_path, read_bytes, write_atomic
 from gbcore.files.rom import Rom
-from gbcore.files.state import MAGIC
+from gbcore.files.states.container import MAGIC
 
 MAX_BATTERY_SIZE = MIB
 _HALTED = 0x40

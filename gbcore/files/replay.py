@@ -13,7 +13,7 @@ from gbcore.errors import ReplayError
 from gbcore.files.battery import read_battery
 from gbcore.files.cartridge import MODELS
 from gbcore.files.disk import MIB, StrPath, as_path, write_atomic
-from gbcore.files.state import MAGIC, decode_state, read_state
+from gbcore.files.states.container import MAGIC, decode_state, read_state
 from gbcore.files.text import read_text
 
 FORMAT_VERSION = 1

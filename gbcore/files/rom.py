@@ -11,7 +11,7 @@ from typing import IO, TypeAlias
 from gbcore.errors import InvalidValueError, RomError
 from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
 from gbcore.files.disk import MIB, StrPath, read_bytes
-from gbcore.files.state import MAGIC
+from gbcore.files.states.container import MAGIC
 
 _MAX_ZIP_SIZE = 32 * MIB
 ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")

@@ -1,7 +1,7 @@
 """Stands in for PyBoy's boot ROM, which only lets time pass, so that a script meets the same frames."""
 
 from gbcore.core import FRAME_DOTS
-from gbcore.files.pyboy_state import BOOT_FRAMES, DOT_OFFSET
+from gbcore.files.states.pyboy_state import BOOT_FRAMES, DOT_OFFSET
 from gbcore.gameboy import GameBoy
 
 _ENTRY_POINT = 0x100

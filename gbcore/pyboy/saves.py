@@ -6,8 +6,8 @@ from typing import IO
 
 from gbcore.files.battery import MAX_BATTERY_SIZE, apply_battery, find_battery, read_battery, write_battery
 from gbcore.files.disk import write_atomic
-from gbcore.files.portable import MalformedError
-from gbcore.files.pyboy_state import decode_clock_file, encode_clock_file
+from gbcore.files.states.portable import MalformedError
+from gbcore.files.states.pyboy_state import decode_clock_file, encode_clock_file
 from gbcore.gameboy import GameBoy
 from gbcore.pyboy.logging import get_logger
 from gbcore.pyboy.utils import PyBoyAssertException, PyBoyInvalidOperationException

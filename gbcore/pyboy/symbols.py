@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gbcore.errors import SymbolError
-from gbcore.files import symbols
+from gbcore.files.symbols import table as symbols
 from gbcore.gameboy import GameBoy
 
 

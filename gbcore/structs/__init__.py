@@ -2,8 +2,8 @@
 
 from gbcore.structs.diff import Change, Diff
 from gbcore.structs.field import Field
-from gbcore.structs.include import rgbds_include
-from gbcore.structs.layout import load_layout, parse_layout
+from gbcore.structs.layout.include import rgbds_include
+from gbcore.structs.layout.reader import load_layout, parse_layout
 from gbcore.structs.overlays import Box, Grid
 from gbcore.structs.snapshot import Snapshot
 from gbcore.structs.table import FieldTable, field_table

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from gbcore.errors import Error, InvalidValueError
-from gbcore.files.symbol_formats import place
-from gbcore.files.symbols import area, format_place
+from gbcore.files.symbols.formats import place
+from gbcore.files.symbols.table import area, format_place
 from gbcore.files.text import did_you_mean
 from gbcore.structs.model import Address, Array, Number, Struct, Type
 from gbcore.structs.values import Value, format_value, parse_value

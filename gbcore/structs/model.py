@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, TypeAlias
 
-from gbcore.structs.expressions import Expression
+from gbcore.structs.layout.expressions import Expression
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +135,7 @@ class Layout:
     """Whether the items of arrays are named by their address, as for a program with no symbols."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from gbcore.structs.layout import parse_layout
+        from gbcore.structs.layout.reader import parse_layout
 
         return parse_layout, (self.text, self.source)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from gbcore.files.text import did_you_mean
 from gbcore.structs.field import Field
-from gbcore.structs.layout import blaming
+from gbcore.structs.layout.reader import blaming
 from gbcore.structs.model import Address, Array, Number, Struct, Type
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from gbcore.errors import InvalidValueError, UnknownNameError
-from gbcore.files.symbol_formats import Place, place
-from gbcore.files.symbols import area, format_place
+from gbcore.files.symbols.formats import Place, place
+from gbcore.files.symbols.table import area, format_place
 from gbcore.structs.field import Field
 from gbcore.structs.model import Address
 from gbcore.structs.values import Pointer, parse_value, split_offset

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from gbcore.errors import LayoutError, UnknownNameError
-from gbcore.files.symbol_formats import Place, place
-from gbcore.files.symbols import Symbols, format_place
+from gbcore.files.symbols.formats import Place, place
+from gbcore.files.symbols.table import Symbols, format_place
 from gbcore.files.text import did_you_mean
 from gbcore.structs import overlays
 from gbcore.structs.field import Field
 from gbcore.structs.guesses import byte_after, tail_length
-from gbcore.structs.infer import address_layout, infer_layout
-from gbcore.structs.layout import blaming
+from gbcore.structs.infer.labels import address_layout, infer_layout
+from gbcore.structs.layout.reader import blaming
 from gbcore.structs.model import (
     MAX_FIELDS,
     NUMBERS,

@@ -15,7 +15,8 @@ import pygame
 
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
-from gbcore.options import SOURCE_SUFFIXES
+from gbcore.gameboy.options import SOURCE_SUFFIXES
+from gbcore.session.session import Session
 from gbcore.ui import theme
 from gbcore.ui.audio import Pacer
 from gbcore.ui.canvas import Canvas
@@ -26,7 +27,6 @@ from gbcore.ui.pointer import Pointer
 from gbcore.ui.screen import Stack
 from gbcore.ui.screens.game import GameScreen
 from gbcore.ui.screens.picker import RomPicker
-from gbcore.ui.session import Session
 from gbcore.ui.settings import Settings, settings_path
 
 _RECENT = 6

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 import pygame
 from pygame import Rect, Surface
 
-from gbcore.options import PALETTES
+from gbcore.gameboy.options import PALETTES
 from gbcore.output import HEIGHT, WIDTH, correct_colors
 from gbcore.ui import theme
 from gbcore.ui.canvas import Point

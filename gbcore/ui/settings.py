@@ -11,7 +11,7 @@ import platformdirs
 from gbcore.errors import Error
 from gbcore.files.disk import MIB, write_atomic
 from gbcore.files.text import read_text
-from gbcore.options import PALETTES
+from gbcore.gameboy.options import PALETTES
 from gbcore.ui.actions import ACTIONS, input_label, is_pad
 
 FORMAT_VERSION = 1

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
-from gbcore.files.symbols import Symbols
+from gbcore.files.symbols.table import Symbols
 from tests.benchmarks import snapshot_tests
 from tests.benchmarks.harness import REPEATS, Row, race
 from tests.benchmarks.snapshot_tests import FRAMES, start_ours, start_pyboy

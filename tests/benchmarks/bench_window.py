@@ -12,8 +12,8 @@ from unittest import mock
 
 import isaac
 from gbcore import GameBoy
+from gbcore.session.session import Session
 from gbcore.ui.app import App
-from gbcore.ui.session import Session
 from tests.benchmarks.harness import Row
 
 BUDGET = 0.004

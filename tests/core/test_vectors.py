@@ -9,8 +9,8 @@ import pytest
 HEADERS = Path(__file__).parents[2] / "gbcore" / "core"
 PROGRAM = r"""
 #include <stdio.h>
-#include "apu_vector.h"
-#include "palette.h"
+#include "apu/vector.h"
+#include "ppu/palette.h"
 
 static uint32_t seed = 1, plane[80];
 static int16_t noise(void) { return (int16_t)((seed = seed * 1664525u + 1013904223u) >> 16); }

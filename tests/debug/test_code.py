@@ -1,8 +1,8 @@
 import pytest
 
 from gbcore import Error, GameBoy
-from gbcore.debug.opcodes import OPCODES
 from gbcore.errors import LockUpWarning, NotReachedError
+from gbcore.program.opcodes import OPCODES
 from tests.debug.program import boot
 from tests.rgbds import assemble
 

@@ -10,7 +10,7 @@ import pytest
 from gbcore import GameBoy
 from gbcore.core import Mapper
 from gbcore.errors import StateError
-from tests.files.test_foreign_states import SAMPLES, machine, sample
+from tests.files.states.test_foreign import SAMPLES, machine, sample
 from tests.fuzz.inputs import exercise, random_machine, random_rom
 from tests.fuzz.seeds import fuzz
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gbcore import Error, GameBoy
-from gbcore.files.symbols import Symbols
+from gbcore.files.symbols.table import Symbols
 from gbcore.structs import Snapshot, field_table, parse_layout, rgbds_include
-from gbcore.structs.starter import starter_layout
+from gbcore.structs.infer.starter import starter_layout
 from tests.structs.programs import SAMPLE_LAYOUT
 
 LAYOUT = SAMPLE_LAYOUT.read_text()

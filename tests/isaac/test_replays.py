@@ -10,7 +10,7 @@ import pytest
 import isaac
 from gbcore import GameBoy, Replay
 from gbcore.core import BUTTONS
-from gbcore.playback import Playback
+from gbcore.gameboy.playback import Playback
 from tests.isaac.record import FIRST_FIGHT, WINNING_RUN
 
 REPLAYS = pytest.mark.parametrize("path", [FIRST_FIGHT, WINNING_RUN], ids=lambda path: path.stem)

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from gbcore import GameBoy
-from gbcore.files.symbols import Symbols
+from gbcore.files.symbols.table import Symbols
 from gbcore.structs import field_table, parse_layout
-from gbcore.structs.starter import starter_layout
+from gbcore.structs.infer.starter import starter_layout
 from tests.rgbds import assemble
 from tests.structs.programs import compile_c
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from gbcore import Error, GameBoy
-from gbcore.files.symbols import load_symbols
+from gbcore.files.symbols.table import load_symbols
 from gbcore.structs import field_table, load_layout, parse_layout, rgbds_include
 from tests.rgbds import assemble
 from tests.structs.programs import SAMPLE_LAYOUT

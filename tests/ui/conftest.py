@@ -4,8 +4,8 @@ from contextlib import ExitStack
 import pytest
 
 from gbcore import GameBoy
+from gbcore.session.session import Session
 from gbcore.ui.app import App
-from gbcore.ui.session import Session
 from tests.ui import program
 from tests.ui.user import User
 

@@ -7,13 +7,13 @@ import pytest
 from PIL import Image
 
 from gbcore import Error, GameBoy, cli
-from gbcore.options import PALETTES
+from gbcore.gameboy.options import PALETTES
+from gbcore.session.session import Session
 from gbcore.ui import Viewer, play
 from gbcore.ui.app import App
 from gbcore.ui.recorder import Recorder
 from gbcore.ui.screen import Screen
 from gbcore.ui.screens.picker import RomPicker
-from gbcore.ui.session import Session
 from gbcore.ui.settings import Settings, settings_path
 from tests.ui import program
 from tests.ui.user import User
@@ -362,7 +362,7 @@ def test_a_state_opened_paused_stays_put_and_leaves_the_battery_save_alone(rom, 
         seen.append((user.gb.frame_count, user.line("pressed")[0]))
 
     monkeypatch.setattr(App, "run", look)
-    cli.play(rom, state=Path("failed.state"), paused=True)
+    cli.play.play(rom, state=Path("failed.state"), paused=True)
     assert seen == [(9, "2")] and not rom.with_suffix(".sav").exists()
 
 

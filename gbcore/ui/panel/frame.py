@@ -21,8 +21,8 @@ from gbcore.ui.widgets import below
 
 if TYPE_CHECKING:
     from gbcore.gameboy import GameBoy
+    from gbcore.session.session import Session
     from gbcore.ui.app import App
-    from gbcore.ui.session import Session
 
 BAR_HEIGHT = 32
 _LEAST_WIDTH = 10 * CHAR  # a tiling window manager ignores the window's least size

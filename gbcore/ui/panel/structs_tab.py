@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from gbcore.files.symbols import format_place
+from gbcore.files.symbols.table import format_place
 from gbcore.structs.field import Field
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas, button_width

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from gbcore.core import Memory
-from gbcore.files.symbols import format_place
+from gbcore.files.symbols.table import format_place
 from gbcore.structs.field import Field
 from gbcore.structs.model import Array, Struct
 from gbcore.ui import theme

@@ -10,8 +10,9 @@ import pygame
 from pygame import Rect, Surface
 
 from gbcore.errors import Error
-from gbcore.options import PALETTES
+from gbcore.gameboy.options import PALETTES
 from gbcore.recording import save_test
+from gbcore.session.session import Session
 from gbcore.ui.actions import SLOTS
 from gbcore.ui.audio import Speaker
 from gbcore.ui.canvas import Action, Canvas
@@ -25,7 +26,6 @@ from gbcore.ui.screens.game_view import draw_game
 from gbcore.ui.screens.help import Help
 from gbcore.ui.screens.menus import MainMenu
 from gbcore.ui.screens.slots import Slots
-from gbcore.ui.session import Session
 from gbcore.ui.settings import OVERLAYS
 
 if TYPE_CHECKING:

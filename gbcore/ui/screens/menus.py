@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gbcore.options import PALETTES
+from gbcore.gameboy.options import PALETTES
 from gbcore.ui.actions import ACTIONS, input_label
 from gbcore.ui.input import Press
 from gbcore.ui.screens.dialog import Item, Menu

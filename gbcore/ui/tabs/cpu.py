@@ -7,11 +7,11 @@ import pygame
 from pygame import Rect
 
 from gbcore.debug import Breakpoint, Call, Instruction
-from gbcore.debug.disassembly import address_before, instructions
 from gbcore.debug.host import here, locate
-from gbcore.debug.opcodes import Flow
-from gbcore.files.symbol_formats import Place
-from gbcore.files.symbols import area as area_of
+from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.table import area as area_of
+from gbcore.program.disassembly import address_before, instructions
+from gbcore.program.opcodes import Flow
 from gbcore.ui import theme
 from gbcore.ui.canvas import Action, Canvas
 from gbcore.ui.tab import Host, Tab

@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import Rect
 
-from gbcore.debug.io_registers import IO_REGISTERS
+from gbcore.program.io_registers import IO_REGISTERS
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas
 from gbcore.ui.tab import Host, Tab

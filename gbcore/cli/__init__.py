@@ -1,0 +1,13 @@
+"""The `gbcore` command, with a module for each of its commands."""
+
+from gbcore.cli import diff, explore, layout, play, run
+from gbcore.cli.console import make_app
+
+app = make_app(help="Play, inspect and test Game Boy and Game Boy Color programs.", no_args_is_help=True)
+for command in (play.play, run.run, diff.diff, explore.explore, layout.layout):
+    app.command()(command)
+
+
+def main() -> None:
+    """Run the command line."""
+    app(prog_name="gbcore")

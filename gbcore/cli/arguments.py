@@ -1,0 +1,63 @@
+"""The arguments that several commands take, and their checks."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gbcore.errors import InvalidValueError
+from gbcore.files.disk import real_path
+from gbcore.files.replay import Replay
+
+DEFAULT_FRAMES = 600
+_MOST_FRAMES = 10**11
+PRINT = Path("-")
+
+
+RomFile = Annotated[Path, Argument(help="A .gb or .gbc file, plain or packed as .zip or .gz.")]
+Model = Annotated[str | None, Option(help="dmg or cgb. By default, what the replay, state or header asks for.")]
+SymbolFile = Annotated[Path | None, Option(help="The symbol file. By default game.sym, beside the ROM.")]
+LayoutFile = Annotated[Path | None, Option(help="The layout file. By default game.layout.toml, beside the ROM.")]
+BootRom = Annotated[Path | None, Option(help="A boot ROM of your own to run first.")]
+StateFile = Annotated[Path | None, Option(help="A state to start from.")]
+OtherBuild = Annotated[bool, Option("--other-build", help="Accept a state from an earlier build of the game.")]
+ReplayFile = Annotated[Path | None, Option(help="A replay: the buttons to press.")]
+Frames = Annotated[int | None, Option(help=f"Frames to run. By default the replay's, or {DEFAULT_FRAMES}.")]
+Only = Annotated[list[str] | None, Option(help="Keep only the fields that match this pattern. May be repeated.")]
+Ignore = Annotated[list[str] | None, Option(help="Leave out the fields that match this pattern. May be repeated.")]
+RandomRam = Annotated[int | None, Option(metavar="SEED", help="Power on with random RAM, as hardware does.")]
+
+
+def opening_of(replay: Path | None, state: Path | None) -> Replay:
+    """How a run begins, as a replay, which has no frames if none is given."""
+    opening = Replay.load(replay) if replay else Replay(b"")
+    return opening.starting_from(state) if state else opening
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse, before a run, to write what would destroy a file of the game's or could not be written."""
+    kept, written = [path for path in inputs if path and path.exists()], set()
+    for output in filter(None, outputs):
+        if output == PRINT:
+            raise InvalidValueError("Only a snapshot can be printed with -; name a file to write.")
+        if output.exists() and not (output.is_file() or output.is_dir()):
+            continue  # a pipe or a device
+        if output.exists() and any(map(output.samefile, kept)):
+            raise InvalidValueError(f"{output} is an input, and would be overwritten; name another file to write.")
+        if real_path(output) in written:
+            raise InvalidValueError(f"{output} is named for two outputs; give each a file of its own.")
+        written.add(real_path(output))
+        check_folder(real_path(output).parent, output)
+
+
+def check_folder(folder: Path, output: Path) -> None:
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InvalidValueError(f"{output} cannot be written, for {folder} is not a writable folder; name another.")
+
+
+def length_of(frames: int | None, replay: Path | None) -> int | None:
+    if not 0 <= (frames or 0) <= _MOST_FRAMES:
+        raise InvalidValueError(f"--frames cannot be {frames}; give from 0 to {_MOST_FRAMES:,}.")
+    return DEFAULT_FRAMES if frames is None and not replay else frames

@@ -1,0 +1,41 @@
+"""`gbcore layout`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gbcore.cli.arguments import PRINT
+from gbcore.errors import InvalidValueError
+from gbcore.files.disk import write_atomic
+from gbcore.files.rom import companion, load_rom
+from gbcore.files.symbols.table import find_symbols, load_symbols
+
+
+def layout(
+    file: Annotated[Path, Argument(metavar="ROM", help="The ROM, or with --include the layout file.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Where to write it, or - to print it.", show_default=False)
+    ] = None,
+    symbols: Annotated[Path | None, Option(help="The symbol file, if it is not beside the ROM.")] = None,
+    include: Annotated[bool, Option("--include", help="Make the RGBDS include of a layout file.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace a file that is already there.")] = False,
+) -> None:
+    """Write a starting layout file beside a ROM, from its symbols."""
+    from gbcore.structs.infer.starter import starter_layout
+    from gbcore.structs.layout.include import BANNER, rgbds_include
+    from gbcore.structs.layout.reader import load_layout
+
+    if include:
+        text, output = rgbds_include(load_layout(file)), output or PRINT
+    else:
+        load_rom(file)
+        text = starter_layout(load_symbols(*([symbols] if symbols else find_symbols(file))))
+        output = output or companion(file, ".layout.toml")
+    if output == PRINT:
+        print(text, end="")
+        return
+    if output.exists() and not force and not (include and output.read_bytes().startswith(BANNER.encode())):
+        raise InvalidValueError(f"{output} is already there; pass --force to replace it, or --output for another name.")
+    write_atomic(output, text.encode())
+    print(f"Wrote {output}")

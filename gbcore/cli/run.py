@@ -1,0 +1,73 @@
+"""`gbcore run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from gbcore.cli.arguments import (
+    PRINT,
+    BootRom,
+    Frames,
+    Ignore,
+    LayoutFile,
+    Model,
+    Only,
+    OtherBuild,
+    RandomRam,
+    ReplayFile,
+    RomFile,
+    StateFile,
+    SymbolFile,
+    check_outputs,
+    length_of,
+    opening_of,
+)
+from gbcore.files.disk import real_path
+from gbcore.gameboy import GameBoy
+from gbcore.gameboy.playback import Playback
+
+
+def run(
+    rom: RomFile,
+    frames: Frames = None,
+    replay: ReplayFile = None,
+    snapshot: Annotated[Path | None, Option(help="Write the last frame's snapshot here; - prints it.")] = None,
+    screenshot: Annotated[Path | None, Option(help="Write the last frame's picture here, as PNG.")] = None,
+    save_state: Annotated[Path | None, Option(help="Write the last frame's state here.")] = None,
+    state: StateFile = None,
+    battery: Annotated[Path | None, Option(help="A battery save to load. It is not written back.")] = None,
+    only: Only = None,
+    ignore: Ignore = None,
+    model: Model = None,
+    symbols: SymbolFile = None,
+    layout: LayoutFile = None,
+    boot_rom: BootRom = None,
+    random_ram: RandomRam = None,
+    other_build: OtherBuild = False,
+) -> None:
+    """Run a ROM with no window."""
+    opening = opening_of(replay, state)
+    gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+    symbol_files, layout = gb.sources.find(gb.rom)
+    origin = Path(opening.state_name) if opening.state else None
+    inputs = [rom, replay, battery, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
+    if state and save_state and real_path(state) == real_path(save_state):
+        origin = None  # going on from a state in place is the one overwriting that is meant
+    check_outputs((None if snapshot == PRINT else snapshot, screenshot, save_state), (*inputs, origin))
+    playback = Playback(gb, opening, other_build, length_of(frames, replay))
+    if battery:
+        gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
+    if only or ignore:
+        gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
+    playback.finish()
+    if snapshot:
+        fields = gb.snapshot(only or (), ignore=ignore or ())
+        if snapshot == PRINT:
+            print(fields.dumps(), end="")
+        else:
+            fields.save(snapshot)
+    if screenshot:
+        gb.screen.save(screenshot)
+    if save_state:
+        gb.save_state(save_state)

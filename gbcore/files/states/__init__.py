@@ -1,0 +1,1 @@
+"""States: our own file, and those of other emulators."""

@@ -1,0 +1,48 @@
+"""The states of other emulators: PyBoy's, and any that ends in BESS."""
+
+from collections import deque
+from collections.abc import Callable
+
+from gbcore.core import Machine
+from gbcore.errors import StateError, TruncatedStateError
+from gbcore.files.cartridge import Cartridge
+from gbcore.files.states import bess, pyboy_fields
+from gbcore.files.states.portable import CutShortError, MalformedError, capture
+from gbcore.files.states.pyboy_state import decode_pyboy_state
+
+_recent: deque[tuple[object, bytes]] = deque(maxlen=8)  # training loads the same few states again and again
+
+
+def is_foreign(data: bytes) -> bool:
+    """Whether these bytes look like such a state. PyBoy's have no mark but a version, and then a flag."""
+    return data.endswith(bess.MAGIC) or (len(data) > 1 and data[0] in pyboy_fields.VERSIONS and data[1] <= 1)
+
+
+def with_bess(data: bytes, machine: Machine, cartridge: Cartridge) -> bytes:
+    """A state file of ours, with the blocks that other emulators read."""
+    return data + bess.encode_bess(capture(machine, cartridge), cartridge, len(data))
+
+
+def convert_state(
+    data: bytes, name: str, cartridge: Cartridge, blank: Callable[[], Machine], options: object, other_build: bool
+) -> bytes:
+    """What `Machine.restore` takes, or `StateError`. `blank` makes a scratch machine, the same for equal `options`."""
+    key = data, cartridge, options, other_build
+    for known, converted in tuple(_recent):
+        if known == key:
+            return converted
+    machine = blank()
+    try:
+        state = (bess.decode_bess if data.endswith(bess.MAGIC) else decode_pyboy_state)(data, cartridge, other_build)
+    except MalformedError as error:
+        kind = TruncatedStateError if isinstance(error, CutShortError) else StateError
+        raise kind(f"{name} cannot be loaded, for {error}; use a whole state that was saved with this ROM.") from None
+    if state.cgb != machine.cgb:
+        model = "cgb" if state.cgb else "dmg"
+        raise StateError(f"{name} was saved on a {model.upper()}; open the ROM with model {model}.")
+    try:
+        state.apply(machine)
+    except StateError as error:
+        raise StateError(f"{name} cannot be loaded: {error}") from None
+    _recent.append((key, converted := machine.dump()))
+    return converted

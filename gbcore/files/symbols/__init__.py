@@ -1,0 +1,1 @@
+"""Symbol files: a parser for each toolchain's, and the table that they fill."""

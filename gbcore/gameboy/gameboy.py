@@ -1,0 +1,329 @@
+"""`GameBoy`, the Python face of the core."""
+
+from __future__ import annotations
+
+import copy
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
+
+from gbcore.core import Machine
+from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
+from gbcore.files import battery
+from gbcore.files.cartridge import ROM_BANK
+from gbcore.files.disk import StrPath
+from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
+from gbcore.files.states import container
+from gbcore.files.symbols.table import Symbols
+from gbcore.gameboy.options import PALETTES, Setup, Sources, choose_model, choose_seed, choose_shades
+from gbcore.structs import FieldTable, Snapshot, field_table
+
+if TYPE_CHECKING:
+    from gbcore.debug import Debugger
+    from gbcore.debug.running import CallResult
+    from gbcore.files.replay import Replay
+    from gbcore.output import Screen, Sound
+
+__all__ = ["PALETTES", "GameBoy"]
+
+
+observers: list[Callable[[GameBoy], object]] = []
+"""Called with each machine that is made, copied or unpickled. The pytest plugin follows a test's machines so."""
+_Kind = TypeVar("_Kind", bound="GameBoy")
+
+
+class GameBoy(Machine):
+    """A Game Boy or Game Boy Color with a cartridge in it. It has no window, and writes no file unless asked.
+
+    - `rom`: a path or bytes, plain or packed as .zip or .gz.
+    - `model`: "dmg" or "cgb". By default, what the boot ROM or else the ROM's header asks for.
+    - `symbols`, `layout`: paths. By default `game.sym` and `game.layout.toml` beside `game.gb`, if they are there.
+    - `boot_rom`: a path or bytes to run first. By default it starts at $0100, as the real boot ROM leaves it.
+    - `palette`: a DMG's colours: a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first.
+    - `color_correction`: show a CGB's picture in the paler colours of its LCD.
+    - `random_ram`: a seed. RAM then powers on with random bytes, as on hardware.
+    """
+
+    _known_save = b""  # the battery save that this machine has played on from
+
+    def __init__(
+        self,
+        rom: RomSource,
+        model: str | None = None,
+        symbols: StrPath | None = None,
+        layout: StrPath | None = None,
+        *,
+        boot_rom: StrPath | bytes | None = None,
+        palette: str | Sequence[int] = "grey",
+        color_correction: bool = False,
+        random_ram: int | None = None,
+        sample_rate: int = 48000,
+    ) -> None:
+        rom = load_rom(rom)
+        boot, boot_model = (None, None) if boot_rom is None else load_boot_rom(boot_rom)
+        model = choose_model(model, boot_model, rom.cartridge)
+        options = model, boot, choose_shades(palette), color_correction, choose_seed(random_ram), sample_rate
+        sources = Sources.of(symbols, layout)
+        self._start(Setup(rom, *options, sources, *sources.load(rom)))
+        _announce(self)
+
+    def _start(self, setup: Setup) -> None:
+        setup.power_on(self)
+        self._setup = setup
+        if setup.layout:
+            _ = self.fields  # a layout that does not fit the symbols is refused at once
+
+    def __repr__(self) -> str:
+        return f"<GameBoy {self.model} {self.rom.cartridge.title!r} at frame {self.frame_count}>"
+
+    @property
+    def rom(self) -> Rom:
+        """The ROM's `path` and its `cartridge`."""
+        return self._setup.rom
+
+    @property
+    def model(self) -> str:
+        """The model: "dmg" or "cgb"."""
+        return self._setup.model
+
+    @cached_property
+    def screen(self) -> Screen:
+        """The last picture."""
+        from gbcore.output import CorrectedScreen, Screen
+
+        return CorrectedScreen(self) if self._setup.color_correction and self.cgb else Screen(self)
+
+    @cached_property
+    def sound(self) -> Sound:
+        """The last frame's sound."""
+        from gbcore.output import Sound
+
+        return Sound(self)
+
+    def set_palette(self, palette: str | Sequence[int]) -> None:
+        """Change a DMG's colours to a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first."""
+        self._setup = self._setup._replace(shades=choose_shades(palette))
+        self.set_shades(self._setup.shades)
+
+    def blank_machine(self) -> Machine:
+        """A bare machine with the same model and cartridge, at power-on, for `copy_from`."""
+        machine = Machine.__new__(Machine)
+        self._setup.power_on(machine)
+        return machine
+
+    @property
+    def sources(self) -> Sources:
+        """The `symbols` and `layout` arguments, as absolute paths or None."""
+        return self._setup.sources
+
+    def reopened(self) -> GameBoy:
+        """A new machine at power-on with the same arguments, for which the files are read again."""
+        rom = load_rom(self.rom.path or self.rom)
+        symbols, layout = self.sources.load(rom)
+        gb = _make(GameBoy, self._setup._replace(rom=rom, symbols=symbols, layout=layout))
+        _announce(gb)
+        return gb
+
+    def reset(self) -> None:
+        """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
+        machine, cartridge = self.blank_machine(), self.rom.cartridge
+        if cartridge.battery:
+            battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
+        self.copy_from(machine)
+
+    # Names and fields
+
+    @property
+    def symbols(self) -> Symbols:
+        """The labels and constants of the symbol files."""
+        return self._setup.symbols
+
+    @cached_property
+    def fields(self) -> FieldTable:
+        """Where each field is, and its type."""
+        return field_table(self.symbols, self._setup.layout, cgb=self.cgb)
+
+    @cached_property
+    def structs(self) -> Any:
+        """The program's variables, live, typed and writable: `gb.structs.player.hp = 2`."""
+        return self.fields.view(self.memory)
+
+    def symbol_lookup(self, name: str) -> tuple[int, int]:
+        """The bank and address of a label or a field."""
+        if not isinstance(name, str):
+            raise InvalidValueError(f"Give the name of a label or a field, not {name!r}.")
+        return self.symbols.labels.get(name) or self.fields.lookup(name)
+
+    def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
+        """The value of every field, or of those that match the patterns `only` and not `ignore`."""
+        return self.fields.snapshot(self, only, ignore)
+
+    # Debugging
+
+    @cached_property
+    def debug(self) -> Debugger:
+        """Watchpoints, last writers, rewinding and more. Recording begins with its first use."""
+        from gbcore.debug import Debugger
+
+        return Debugger(self)
+
+    def run_until(self, target: Any, frames: int = 600) -> None:
+        """Run to a label or an address, or until a predicate holds. Raises if that takes over `frames`."""
+        from gbcore.debug.running import run_until
+
+        run_until(self, target, frames)
+
+    def call(self, routine: str | int | tuple[int, int], frames: int = 60, **registers: int | str) -> CallResult:
+        """Run one routine with those registers, and give the registers and cycles at its return."""
+        from gbcore.debug.running import call
+
+        return call(self, routine, frames=frames, **registers)
+
+    @property
+    def lock_up(self) -> str | None:
+        """Why and where the CPU has stopped for good, if it has."""
+        if self.illegal_opcode is None:
+            return None
+        return f"illegal opcode ${self.illegal_opcode:02X} at {self.describe(self.register_file.PC)}"
+
+    def describe(self, address: int) -> str:
+        """An address in what is mapped, with its nearest label: "$0153 (Main+3)"."""
+        bank = self.memory.bank_at(address)
+        if self.symbols.nearest(bank, address):
+            return f"${address:04X} ({self.symbols.describe(bank, address)})"
+        return f"${address:04X}" + (f" in bank {bank}" if bank else "")
+
+    def _on_lock_up(self) -> None:
+        name = self.rom.name if self.rom.path else "The ROM"
+        warnings.warn(f"{name} ran the {self.lock_up}, which locks the CPU.", LockUpWarning, stacklevel=2)
+
+    # States and battery saves
+
+    def state_bytes(self) -> bytes:
+        """What `save_state` writes. `load_state` takes these bytes too."""
+        return container.encode_state(self, self.rom.cartridge)
+
+    def save_state(self, file: StrPath | IO[bytes], *, bess: bool = False) -> None:
+        """Save everything, the picture included, to a path or a binary stream. With `bess`, SameBoy and BGB open it."""
+        data = self.state_bytes()
+        if bess:
+            from gbcore.files.states.foreign import with_bess
+
+            data = with_bess(data, self, self.rom.cartridge)
+        container.write_state(file, data)
+
+    def load_state(self, file: container.StateSource, *, other_build: bool = False) -> None:
+        """Load a state of ours, of PyBoy's or in BESS; or raise `StateError` and change nothing.
+
+        `other_build` allows an earlier build's.
+        """
+        self._restore_file(*container.read_state(file), other_build)
+        if self._known_save and not self._known_save.startswith(self.cartridge_ram()):
+            self._known_save = b""  # the file may hold newer progress than the state does
+
+    def _restore_file(self, data: bytes, name: str, other_build: bool) -> None:
+        if not data.startswith(container.MAGIC):
+            from gbcore.files.states.foreign import convert_state, is_foreign
+
+            if is_foreign(data):
+                options = self.model, self._setup.boot_rom, self._setup.random_ram, self.sample_rate
+                self.restore(convert_state(data, name, self.rom.cartridge, self.blank_machine, options, other_build))
+                return
+        container.decode_state(data, name).load_into(self, self.rom.cartridge, other_build)
+
+    def load_battery(self, path: StrPath | None = None) -> None:
+        """Load cartridge RAM and the clock: by default from `game.sav`, or PyBoy's `game.gb.ram`, beside the ROM."""
+        path = self._battery_path(path or battery.find_battery(self.rom))
+        data = battery.read_battery(path)
+        battery.apply_battery(self, self.rom.cartridge, data)
+        self._known_save = data
+
+    def save_battery(self, path: StrPath | None = None) -> Path | None:
+        """Write cartridge RAM and the clock, by default to `game.sav`.
+
+        A save there that this machine has not played on from is first kept as a backup, whose path is returned.
+        """
+        data = battery.encode_battery(self, self.rom.cartridge)
+        backup = battery.write_battery(self._battery_path(path), data, self._known_save)
+        self._known_save = data
+        return backup
+
+    def _battery_path(self, path: StrPath | None) -> StrPath:
+        if not (self.rom.cartridge.ram_size or self.rom.cartridge.clock):
+            raise BatteryError(f"There is no cartridge RAM or clock in {self.rom.name}, so it has no battery save.")
+        if not (path := path or self.rom.beside(".sav")):
+            raise InvalidValueError("A ROM given as bytes has no save beside it; give the battery save's path.")
+        return path
+
+    # Replays
+
+    def play(self, replay: Replay | StrPath, *, other_build: bool = False) -> None:
+        """Play a replay, from its state if it has one and else from where this machine is, then let go of the pad."""
+        from gbcore.gameboy.playback import Playback
+
+        Playback(self, replay, other_build).finish()
+
+    def play_frames(self, replay: Replay | StrPath, *, other_build: bool = False) -> Iterator[int]:
+        """As `play`, yielding `frame_count` after each frame."""
+        from gbcore.gameboy.playback import Playback
+
+        return Playback(self, replay, other_build).frames()
+
+    # Copies. They share the ROM and what describes it; hooks, callbacks and the debugger stay with the original.
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def scratch_copy(self) -> Self:
+        """A copy for a tool's own use: without added attributes, and unknown to `observers`."""
+        twin: Self = _make(type(self), self._setup)
+        twin.stop_line, twin.fast_paths = self.stop_line, self.fast_paths
+        twin.copy_from(self)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self.scratch_copy()
+        if extras := self._extras():
+            vars(twin).update(copy.deepcopy(extras, memo))
+        _announce(twin)
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _make, (type(self), self._setup), self.__getstate__()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        data = self.rom.cartridge.data
+        banks = (self.memory.read(ROM_BANK if n else 0, ROM_BANK, n) for n in range(len(data) // ROM_BANK))
+        patched = {n: bank for n, bank in enumerate(banks) if not data.startswith(bank, n * ROM_BANK)}
+        return self.state_bytes(), patched, self.stop_line, self.fast_paths, self._extras()
+
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        data, patched, self.stop_line, self.fast_paths, extras = pickled
+        self.load_state(data)
+        for number, bank in patched.items():
+            start = ROM_BANK if number else 0
+            self.memory[number, start : start + ROM_BANK] = bank
+        vars(self).update(extras)
+        _announce(self)
+
+    def _extras(self) -> dict[str, Any]:
+        """The attributes that a subclass or a user has added."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name != "_setup" and not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
+
+def _announce(gb: GameBoy) -> None:
+    for observer in observers:
+        observer(gb)
+
+
+def _make(cls: type[_Kind], setup: Setup) -> _Kind:
+    """A machine at power-on, made with no file read."""
+    gb = cls.__new__(cls)
+    gb._start(setup)
+    return gb

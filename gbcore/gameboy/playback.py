@@ -1,0 +1,118 @@
+"""Plays a replay on a machine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from gbcore.errors import ReplayError, UnknownNameError
+from gbcore.files.battery import apply_battery
+from gbcore.files.disk import StrPath
+from gbcore.files.replay import Replay
+
+if TYPE_CHECKING:
+    from gbcore.gameboy.gameboy import GameBoy
+
+_LONGEST_STALL = 3600  # frames in which a game's counter may come no further
+_LONGEST_STEP = 16  # a counter that leaps further was set, not counted up
+
+
+class Playback:
+    """A replay under way. Making one loads the replay's state or battery save into the machine.
+
+    With `length`, exactly that many frames are played: the replay is cut short, or followed by no buttons.
+    """
+
+    def __init__(
+        self, gb: GameBoy, replay: Replay | StrPath, other_build: bool = False, length: int | None = None
+    ) -> None:
+        self._gb, self._length = gb, length
+        self._replay = replay = Replay.of(replay)
+        if replay.model not in (None, gb.model):
+            raise ReplayError(f"{replay.name} is for model {replay.model}; open the ROM with that model.")
+        self._counter = _Counter(gb, replay.counter, replay.name) if replay.counter else None
+        if replay.state is not None:
+            gb.load_state(replay.state_stream(), other_build=other_build)
+        if replay.battery is not None:
+            apply_battery(gb, gb.rom.cartridge, replay.battery)
+        self._start = gb.frame_count
+
+    def next_buttons(self) -> int | None:
+        """The buttons to hold in the coming frame, or None when it is over. Call it once a frame."""
+        index = played = self._gb.frame_count - self._start
+        if self._length is not None and played >= self._length:
+            return None
+        if self._counter:
+            index = self._counter.read()
+        if 0 <= index < len(self._replay):
+            if self._counter and self._length is None:
+                self._counter.require_progress()
+            return self._replay.buttons[index]
+        if self._length is not None:
+            return 0
+        if self._counter and not self._counter.counted:  # it holds what RAM powered on with
+            self._counter.require_progress()
+            return 0
+        return None
+
+    def frames(self, render: bool = True, sound: bool = True, *, release: bool = True) -> Iterator[int]:
+        """Play on, yielding `frame_count` after each frame. Without `release`, the last frame's buttons stay held."""
+        gb = self._gb
+        while (buttons := self.next_buttons()) is not None:
+            gb.buttons = buttons
+            if not gb.tick(1, render, sound):
+                return
+            yield gb.frame_count
+        if release:
+            gb.buttons = 0
+
+    def finish(self) -> None:
+        """Play to the end, where the picture and sound are those of the last frame."""
+        if self._counter:  # which frame is the last shows only afterwards
+            for _ in self.frames():
+                pass
+            return
+        end = len(self._replay) if self._length is None else self._length
+        for stop, buttons in self._replay.stretches(end):
+            if (count := self._start + stop - self._gb.frame_count) > 0:
+                self._gb.buttons = buttons
+                if not self._gb.tick(count, stop == end, stop == end):
+                    return
+        self._gb.buttons = 0
+
+
+class _Counter:
+    """A game's own frame counter, read as a number that goes on where the counter wraps."""
+
+    def __init__(self, gb: GameBoy, path: str, name: str) -> None:
+        try:
+            self._field = gb.fields[path]
+        except UnknownNameError as error:
+            raise ReplayError(f"{name} counts by a field that {gb.rom.name} lacks: {error}") from None
+        if not self._field.is_leaf:
+            raise ReplayError(f"{name} counts by {path}, which is not one number; name a field of one or two bytes.")
+        self._gb, self._name = gb, name
+        self._index: int | None = None
+        self._furthest, self._stalled = -1, 0
+        self.counted = False
+        """Whether it has been seen to count."""
+
+    def read(self) -> int:
+        value: int = self._field.raw(self._gb.memory)
+        last = value if self._index is None else self._index
+        step = (value - last) % (1 << self._field.width)
+        # Before it has counted, a fall to 0 is the game clearing RAM, and no wrap.
+        counts = step <= _LONGEST_STEP and (self.counted or value >= last)
+        self.counted |= counts and step > 0
+        self._index = last + step if counts else value
+        return self._index
+
+    def require_progress(self) -> None:
+        assert self._index is not None
+        self._stalled = 0 if self._index > self._furthest else self._stalled + 1
+        self._furthest = max(self._furthest, self._index) if self.counted else self._index
+        if self._stalled > _LONGEST_STALL:
+            raise ReplayError(
+                f"{self._name} cannot end, for {self._field.path} has not passed {self._furthest} in a minute; "
+                "check that it counts frames."
+            )

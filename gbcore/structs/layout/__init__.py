@@ -1,0 +1,1 @@
+"""The layout file, in which a user declares a program's types and variables."""

@@ -1,0 +1,166 @@
+import lzma
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from gbcore import GameBoy
+from gbcore.cli.console import parse_seeds
+from gbcore.errors import InvalidValueError
+from gbcore.structs import Snapshot
+from tests.commands import gbcore, refusal
+from tests.walker import walker
+
+
+@pytest.fixture
+def replay(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (path := tmp_path / "walk.replay").write_text("frames 60\n5-7 right\n30-31 a\n")
+    return path
+
+
+def test_run_writes_what_is_asked(walker_rom, replay):
+    outputs = "--snapshot", "end.txt", "--screenshot", "end.png", "--save-state", "end.state"
+    result = gbcore("run", walker_rom, "--replay", replay, *outputs)
+    assert (result.exit_code, result.output) == (0, "")
+    gb = GameBoy(walker_rom)
+    gb.load_state("end.state")
+    assert (gb.frame_count, gb.structs.wX, gb.structs.wScore) == (60, 3, 2)
+    assert Snapshot.load("end.txt") == gb.snapshot()
+    with Image.open("end.png") as picture:
+        assert (picture.size, picture.getpixel((0, 0))) == ((160, 144), (0, 0, 0))
+
+
+@pytest.mark.parametrize(("frames", "score"), [(0, 0), (31, 1), (100, 2)])
+def test_frames_cut_or_extend_a_replay(walker_rom, replay, frames, score):
+    gbcore("run", walker_rom, "--replay", replay, "--frames", frames, "--save-state", "end.state")
+    gb = GameBoy(walker_rom)
+    gb.load_state("end.state")
+    assert (gb.frame_count, gb.structs.wScore) == (frames, score)
+
+
+def test_run_overwrites_no_input(walker_rom, replay):
+    before = walker_rom.read_bytes()
+    assert "is an input" in refusal("run", walker_rom, "--snapshot", walker_rom.name)
+    assert "absent is not a writable folder" in refusal("run", walker_rom, "--screenshot", "absent/a.png")
+    assert walker_rom.read_bytes() == before
+    GameBoy(walker_rom).save_state("a.state")
+    for name in ("walker.sym", "walker.layout.toml", "a.state"):
+        assert "is an input" in refusal("run", walker_rom, "--state", "a.state", "--screenshot", name)
+    assert "two outputs" in refusal("run", walker_rom, "--snapshot", "out", "--screenshot", "./out")
+    assert "Only a snapshot" in refusal("run", walker_rom, "--screenshot", "-")
+
+
+@pytest.mark.parametrize("frames", [-1, 10**30])
+def test_frames_out_of_range_are_refused(walker_rom, frames):
+    assert "--frames cannot be" in refusal("run", walker_rom, "--frames", frames)
+
+
+def test_the_installed_command_refuses_in_one_line(tmp_path):
+    result = subprocess.run(
+        [sys.executable, "-m", "gbcore", "run", tmp_path / "[b]a.gb"], capture_output=True, text=True
+    )
+    assert (result.returncode, result.stderr) == (2, f"error: {tmp_path}/[b]a.gb: No such file or directory.\n")
+
+
+@pytest.mark.parametrize(("old", "new"), [("a.txt", "b.txt"), ("a.state", "b.state"), ("a.txt", "b.state")])
+def test_diff_of_snapshots_and_states(walker_rom, replay, old, new):
+    gbcore("run", walker_rom, "--frames", 60, "--snapshot", "a.txt", "--save-state", "a.state")
+    gbcore("run", walker_rom, "--replay", replay, "--snapshot", "b.txt", "--save-state", "b.state")
+    result = gbcore("diff", old, new)
+    assert (result.exit_code, result.stdout) == (1, "wScore: 0 -> 2\nwX: 0 -> 3\n")
+    assert gbcore("diff", old, new, "--only", "wX").stdout == "wX: 0 -> 3\n"
+    assert gbcore("diff", old, new, "--ignore", "wX", "--ignore", "wS*").exit_code == 0
+    assert gbcore("diff", new, new).exit_code == 0
+    assert "for two ROMs" in refusal("diff", old, new, "--replay", replay)
+    assert "walker.gb" in refusal("diff", old, walker_rom)
+
+
+def test_diff_of_states_whose_rom_is_elsewhere(replay, tmp_path):
+    rom = walker(tmp_path / "build")
+    gbcore("run", rom, "--frames", 60, "--save-state", "a.state")
+    gbcore("run", rom, "--replay", replay, "--save-state", "b.state")
+    result = gbcore("diff", "a.state", "b.state")
+    assert (result.exit_code, "C003: 0 -> 3" in result.stdout) == (1, True)
+    assert "wX: 0 -> 3" in gbcore("diff", "a.state", "b.state", "--rom", rom).stdout
+
+
+def test_a_state_from_before_a_rebuild_is_compared_by_address(replay, tmp_path):
+    for name, points in (("a", 1), ("b", 2)):
+        rom = walker(tmp_path, points=points)
+        gbcore("run", rom, "--replay", replay, "--save-state", f"{name}.state", "--snapshot", f"{name}.txt")
+    changes = gbcore("diff", "a.state", "b.state").stdout
+    assert "$C004: 2 -> 4" in changes and "added" not in changes
+    assert "--rom" in refusal("diff", "a.state", "b.txt")
+
+
+def test_states_that_differ_outside_every_field_differ(walker_rom, replay):
+    gb = GameBoy(walker_rom)
+    gb.save_state("a.state")
+    gb.memory[0x8000], gb.register_file.B = 1, 9
+    gb.save_state("b.state")
+    result = gbcore("diff", "a.state", "b.state")
+    assert (result.exit_code, result.stdout) == (1, "No field differs, but the machines do, in: cpu, vram.\n")
+    assert gbcore("diff", "a.state", "b.state", "--only", "w*").exit_code == 0
+
+
+def test_pyboys_states_are_not_run_as_roms(replay, tmp_path):
+    sample = Path(__file__).parents[1] / "samples/pyboy/2.8.1-plain.state.xz"
+    (tmp_path / "slot1").write_bytes(lzma.decompress(sample.read_bytes()))
+    assert "--rom" in refusal("diff", "slot1", "slot1")
+
+
+def test_diff_of_a_pipe_and_of_a_field_that_one_side_lacks(replay, tmp_path):
+    (tmp_path / "a.txt").write_text("wX = 1\n")
+    reader, writer = os.pipe()
+    os.write(writer, b"wX = 2\nwY = 3\n")
+    os.close(writer)
+    assert gbcore("diff", "a.txt", f"/dev/fd/{reader}", "--only", "wY").stdout == "wY: added, 3\n"
+    os.close(reader)
+
+
+def test_diff_of_builds_names_the_frame_the_field_and_the_writers(walker_rom, replay, tmp_path):
+    new = walker(tmp_path, "new", points=2, padding="ds 9, 0", variables="ds 20")
+    result = gbcore("diff", walker_rom, new, "--replay", replay)
+    assert result.exit_code == 1
+    assert result.stdout.splitlines() == [
+        "The builds part in frame 30, in 1 field:",
+        "wScore",
+        "  old: 1, written by Score in frame 30",
+        "  new: 2, written by Score in frame 30",
+    ]
+    assert gbcore("diff", walker_rom, new, "--replay", replay, "--ignore", "wScore").exit_code == 0
+
+
+def test_builds_part_where_one_alone_locks_up(walker_rom, replay, tmp_path):
+    replay.write_text("10 b")
+    result = gbcore("diff", walker_rom, walker(tmp_path, "new", planted="db $DD"), "--replay", replay)
+    assert result.exit_code == 1
+    assert result.stdout.startswith("The builds part in frame 10:\nOnly the new build locks up, on the illegal opcode")
+
+
+def test_diff_says_what_a_false_rom_is(walker_rom, tmp_path):
+    (pointer := tmp_path / "new.gb").write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert "new.gb is a Git LFS pointer" in refusal("diff", walker_rom, pointer)
+
+
+def test_moved_code_and_new_variables_are_no_parting(walker_rom, replay, tmp_path):
+    new = walker(tmp_path, "new", padding="ds 9, 0", variables="wExtra:: db")
+    result = gbcore("diff", walker_rom, new, "--replay", replay)
+    assert result.exit_code == 0
+    assert result.stdout == "No difference in 60 frames.\nOnly in the new build, and not compared: wExtra\n"
+
+
+def test_builds_with_nothing_in_common_are_refused(walker_rom, tmp_path):
+    (bare := tmp_path / "bare.gb").write_bytes(walker_rom.read_bytes())
+    assert "no field in common" in refusal("diff", walker_rom, bare)
+
+
+def test_seeds():
+    assert parse_seeds("1-3, 7") == [1, 2, 3, 7]
+    for text in ("", "5-1", "a", "-1", "0-99999999999"):
+        with pytest.raises(InvalidValueError):
+            parse_seeds(text)

@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+
+from gbcore import Error, GameBoy, LockUpWarning, Replay
+from gbcore.debug.hangs import find_hang
+from gbcore.explore import Explorer, random_buttons
+from tests.commands import gbcore, refusal
+from tests.rgbds import assemble
+from tests.walker import walker
+
+INVARIANTS = """
+LIMIT = 12
+
+def check_stays_in_the_room(gb):
+    assert gb.structs.wX < LIMIT, f"x is {gb.structs.wX}"
+
+def check_time_goes_on(gb, notes):
+    before, notes["frame"] = notes.get("frame", 0), gb.structs.wFrame
+    return notes["frame"] >= before
+"""
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rules.py").write_text(INVARIANTS)
+
+
+def test_a_broken_invariant_is_shrunk_to_the_buttons_that_matter(walker_rom, tmp_path):
+    arguments = "explore", walker_rom, "--invariants", "rules.py", "--seeds", "1-10", "--frames", 300
+    result = gbcore(*arguments, "--workers", 2)
+    assert result.exit_code == 1
+    assert "check_stays_in_the_room" in result.stdout
+    assert "x is 12" in result.stdout
+    assert "Exploring: 10 of 10" in result.stderr
+    (path,) = tmp_path.glob("failures/*")
+    replay = Replay.load(path)
+    assert (replay.buttons.count(1), set(replay.buttons) - {0}, len(replay) <= 14) == (12, {1}, True)
+    gb = GameBoy(walker_rom)
+    gb.play(replay)
+    assert gb.structs.wX == 12
+
+    again = gbcore(*arguments, "--workers", 1)  # the same, in one process, and beside the first
+    assert again.stdout == result.stdout.replace(".replay", "-2.replay")
+    assert len({path.read_bytes() for path in tmp_path.glob("failures/*")}) == 1
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_bare_assert_is_told_by_its_line(walker_rom, tmp_path, workers):
+    (tmp_path / "rules.py").write_text("def check_x(gb):\n    assert gb.frame_count < 3")
+    result = gbcore("explore", walker_rom, "--invariants", "rules.py", "--seeds", 1, "--workers", workers)
+    assert result.stdout.startswith("check_x in frame 2: an assert failed in line 2 (1 run,")
+
+
+def test_a_sound_game_passes(walker_rom, tmp_path):
+    options = "--seeds", "1-3", "--frames", 300, "--buttons", "left,A,b", "--workers", 1
+    result = gbcore("explore", walker_rom, "--invariants", "rules.py", *options)
+    assert (result.exit_code, result.stdout) == (0, "No failure in 3 runs of 300 frames.\n")
+    assert not (tmp_path / "failures").exists()
+
+
+@pytest.mark.parametrize(
+    ("crash", "message"),
+    [
+        ("db $FD", "illegal opcode $FD at $"),
+        ("di\n jr @", "endless loop with interrupts off at $"),
+        ("di\n: halt\n nop\n jr :-", "endless loop with interrupts off at $"),
+        ("xor a\n ldh [$FFFF], a\n halt", "halt with no interrupt enabled at $"),
+        ("jp $7000", "rst $38 calls itself"),
+    ],
+)
+def test_lock_ups_are_found(tmp_path, crash, message):
+    rom = walker(tmp_path, planted=f"cp 5\n ret nz\n {crash}", link=["-p", "0xFF"])
+    (failure,) = Explorer(GameBoy(rom), frames=600).explore(range(20), workers=1)
+    assert message in failure.message
+    assert len(failure.replay) < 10
+    assert failure.replay.buttons[-1] & 0x20
+
+
+@pytest.mark.parametrize(
+    "wait", ["di\n: ldh a, [$FF00]\n and 1\n jr nz, :-", "ld a, 1\n ldh [$FFFF], a\n ei\n jr @", "di\n stop\n jr @"]
+)
+def test_waiting_is_no_hang(tmp_path, wait):
+    gb = GameBoy(assemble(f'Main:\n ld a, $10\n ldh [$FF00], a\n {wait}\nSECTION "V", ROM0[$40]\n reti', tmp_path))
+    for _ in range(5):
+        gb.tick()
+        assert find_hang(gb) is None
+
+
+def test_the_opening_is_part_of_the_replay(tmp_path):
+    gb = GameBoy(walker(tmp_path, planted="cp 200\n ret nz\n db $FD"))
+    start = GameBoy(gb.rom.path)
+    start.play(Replay.parse("5-104 right"))
+    opening = Replay(b"\1" * 100, state=start.state_bytes())
+    (failure,) = Explorer(gb, frames=300, buttons=["b"], opening=opening).explore([1, 2, 3], workers=1)
+    assert failure.replay.buttons == b"\1" * 100 + b"\x20"
+    with pytest.warns(LockUpWarning):
+        gb.play(failure.save("out"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("def check_x(gb):\n    gb.structs.wY", "check_x raised"),
+        ("def helper(gb): pass", "has no invariant"),
+        ("def check_x(gb:", "SyntaxError"),
+    ],
+)
+def test_a_mistake_in_the_invariants_is_a_refusal(walker_rom, tmp_path, text, cause):
+    (tmp_path / "rules.py").write_text(text)
+    assert cause in refusal("explore", walker_rom, "--invariants", "rules.py", "--workers", 1)
+
+
+def test_random_buttons_are_ones_that_a_pad_can_give():
+    buttons = random_buttons(1, 5000)
+    assert buttons == random_buttons(1, 5000) != random_buttons(2, 5000)
+    assert all(mask & 3 != 3 and mask & 12 != 12 for mask in buttons)
+    assert all(any(mask >> bit & 1 for mask in buttons) for bit in range(8))
+
+
+def test_a_default_argument_is_kept_and_seeds_may_be_an_array(walker_rom):
+    def check_x(gb, limit=3):
+        return gb.structs.wX < limit
+
+    (failure,) = Explorer(GameBoy(walker_rom), [check_x], frames=200).explore(np.arange(3), workers=1)
+    assert failure.replay.buttons.count(1) == 3
+
+
+def test_what_would_make_a_search_worthless_is_refused_first(walker_rom):
+    def check_nothing(gb):
+        yield False
+
+    with pytest.raises(Error, match="would never run"):
+        Explorer(GameBoy(walker_rom), [check_nothing])
+    assert "not a writable folder" in refusal("explore", walker_rom, "--out", walker_rom / "failures")
