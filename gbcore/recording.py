@@ -52,7 +52,7 @@ def replay_of(gb: GameBoy, *, exact: bool = True) -> Replay:
 
 def _is_plain(gb: GameBoy) -> bool:
     """Whether it powers on as a machine with no boot ROM and no random RAM does, which is what a replay expects."""
-    return gb.blank_machine().dump(False) == type(gb)(gb.rom, gb.model, *gb.sources).dump(False)
+    return gb.blank_machine().dump(False) == type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout).dump(False)
 
 
 def save_test(gb: GameBoy, folder: StrPath) -> Path:
@@ -65,7 +65,7 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
     replay, replay_path = replay_of(gb), folder / f"{name}.replay"
 
     # The snapshot is taken as the test will take it: after whole frames, on a machine that has only seen the replay.
-    fresh = type(gb)(gb.rom, gb.model, *gb.sources)
+    fresh = type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout)
     fresh.play(replay)
 
     def locate(path: Path) -> str:
@@ -74,7 +74,8 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
         except ValueError:  # on another drive
             return repr(str(path))
 
-    options = [f"{option}={locate(path)}" for option, path in gb.sources._asdict().items() if path]
+    named = {"symbols": gb.files.symbols, "layout": gb.files.layout}
+    options = [f"{option}={locate(path)}" for option, path in named.items() if path]
     machine = ", ".join([locate(gb.rom.path), f"model={gb.model!r}", *options])
     played = locate(replay_path) + (", other_build=True" if replay.state else "")
     snapshots = folder / "__snapshots__" / name

@@ -49,7 +49,7 @@ def run(
     """Run a ROM with no window."""
     opening = opening_of(replay, state)
     gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
-    symbol_files, layout = gb.sources.find(gb.rom)
+    symbol_files, layout = gb.files.find(gb.rom)
     origin = Path(opening.state_name) if opening.state else None
     inputs = [rom, replay, battery, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
     if state and save_state and real_path(state) == real_path(save_state):

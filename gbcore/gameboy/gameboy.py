@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from gbcore.core import Machine
-from gbcore.errors import BatteryError, InvalidValueError, LockUpWarning
+from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files import battery
-from gbcore.files.cartridge import ROM_BANK
 from gbcore.files.disk import StrPath
-from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
+from gbcore.files.rom import Rom, RomSource
 from gbcore.files.states import container
 from gbcore.files.symbols.table import Symbols
-from gbcore.gameboy.options import PALETTES, Setup, Sources, choose_model, choose_seed, choose_shades
+from gbcore.gameboy import copies, saving
+from gbcore.gameboy.options import choose_shades
+from gbcore.gameboy.program_files import ProgramFiles
+from gbcore.gameboy.setup import Setup
 from gbcore.structs import FieldTable, Snapshot, field_table
 
 if TYPE_CHECKING:
@@ -25,9 +27,6 @@ if TYPE_CHECKING:
     from gbcore.debug.running import CallResult
     from gbcore.files.replay import Replay
     from gbcore.output import Screen, Sound
-
-__all__ = ["PALETTES", "GameBoy"]
-
 
 observers: list[Callable[[GameBoy], object]] = []
 """Called with each machine that is made, copied or unpickled. The pytest plugin follows a test's machines so."""
@@ -44,6 +43,7 @@ class GameBoy(Machine):
     - `palette`: a DMG's colours: a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first.
     - `color_correction`: show a CGB's picture in the paler colours of its LCD.
     - `random_ram`: a seed. RAM then powers on with random bytes, as on hardware.
+    - `sources`: the folders that hold the program's source. By default the ROM's folder, and the project around it.
     """
 
     _known_save = b""  # the battery save that this machine has played on from
@@ -60,13 +60,10 @@ class GameBoy(Machine):
         color_correction: bool = False,
         random_ram: int | None = None,
         sample_rate: int = 48000,
+        sources: StrPath | Iterable[StrPath] | None = None,
     ) -> None:
-        rom = load_rom(rom)
-        boot, boot_model = (None, None) if boot_rom is None else load_boot_rom(boot_rom)
-        model = choose_model(model, boot_model, rom.cartridge)
-        options = model, boot, choose_shades(palette), color_correction, choose_seed(random_ram), sample_rate
-        sources = Sources.of(symbols, layout)
-        self._start(Setup(rom, *options, sources, *sources.load(rom)))
+        files = ProgramFiles.of(symbols, layout, sources)
+        self._start(Setup.read(rom, model, files, boot_rom, palette, color_correction, random_ram, sample_rate))
         _announce(self)
 
     def _start(self, setup: Setup) -> None:
@@ -109,20 +106,16 @@ class GameBoy(Machine):
 
     def blank_machine(self) -> Machine:
         """A bare machine with the same model and cartridge, at power-on, for `copy_from`."""
-        machine = Machine.__new__(Machine)
-        self._setup.power_on(machine)
-        return machine
+        return self._setup.blank_machine()
 
     @property
-    def sources(self) -> Sources:
-        """The `symbols` and `layout` arguments, as absolute paths or None."""
-        return self._setup.sources
+    def files(self) -> ProgramFiles:
+        """The `symbols`, `layout` and `sources` arguments, as absolute paths or None."""
+        return self._setup.files
 
     def reopened(self) -> GameBoy:
         """A new machine at power-on with the same arguments, for which the files are read again."""
-        rom = load_rom(self.rom.path or self.rom)
-        symbols, layout = self.sources.load(rom)
-        gb = _make(GameBoy, self._setup._replace(rom=rom, symbols=symbols, layout=layout))
+        gb = _make(GameBoy, self._setup.read_again())
         _announce(gb)
         return gb
 
@@ -203,39 +196,24 @@ class GameBoy(Machine):
 
     def state_bytes(self) -> bytes:
         """What `save_state` writes. `load_state` takes these bytes too."""
-        return container.encode_state(self, self.rom.cartridge)
+        return saving.encode_state(self, self._setup)
 
     def save_state(self, file: StrPath | IO[bytes], *, bess: bool = False) -> None:
         """Save everything, the picture included, to a path or a binary stream. With `bess`, SameBoy and BGB open it."""
-        data = self.state_bytes()
-        if bess:
-            from gbcore.files.states.foreign import with_bess
-
-            data = with_bess(data, self, self.rom.cartridge)
-        container.write_state(file, data)
+        container.write_state(file, saving.encode_state(self, self._setup, bess))
 
     def load_state(self, file: container.StateSource, *, other_build: bool = False) -> None:
         """Load a state of ours, of PyBoy's or in BESS; or raise `StateError` and change nothing.
 
         `other_build` allows an earlier build's.
         """
-        self._restore_file(*container.read_state(file), other_build)
+        saving.load_state(self, self._setup, *container.read_state(file), other_build)
         if self._known_save and not self._known_save.startswith(self.cartridge_ram()):
             self._known_save = b""  # the file may hold newer progress than the state does
 
-    def _restore_file(self, data: bytes, name: str, other_build: bool) -> None:
-        if not data.startswith(container.MAGIC):
-            from gbcore.files.states.foreign import convert_state, is_foreign
-
-            if is_foreign(data):
-                options = self.model, self._setup.boot_rom, self._setup.random_ram, self.sample_rate
-                self.restore(convert_state(data, name, self.rom.cartridge, self.blank_machine, options, other_build))
-                return
-        container.decode_state(data, name).load_into(self, self.rom.cartridge, other_build)
-
     def load_battery(self, path: StrPath | None = None) -> None:
         """Load cartridge RAM and the clock: by default from `game.sav`, or PyBoy's `game.gb.ram`, beside the ROM."""
-        path = self._battery_path(path or battery.find_battery(self.rom))
+        path = saving.battery_path(self.rom, path or battery.find_battery(self.rom))
         data = battery.read_battery(path)
         battery.apply_battery(self, self.rom.cartridge, data)
         self._known_save = data
@@ -246,16 +224,9 @@ class GameBoy(Machine):
         A save there that this machine has not played on from is first kept as a backup, whose path is returned.
         """
         data = battery.encode_battery(self, self.rom.cartridge)
-        backup = battery.write_battery(self._battery_path(path), data, self._known_save)
+        backup = battery.write_battery(saving.battery_path(self.rom, path), data, self._known_save)
         self._known_save = data
         return backup
-
-    def _battery_path(self, path: StrPath | None) -> StrPath:
-        if not (self.rom.cartridge.ram_size or self.rom.cartridge.clock):
-            raise BatteryError(f"There is no cartridge RAM or clock in {self.rom.name}, so it has no battery save.")
-        if not (path := path or self.rom.beside(".sav")):
-            raise InvalidValueError("A ROM given as bytes has no save beside it; give the battery save's path.")
-        return path
 
     # Replays
 
@@ -285,7 +256,7 @@ class GameBoy(Machine):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = self.scratch_copy()
-        if extras := self._extras():
+        if extras := copies.added_attributes(self):
             vars(twin).update(copy.deepcopy(extras, memo))
         _announce(twin)
         return twin
@@ -294,27 +265,15 @@ class GameBoy(Machine):
         return _make, (type(self), self._setup), self.__getstate__()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        data = self.rom.cartridge.data
-        banks = (self.memory.read(ROM_BANK if n else 0, ROM_BANK, n) for n in range(len(data) // ROM_BANK))
-        patched = {n: bank for n, bank in enumerate(banks) if not data.startswith(bank, n * ROM_BANK)}
-        return self.state_bytes(), patched, self.stop_line, self.fast_paths, self._extras()
+        patched = copies.patched_banks(self, self.rom.cartridge.data)
+        return self.state_bytes(), patched, self.stop_line, self.fast_paths, copies.added_attributes(self)
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         data, patched, self.stop_line, self.fast_paths, extras = pickled
         self.load_state(data)
-        for number, bank in patched.items():
-            start = ROM_BANK if number else 0
-            self.memory[number, start : start + ROM_BANK] = bank
+        copies.patch_banks(self, patched)
         vars(self).update(extras)
         _announce(self)
-
-    def _extras(self) -> dict[str, Any]:
-        """The attributes that a subclass or a user has added."""
-        return {
-            name: value
-            for name, value in vars(self).items()
-            if name != "_setup" and not isinstance(getattr(type(self), name, None), cached_property)
-        }
 
 
 def _announce(gb: GameBoy) -> None:

@@ -1,20 +1,37 @@
 """Plays a replay on a machine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol, cast
 
+from gbcore.core import Machine, Memory
 from gbcore.errors import ReplayError, UnknownNameError
 from gbcore.files.battery import apply_battery
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
-
-if TYPE_CHECKING:
-    from gbcore.gameboy.gameboy import GameBoy
+from gbcore.files.rom import Rom
+from gbcore.files.states.container import StateSource
+from gbcore.structs import FieldTable
 
 _LONGEST_STALL = 3600  # frames in which a game's counter may come no further
 _LONGEST_STEP = 16  # a counter that leaps further was set, not counted up
+
+
+class Playable(Protocol):
+    """What a replay needs of a `GameBoy`."""
+
+    buttons: int
+    frame_count: int
+
+    @property
+    def rom(self) -> Rom: ...
+    @property
+    def model(self) -> str: ...
+    @property
+    def memory(self) -> Memory: ...
+    @property
+    def fields(self) -> FieldTable: ...
+    def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool: ...
+    def load_state(self, file: StateSource, *, other_build: bool = False) -> None: ...
 
 
 class Playback:
@@ -24,7 +41,7 @@ class Playback:
     """
 
     def __init__(
-        self, gb: GameBoy, replay: Replay | StrPath, other_build: bool = False, length: int | None = None
+        self, gb: Playable, replay: Replay | StrPath, other_build: bool = False, length: int | None = None
     ) -> None:
         self._gb, self._length = gb, length
         self._replay = replay = Replay.of(replay)
@@ -34,7 +51,7 @@ class Playback:
         if replay.state is not None:
             gb.load_state(replay.state_stream(), other_build=other_build)
         if replay.battery is not None:
-            apply_battery(gb, gb.rom.cartridge, replay.battery)
+            apply_battery(cast(Machine, gb), gb.rom.cartridge, replay.battery)
         self._start = gb.frame_count
 
     def next_buttons(self) -> int | None:
@@ -84,7 +101,7 @@ class Playback:
 class _Counter:
     """A game's own frame counter, read as a number that goes on where the counter wraps."""
 
-    def __init__(self, gb: GameBoy, path: str, name: str) -> None:
+    def __init__(self, gb: Playable, path: str, name: str) -> None:
         try:
             self._field = gb.fields[path]
         except UnknownNameError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gbcore.errors import explain
 from gbcore.gameboy import GameBoy
-from gbcore.gameboy.options import SOURCE_SUFFIXES
+from gbcore.gameboy.program_files import SOURCE_SUFFIXES
 from gbcore.session.watcher import Watcher
 
 _LOOK_EVERY = 0.15
@@ -19,7 +19,8 @@ class Reloader:
     """
 
     def __init__(self, gb: GameBoy) -> None:
-        self._paths = [path for path in (gb.rom.path, *map(gb.rom.beside, SOURCE_SUFFIXES), *gb.sources) if path]
+        named = gb.files.symbols, gb.files.layout
+        self._paths = [path for path in (gb.rom.path, *map(gb.rom.beside, SOURCE_SUFFIXES), *named) if path]
         self._stamps = self._stamps_read = [_stamp(path) for path in self._paths]
         self._contents = [_fingerprint(path) for path in self._paths]
         self._next_look = 0.0

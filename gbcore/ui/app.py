@@ -15,7 +15,7 @@ import pygame
 
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
-from gbcore.gameboy.options import SOURCE_SUFFIXES
+from gbcore.gameboy.program_files import SOURCE_SUFFIXES
 from gbcore.session.session import Session
 from gbcore.ui import theme
 from gbcore.ui.audio import Pacer

@@ -1,0 +1,52 @@
+"""The files that describe a ROM: its symbols, its layout and its source."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from gbcore.errors import InvalidValueError
+from gbcore.files.disk import StrPath, as_path
+from gbcore.files.rom import Rom
+from gbcore.files.symbols.table import Symbols, find_symbols, load_symbols
+from gbcore.structs import load_layout
+from gbcore.structs.model import Layout
+
+SOURCE_SUFFIXES = (".sym", ".noi", ".map", ".cdb", ".layout.toml")
+"""The files beside a ROM that describe it."""
+
+
+class ProgramFiles(NamedTuple):
+    """The paths that were given to `GameBoy`, or None where they are looked for around the ROM."""
+
+    symbols: Path | None
+    layout: Path | None
+    sources: tuple[Path, ...] | None = None
+
+    @classmethod
+    def of(cls, symbols: StrPath | None, layout: StrPath | None, sources: StrPath | Iterable[StrPath] | None) -> Self:
+        """From the arguments of `GameBoy`."""
+        return cls(
+            as_path(symbols, "a symbol file").absolute() if symbols else None,
+            as_path(layout, "a layout file").absolute() if layout else None,
+            None if sources is None else _source_paths(sources),
+        )
+
+    def find(self, rom: Rom) -> tuple[list[Path], Path | None]:
+        """The symbol files and the layout file that a ROM has."""
+        symbols = [self.symbols] if self.symbols else find_symbols(rom.path) if rom.path else []
+        beside = rom.beside(".layout.toml")
+        return symbols, self.layout or (beside if beside and beside.is_file() else None)
+
+    def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
+        """Read the symbols and the layout."""
+        symbols, layout = self.find(rom)
+        return load_symbols(*symbols), load_layout(layout) if layout else None
+
+
+def _source_paths(sources: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:
+    named = sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+    paths = tuple(as_path(each, "a folder of source").absolute() for each in named)
+    for path in paths:
+        if not path.exists():
+            raise InvalidValueError(f"{path} is not there; give the folders that hold the program's source.")
+    return paths
