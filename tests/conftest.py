@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.home import move_home
 from tests.rgbds import require_rgbds
 from tests.walker import walker
 
@@ -21,8 +22,7 @@ settings.load_profile("quick")  # `make fuzz` passes --hypothesis-profile=long
 def _scratch_home(tmp_path_factory):
     """Keep the tests away from the user's settings and saves."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        move_home(patch, tmp_path_factory.mktemp("home"))
         yield
 
 

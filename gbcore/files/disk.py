@@ -5,15 +5,21 @@ import errno
 import os
 import stat
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, TYPE_CHECKING, TypeAlias
 
 from gbcore.errors import Error, InvalidValueError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
 KIB = 1024
 MIB = 1024 * KIB
+UNPACKING_ERRORS = (zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+"""What a damaged or encrypted archive raises, besides `BadZipFile`."""
 
 
 def as_path(path: object, kind: str) -> Path:
@@ -25,12 +31,40 @@ def as_path(path: object, kind: str) -> Path:
 
 def read_bytes(path: StrPath, limit: int, kind: str, error: type[Error] = Error) -> bytes:
     """The contents of a file of some `kind` ("a replay"), or `error` if it has over `limit` bytes."""
-    with as_path(path, kind).open("rb") as file:
+    with open_file(as_path(path, kind)) as file:
         data = read_up_to(file, limit + 1)
     if len(data) > limit:
         size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit:,} bytes"
         raise error(f"{path} is over {size}, the limit for {kind}; check that it is the right file.")
     return data
+
+
+@contextlib.contextmanager
+def open_file(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file to read. It may be in an archive, as `game.zip/game.sym` is."""
+    archive = None if os.path.exists(path) else next(filter(os.path.isfile, path.parents), None)
+    if archive is None:
+        with path.open("rb") as file:
+            yield file
+        return
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(archive) as files, open_member(files, path.relative_to(archive).as_posix()) as member:
+            yield member
+    except KeyError:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path)) from None
+    except (zipfile.BadZipFile, *UNPACKING_ERRORS) as error:
+        raise OSError(errno.EIO, f"It cannot be unpacked ({error})", os.fspath(path)) from None
+
+
+def open_member(archive: "ZipFile", name: str, error: type[Error] = Error) -> IO[bytes]:
+    """Open a file of a .zip, unless it is packed in a way that unpacks without bound."""
+    import zipfile
+
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise error(f"{archive.filename} is not packed with Deflate; unpack it first.")
+    return archive.open(name)
 
 
 def read_up_to(stream: IO[bytes], size: int) -> bytes:

@@ -1,19 +1,21 @@
 """ROM files as users bring them: plain or packed, or something else by mistake."""
 
+import contextlib
 import io
 import os
 import re
-import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, TypeAlias
 
 from gbcore.errors import InvalidValueError, RomError
 from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
-from gbcore.files.disk import MIB, StrPath, read_bytes
+from gbcore.files.disk import MIB, UNPACKING_ERRORS, StrPath, open_member, read_bytes, real_path
 from gbcore.files.states.container import MAGIC
 
 _MAX_ZIP_SIZE = 32 * MIB
+_ZIP_START = b"PK\x03\x04"
 ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
 _SAVE_SUFFIXES = (".sav", ".srm", ".ram", ".state")
 _ENTRY_POINT = 0x100
@@ -59,6 +61,51 @@ def companion(rom: StrPath, suffix: str) -> Path:
     return Path(rom).with_name(stem + suffix)
 
 
+def find_companions(rom: StrPath, *suffixes: str) -> dict[str, Path]:
+    """The files that describe a ROM, by suffix: `game.sym` or `game.gb.sym` for ".sym", in any case.
+
+    They are looked for beside the ROM, then beside the file that it is a link to, then in its .zip. The path of
+    one in there, `game.zip/game.sym`, is one that `read_text` and `open_file` take.
+    """
+    found: dict[str, Path] = {}
+    for place, names in _neighbours(Path(rom)):
+        stems = (companion(place, "").name, place.name)
+        start = stems[0].casefold()
+        alike = {name.casefold(): name for name in sorted(name for name in names if name.casefold().startswith(start))}
+        for suffix in suffixes:
+            for wanted in (stem + suffix for stem in stems):
+                path = place.with_name(wanted if wanted in names else alike.get(wanted.casefold(), wanted))
+                if os.path.isfile(path) or (path.name in names and not os.path.isdir(place.parent)):
+                    found.setdefault(suffix, path)
+    return found
+
+
+def _neighbours(rom: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each place that a ROM has, with the names of the files around it there."""
+    for place in (rom, real_path(rom)) if os.path.islink(rom) else (rom,):
+        names = []
+        with contextlib.suppress(OSError):  # a folder that cannot be listed may still be read
+            names = os.listdir(place.parent)
+        yield place, names
+    if members := _archive_members(rom):
+        with contextlib.suppress(RomError):
+            inner = PurePosixPath(_only_rom(members, rom.name))
+            names = [path.name for path in map(PurePosixPath, members) if path.parent == inner.parent]
+            yield rom / inner, names
+
+
+def _archive_members(path: Path) -> list[str]:
+    """The names in a .zip that stay inside it. Any other file has none."""
+    if os.path.isfile(path):
+        with contextlib.suppress(OSError, *UNPACKING_ERRORS), path.open("rb") as file:
+            if file.read(len(_ZIP_START)) == _ZIP_START:
+                import zipfile
+
+                with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+                    return [name for name in archive.namelist() if not re.search(r"^/|:|(^|/)\.\./", name)]
+    return []
+
+
 RomSource: TypeAlias = StrPath | bytes | bytearray | memoryview | Rom
 
 
@@ -94,7 +141,7 @@ def looks_like_text(data: bytes) -> bool:
 
 def _read(file: IO[bytes], name: str) -> Cartridge:
     image = file.read(MAX_ROM_SIZE + 1)
-    if image.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b\x08")) and not has_logo(image):
+    if image.startswith((_ZIP_START, b"PK\x05\x06", b"\x1f\x8b\x08")) and not has_logo(image):
         image = _unpack(image + file.read(_MAX_ZIP_SIZE + 1 - len(image)), name)
     if fault := _fault(image):
         raise RomError(f"{name} is {fault}.")
@@ -132,12 +179,10 @@ def _unpack(packed: bytes, name: str) -> bytes:
         if not packed.startswith(b"PK"):
             return gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_ROM_SIZE + 1)
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-            member = _only_rom(archive.namelist(), name)
-            if archive.getinfo(member).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise RomError(f"{name} is not packed with Deflate; unpack the ROM first.")  # others unpack unbounded
-            with archive.open(member) as file:
+            archive.filename = name
+            with open_member(archive, _only_rom(archive.namelist(), name), RomError) as file:
                 return file.read(MAX_ROM_SIZE + 1)
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, OverflowError) as error:
+    except (zipfile.BadZipFile, OSError, *UNPACKING_ERRORS) as error:
         raise RomError(f"{name} is a damaged or encrypted archive; unpack the ROM or download it again.") from error
 
 

@@ -3,19 +3,26 @@
 import os
 from collections.abc import Iterable
 
+import webencodings
+
 from gbcore.errors import Error
 from gbcore.files.disk import read_bytes
 
 
 def read_text(path: str | os.PathLike[str], kind: str, error: type[Error], limit: int) -> str:
     """The text of a `kind` file of at most `limit` bytes, with every line ending as `\\n`; else raise `error`."""
-    data = read_bytes(path, limit, f"a {kind} file", error)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
+    text = decode_text(read_bytes(path, limit, f"a {kind} file", error))
     if "\0" in text:
-        raise error(f"{path} is not UTF-8 text; if it is a {kind} file, save it as UTF-8.")
+        raise error(f"{path} is not text; if it is a {kind} file, save it as UTF-8.")
+    return text
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, or the UTF-16 that a byte-order mark announces, with every line ending as `\\n`.
+
+    A byte of an older encoding becomes U+FFFD, which a comment may hold and no name of our formats can.
+    """
+    text: str = webencodings.decode(data, webencodings.UTF8)[0]
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

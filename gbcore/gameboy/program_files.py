@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import StrPath, as_path
-from gbcore.files.rom import Rom
+from gbcore.files.rom import Rom, find_companions
 from gbcore.files.symbols.table import Symbols, find_symbols, load_symbols
 from gbcore.structs import load_layout
 from gbcore.structs.model import Layout
@@ -34,8 +34,9 @@ class ProgramFiles(NamedTuple):
     def find(self, rom: Rom) -> tuple[list[Path], Path | None]:
         """The symbol files and the layout file that a ROM has."""
         symbols = [self.symbols] if self.symbols else find_symbols(rom.path) if rom.path else []
-        beside = rom.beside(".layout.toml")
-        return symbols, self.layout or (beside if beside and beside.is_file() else None)
+        if self.layout or not rom.path:
+            return symbols, self.layout
+        return symbols, find_companions(rom.path, ".layout.toml").get(".layout.toml")
 
     def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
         """Read the symbols and the layout."""

@@ -68,7 +68,11 @@ class Settings:
             raise Error(f"{path} is not valid JSON ({error}); mend it or delete it.") from None
         if not isinstance(stored, dict):
             raise Error(f"{path} does not hold settings; delete it.")
-        if stored.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+        version = stored.pop("version", FORMAT_VERSION)
+        if type(version) is not int or version < 1:
+            given = json.dumps(version)[:40]
+            raise Error(f"{path} has the version {given}; write the number {FORMAT_VERSION} there, with no quotes.")
+        if version > FORMAT_VERSION:
             raise Error(f"{path} is from a newer release of gbcore; upgrade gbcore or delete the file.")
         defaults = asdict(cls())
         for name, value in stored.items():

@@ -6,6 +6,7 @@ import sys
 import textwrap
 import time
 
+import platformdirs
 import pytest
 
 from gbcore import Error, GameBoy
@@ -271,7 +272,7 @@ def test_a_read_only_folder_saves_elsewhere_and_finds_it_again(walker_rom):
     gb, keeper = opened(walker_rom)
     (message,) = score(gb, keeper, 3)
     keeper.close()
-    assert os.environ["XDG_DATA_HOME"] in message
+    assert str(platformdirs.user_data_path("gbcore")) in message
     assert opened(walker_rom)[0].cartridge_ram()[0] == 3
 
 

@@ -64,7 +64,7 @@ def test_a_bad_line_is_refused_by_number(walker_rom, tmp_path, line, cause):
 
 
 def test_what_is_no_replay_is_refused(walker_rom, tmp_path):
-    assert "not UTF-8 text" in refusal("run", walker_rom, "--replay", walker_rom)
+    assert "is not text" in refusal("run", walker_rom, "--replay", walker_rom)
     (path := tmp_path / "empty.replay").touch()
     assert "has no frames" in refusal("run", walker_rom, "--replay", path)
 

@@ -116,7 +116,7 @@ def test_a_file_as_an_editor_saves_it_reads_the_same(tmp_path):
         (b"a = 1\n<<<<<<< HEAD\n", "line 2"),
         (b"a = 1\na = 2\n", "twice"),
         (b"# gbcore snapshot 2\n", "upgrade"),
-        ("a = 1".encode("utf-16"), "UTF-8"),
+        ("a = 1".encode("utf-16-le"), "UTF-8"),
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, text, cause):

@@ -6,6 +6,7 @@ import pytest
 from gbcore import GameBoy
 from gbcore.session.session import Session
 from gbcore.ui.app import App
+from tests.home import move_home
 from tests.ui import program
 from tests.ui.user import User
 
@@ -14,8 +15,7 @@ from tests.ui.user import User
 def _no_desktop(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("platformdirs.user_config_path", lambda name: tmp_path / "config" / name)
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    move_home(monkeypatch, tmp_path)
     monkeypatch.chdir(tmp_path)
 
 

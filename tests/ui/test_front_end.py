@@ -141,6 +141,8 @@ def test_settings_of_the_first_release_open_whole():
         ('{"volume": 101}', "'volume'"),
         ('{"keys": {"jump": ["j"]}}', "'keys'"),
         ("[]", "does not hold settings"),
+        ('{"version": "1"}', "no quotes"),
+        ('{"version": 0}', "the version 0"),
     ],
 )
 def test_bad_settings_are_reported_and_left_alone(open_window, rom, text, cause):

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from gbcore.errors import SymbolError, SymbolWarning, UnknownNameError
-from gbcore.files.rom import companion
+from gbcore.files.disk import open_file
+from gbcore.files.rom import find_companions
 from gbcore.files.symbols.formats import Place, SymbolData, is_assembler_listing, is_rgbds_map, parse_symbols, place
-from gbcore.files.text import did_you_mean, read_text
+from gbcore.files.text import decode_text, did_you_mean, read_text
 
 MAX_BYTES = 64 << 20
 MAX_WARNINGS = 20
@@ -137,15 +138,14 @@ def load_symbols(*paths: str | os.PathLike[str]) -> Symbols:
 
 def find_symbols(rom: str | os.PathLike[str]) -> list[Path]:
     """The symbol files beside a ROM: one list of labels, then RGBDS's map or SDCC's C types if they are there."""
-    path = Path(rom)
+    found = find_companions(rom, ".sym", ".noi", ".map", ".cdb")
 
     def existing(suffix: str) -> list[Path]:
-        names = (companion(path, suffix), path.with_name(path.name + suffix), companion(path, suffix.upper()))
-        return [name for name in names if name.is_file()][:1]
+        return [found[suffix]] if suffix in found else []
 
     def head(file: Path) -> str:
-        with file.open(encoding="utf-8-sig", errors="replace") as stream:
-            return stream.read(100)
+        with open_file(file) as stream:
+            return decode_text(stream.read(200))
 
     listed = [file for file in existing(".sym") if not is_assembler_listing(head(file))] or existing(".noi")
     maps = [file for file in existing(".map") if not listed or is_rgbds_map(head(file))]
