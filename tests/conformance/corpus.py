@@ -1,15 +1,14 @@
 """Run every ROM of gbdev/database, and list those that stay blank or lock up here but not on gambaterm."""
 
 import multiprocessing
-import os
 import sys
 import warnings
 from collections import Counter
-from pathlib import Path
 
 from gbcore import Error
 from tests.benchmarks.bench_frames import common_script
 from tests.benchmarks.players import Gambaterm, Ours
+from tests.outside import ROMS
 
 FRAMES = 1200
 STRIDE = 5  # frames between looks at the picture
@@ -44,10 +43,10 @@ def judge(rom):
 
 
 def main():
-    entries = Path(os.environ.get("GBCORE_ROMS", ""), "database", "entries")
+    entries = ROMS / "database" / "entries"
     roms = sorted(path for path in entries.rglob("*") if path.suffix.lower() in (".gb", ".gbc"))
     if not roms:
-        sys.exit("No ROMs: set GBCORE_ROMS as docs/accuracy.md describes.")
+        sys.exit(f"There are no ROMs in {entries}. `make roms` downloads them.")
     outcomes = Counter()
     with multiprocessing.Pool() as pool:
         for rom, (outcome, detail) in zip(roms, pool.imap(judge, roms, 8), strict=True):

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from gbcore import Error
 from tests.conformance import known
-from tests.conformance.rules import Byte
 from tests.conformance.suites import SUITES
 from tests.outside import ROMS
 
@@ -65,7 +64,7 @@ def review(suite, results, options, lists):
 
 
 def row(title, passed, failed, absent=""):
-    return f"{title:24}{passed:>8}{failed:>8}{absent:>8}"
+    return f"{title:24}{passed:>8}{failed:>8}{absent:>8}".rstrip()
 
 
 def main(arguments=None, roms=ROMS, suites=SUITES, lists=known.FOLDER):
@@ -85,9 +84,9 @@ def main(arguments=None, roms=ROMS, suites=SUITES, lists=known.FOLDER):
             surprises += review(suite, results, options, lists)
             total += len(cases)
             table.append(row(suite.name, outcomes.count(True), outcomes.count(False), absent))
-            plain = Counter(results[case.name] for case in cases if isinstance(case.rule, Byte) and not case.buttons)
-            if 0 < plain.total() < len(cases):
-                table.append(row("  by one byte alone", plain[True], plain[False]))
+            parts = Counter((case.part, results[case.name]) for case in cases)
+            for part in sorted({case.part for case in cases} - {""}):
+                table.append(row(f"  {part}", parts[part, True], parts[part, False]))
     if not total:
         cause = "No case matches" if options.patterns else "Conformance is left out: there are no test ROMs"
         print(f"{cause} in {roms}. `make roms` downloads them.")

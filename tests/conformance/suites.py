@@ -27,7 +27,8 @@ class Suite:
 
     def cases(self, roms):
         folder = roms / self.folder
-        return [case for case in self.listing(folder) if case.rom.exists()] if folder.is_dir() else []
+        listed = self.listing(folder) if folder.is_dir() else ()
+        return list({case.name: case for case in listed if case.rom.exists()}.values())  # DocBoy lists a few twice
 
 
 def shootout(folder):
@@ -88,6 +89,7 @@ def docboy_case(folder, machine, entry):
         return fields.get(f"{prefix}_at_tick", DOCBOY_MARKS.get(fields.get(f"{prefix}_at_instruction")))
 
     name = f"{machine}/{entry['rom'].removeprefix('docboy/').rpartition('.')[0]}"
+    buttons = tuple((moment(key, "trigger"), key["key"], key["state"] == "pressed") for key in entry.get("inputs", ()))
     if "memory" in entry:
         (byte,) = entry["memory"]
         rule = Byte(byte["address"], byte["value"], byte["fail_value"])
@@ -96,10 +98,10 @@ def docboy_case(folder, machine, entry):
         picture = folder / "results" / machine / entry["framebuffer"]
         rule = Picture(picture, recolor=docboy_greens if machine == "dmg" else np.asarray, tolerance=4)
         if picture.stem != Path(name).name:
-            name += f":{picture.stem}"
-    buttons = tuple((moment(key, "trigger"), key["key"], key["state"] == "pressed") for key in entry.get("inputs", ()))
+            name += f":{picture.stem}" + "".join(f"+{button}" for _, button, down in buttons if down)
+    part = "only $FFF0" if entry.keys() == {"rom", "memory"} else ""
     rom = folder / "roms" / machine / entry["rom"]
-    return Case(name, rom, machine[:3], rule, 24 * SECOND, moment(entry, "check"), buttons)
+    return Case(name, rom, machine[:3], rule, 24 * SECOND, moment(entry, "check"), buttons, part=part)
 
 
 AGE_DEVICES = {"dmg": r"-dmgC", "cgb": r"-(cgb|ncm)[A-D]*E"}
@@ -152,15 +154,15 @@ def gambatte(folder):
                 rule = Picture(picture, recolor=gambatte_colors if model == "cgb" else np.asarray)
             else:
                 continue
-            name = re.sub(r"_(dmg08|cgb04c)_.*", "", rom.relative_to(folder).with_suffix("").as_posix())
+            name = rom.relative_to(folder).with_suffix("").as_posix()
             yield Case(f"{name}:{model}", rom, model, rule, SECOND, 16 * FRAME_DOTS)
 
 
 SUITES = (
     Suite("shootout", "GBEmulatorShootout/testroms", 258, shootout),
     Suite("gbmicrotest", "gbmicrotest/bin", 482, gbmicrotest),
-    Suite("docboy", "docboy/tests", 0, docboy),
-    Suite("age", "age-test-roms", 0, age),
-    Suite("mealybug", "mealybug-tearoom-tests", 0, mealybug),
-    Suite("gambatte", "gambatte", 0, gambatte),
+    Suite("docboy", "docboy/tests", 6973, docboy),
+    Suite("age", "age-test-roms", 49, age),
+    Suite("mealybug", "mealybug-tearoom-tests", 54, mealybug),
+    Suite("gambatte", "gambatte", 5225, gambatte),
 )
