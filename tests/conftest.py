@@ -3,12 +3,12 @@
 import os
 import shutil
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.home import move_home
+from tests.outside import ROMS
 from tests.rgbds import require_rgbds
 from tests.walker import walker
 
@@ -28,11 +28,10 @@ def _scratch_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def outside_roms():
-    """The folder of ROM repositories that GBCORE_ROMS names. Without it the test is left out."""
-    folder = os.environ.get("GBCORE_ROMS")
-    if not folder or not Path(folder).is_dir():
-        pytest.skip("needs GBCORE_ROMS")
-    return Path(folder)
+    """The folder of ROM repositories. Without the homebrew database in it the test is left out."""
+    if not (ROMS / "database").is_dir():
+        pytest.skip("needs `make roms`")
+    return ROMS
 
 
 @pytest.fixture(scope="session")

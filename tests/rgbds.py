@@ -17,11 +17,14 @@ SECTION "Main", ROM0[$150]
 """
 
 
+def leave_out(reason):
+    """Skip a test for want of the right RGBDS, or fail it where GBCORE_REQUIRE_RGBDS is set, as in CI."""
+    (pytest.fail if os.environ.get("GBCORE_REQUIRE_RGBDS") else pytest.skip)(reason)
+
+
 def require_rgbds():
-    """Skip the test without RGBDS, or fail it where GBCORE_REQUIRE_RGBDS is set, as in CI."""
     if not shutil.which("rgbasm"):
-        stop = pytest.fail if os.environ.get("GBCORE_REQUIRE_RGBDS") else pytest.skip
-        stop("needs RGBDS")
+        leave_out("needs RGBDS")
 
 
 def assemble(source, folder, name="test", *, cgb=False, mapper=0, ram=0, title="TEST", fix=True, link=(), include=()):

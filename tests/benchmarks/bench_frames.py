@@ -23,6 +23,7 @@ from gbcore import Error, GameBoy
 from gbcore.core import BUTTONS
 from tests.benchmarks.harness import REPEATS, Row
 from tests.benchmarks.players import Gambaterm, Ours, RealPyBoy, is_cgb
+from tests.outside import ROMS
 from tests.rgbds import assemble
 
 LISTED = (
@@ -143,9 +144,9 @@ def rows():
             rom = assemble(Path(__file__).with_name("worst_case.asm").read_text(), folder)
             yield from compare("Our worst case", measure(rom, ([0] * 60, [0] * 600)))
 
-    entries = Path(os.environ.get("GBCORE_ROMS", ""), "database", "entries")
+    entries = ROMS / "database" / "entries"
     if not entries.is_dir():
-        print("The homebrew ROMs are left out: set GBCORE_ROMS as docs/accuracy.md describes.")
+        print("The homebrew ROMs are left out: `make roms` downloads them.")
         return
     listed = [entries / name for name in LISTED]
     yield from group("Seven listed ROMs", listed, len(listed))

@@ -6,6 +6,7 @@ import pytest
 
 from rom_build.build import OUTPUT, SOURCE, VERSION_FILE, build
 from rom_build.tools import BuildError, rgbds_version
+from tests.rgbds import leave_out
 
 needs_rgbds = pytest.mark.usefixtures("rgbds")
 
@@ -19,7 +20,7 @@ def source(tmp_path):
 def test_the_sources_give_the_committed_bytes_from_any_folder(source, tmp_path):
     recorded = (OUTPUT / VERSION_FILE).read_text().strip()
     if rgbds_version() != recorded:
-        pytest.skip(f"the committed ROM was built with RGBDS {recorded}, and this is {rgbds_version()}")
+        leave_out(f"the committed ROM was built with RGBDS {recorded}, and this is {rgbds_version()}")
     rom = build(source, tmp_path / "out")
     stale = [path.name for path in rom.parent.iterdir() if path.read_bytes() != (OUTPUT / path.name).read_bytes()]
     assert not stale, "run `isaac build` and commit what it writes"
