@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.11 python; do \
 BIN := .venv/bin
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
 
-CORE_SOURCES := setup.py $(wildcard $(addprefix gbcore/core/,*.pyx *.h */*.pyx */*.h))
+CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,*.pyx *.pyi *.h */*.pyx */*.h */*/*.pyx))
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:

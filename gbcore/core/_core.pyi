@@ -2,6 +2,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, Final, SupportsIndex, SupportsInt, overload
 
+from gbcore.hardware import Model
+
 BUTTONS: Final[tuple[str, ...]]
 """Button names, from bit 0 of `Machine.buttons` up: right, left, up, down, a, b, select, start."""
 FRAME_DOTS: Final[int]
@@ -110,7 +112,7 @@ class Machine:
         mapper: Mapper,
         ram_size: int,
         *,
-        cgb: bool,
+        model: str,
         clock: bool = False,
         rumble: bool = False,
         boot_rom: bytes | None = None,
@@ -121,6 +123,9 @@ class Machine:
     def memory(self) -> Memory: ...
     @property
     def register_file(self) -> Registers: ...
+    @property
+    def model(self) -> Model:
+        """The console: "dmg" or "cgb"."""
     @property
     def cgb(self) -> bool: ...
     frame_count: int
@@ -137,8 +142,8 @@ class Machine:
     def rumbling(self) -> bool: ...
     buttons: int
     """The buttons held, as bits in the order of `BUTTONS`. Setting it cancels pending releases."""
-    stop_line: int
-    """The line at whose start a frame ends: 144, or 0 as in PyBoy, where switching the LCD also ends one."""
+    pyboy_frames: bool
+    """Whether a frame ends as in PyBoy, when line 0 begins or the LCD is switched, and not at VBlank."""
     fast_paths: int
     """Short cuts in use, as bits: 1 whole lines, 2 line reuse, 4 idle loops, 8 page table, 16 APU, 32 HALT."""
     frame_callbacks: list[Callable[[], object]]
@@ -209,6 +214,12 @@ class Machine:
         """The bank and address that `memory[name]` uses. `Machine` knows no names."""
     def _on_lock_up(self) -> None:
         """Called once when an illegal opcode locks the CPU."""
+
+def encode_section(name: str, version: int, fields: Mapping[str, Any]) -> bytes:
+    """A section of a state's payload, from ints, bytes and lists of ints. `restore` skips one that it does not know."""
+
+def decode_sections(payload: bytes) -> dict[str, tuple[int, dict[str, Any]]]:
+    """The version and the fields of each section, or `StateError`. A field of one number or one byte is an int."""
 
 def run_bare_instruction(machine: Machine, memory: bytearray) -> list[tuple[int, int, bool] | None]:
     """Run one instruction on 64 KiB of flat memory. For each M-cycle: None, or address, value and whether it wrote."""
@@ -298,7 +309,7 @@ class Tracer:
         """For each place: its own cycles, and the number, total and worst cycles of the calls that began there."""
     def frame_times(self, most: int) -> list[tuple[int, int, int]]: ...
 
-class Crew:
+class ThreadPool:
     """Threads that run machines, for `tick_all`."""
 
     def __init__(self, size: int) -> None:

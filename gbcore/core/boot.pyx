@@ -9,14 +9,15 @@ cdef enum:
     HEADER_CHECKSUM = 0x14D
 
 
-cdef void boot_power_on(Core* gb, bint cgb, u32 sample_rate) noexcept nogil:
+cdef void boot_power_on(Core* gb, u8 model, u32 sample_rate) noexcept nogil:
     cdef State* s = &gb.s
     cdef int event, index
-    s.cgb = s.cgb_mode = cgb
+    s.model = model
+    s.cgb = s.cgb_mode = model == MODEL_CGB
     s.booting = gb.boot_size != 0
     s.cartridge.rom_bank = 1
     s.timer.reload_at = -1
-    s.oam_dma.register = 0 if cgb else 0xFF
+    s.oam_dma.register = 0 if s.cgb else 0xFF
     s.vram_dma.remaining = 0x7F
     s.ppu.shades[1] = s.ppu.shades[2] = 0xFF
     # The boot ROM whitens the background's palettes. The objects' hold noise, which some games are seen by.
@@ -24,7 +25,6 @@ cdef void boot_power_on(Core* gb, bint cgb, u32 sample_rate) noexcept nogil:
         s.ppu.colors[index] = 0xFF if index < 64 else index * index * 53 >> 3 & 0xFF
     gb.cycle = 4
     gb.fast_paths = FAST_ALL
-    gb.stop_line = HEIGHT
     for event in range(EVENT_COUNT):
         gb.events[event] = NEVER
     screen_init(&gb.screen)

@@ -13,7 +13,10 @@ cdef void core_schedule_frame(Core* gb, i64 after) noexcept nogil:
     cdef i64 time = max(after + 1, gb.s.frame_start + DOTS_PER_FRAME)
     if ppu_running(gb):
         ppu_catch_up(gb, after)
-        time = ppu_next_time(&gb.s.ppu, after, gb.stop_line, DOT_VBLANK if gb.stop_line == HEIGHT else DOT_SCAN)
+        if gb.pyboy_frames:
+            time = ppu_next_time(&gb.s.ppu, after, 0, DOT_SCAN)
+        else:
+            time = ppu_next_time(&gb.s.ppu, after, HEIGHT, DOT_VBLANK)
     scheduler_set(gb, EVENT_FRAME, time)
 
 
@@ -26,7 +29,7 @@ cdef void core_frame_event(Core* gb, i64 time) noexcept nogil:
 cdef void core_rebuild(Core* gb) noexcept nogil:
     """Derive everything else from `gb.s`, in which no event may be overdue."""
     gb.cycle = 4 >> gb.s.double_speed
-    gb.predicted_hblank = 0
+    gb.drawing.predicted_hblank = 0
     gb.hook_time = -1
     memset(&gb.idle, 0, sizeof(Idle))
     screen_rebuild(gb)
@@ -121,6 +124,6 @@ cdef u32 core_run_frames(Core* gb) noexcept nogil:
             core_end_frame(gb)
             if trace_keyframe_due(gb):
                 reasons |= STOP_TRACE
-        if reasons != STOP_FRAME or gb.attended or gb.single_step or not gb.frames_left:
+        if reasons != STOP_FRAME or gb.report_frames or gb.single_step or not gb.frames_left:
             break
     return reasons

@@ -1,6 +1,18 @@
 # Devices are not stepped. Each keeps the time of its next visible event here, and catches up when it is touched.
 # An event at time t is seen by an access at t or later.
 
+cdef enum:
+    EVENT_OAM_DMA
+    EVENT_STAT
+    EVENT_VBLANK
+    EVENT_VRAM_DMA
+    EVENT_TIMER
+    EVENT_SERIAL
+    EVENT_FRAME
+    EVENT_LIMIT
+    EVENT_COUNT
+
+
 cdef void scheduler_set(Core* gb, int event, i64 time) noexcept nogil:
     gb.events[event] = time
     cdef i64 first = gb.events[0]

@@ -63,3 +63,4 @@ cdef enum:
     TRACE_MARKERS = 16
 
 FRAME_DOTS = DOTS_PER_FRAME
+cdef tuple MODELS = tuple(Model)

@@ -29,7 +29,7 @@ class Host(Protocol):
     """A `Machine` that knows its program's names, as `GameBoy` does."""
 
     frame_count: int
-    stop_line: int
+    pyboy_frames: bool
 
     @property
     def symbols(self) -> Symbols: ...

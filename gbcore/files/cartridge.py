@@ -10,7 +10,6 @@ from gbcore.core import Mapper
 from gbcore.errors import RomError
 from gbcore.files.disk import KIB, MIB
 
-MODELS = ("dmg", "cgb")
 HEADER_END = 0x150
 ROM_BANK = 16 * KIB
 MAX_ROM_SIZE = 8 * MIB

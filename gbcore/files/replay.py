@@ -11,10 +11,10 @@ from pathlib import Path
 from gbcore.core import BUTTONS
 from gbcore.errors import ReplayError
 from gbcore.files.battery import read_battery
-from gbcore.files.cartridge import MODELS
 from gbcore.files.disk import MIB, StrPath, as_path, write_atomic
 from gbcore.files.states.container import MAGIC, decode_state, read_state
 from gbcore.files.text import read_text
+from gbcore.hardware import Model
 
 FORMAT_VERSION = 1
 MAX_REPLAY_SIZE = 64 * MIB
@@ -178,7 +178,7 @@ class _Parser:
             if re.fullmatch(r"replay\s+[0-9]+", value):
                 raise ReplayError("it is from a newer release of gbcore; upgrade gbcore to play it.")
             raise ReplayError(f"{line[:40]!r} does not begin a replay; check that it is the right file.")
-        if key == "model" and (value := value.lower()) not in MODELS:
+        if key == "model" and (value := value.lower()) not in tuple(Model):
             raise ReplayError(f"{value[:40]!r} is not a model; use dmg or cgb.")
         if key == "frames" and not (re.fullmatch("[0-9]{1,18}", value) and int(value) <= MAX_FRAMES):
             raise ReplayError(f"{value[:40]!r} is not a number of frames; give digits, up to {MAX_FRAMES}.")

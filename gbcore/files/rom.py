@@ -13,13 +13,14 @@ from gbcore.errors import InvalidValueError, RomError
 from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
 from gbcore.files.disk import MIB, UNPACKING_ERRORS, StrPath, open_member, read_bytes, real_path
 from gbcore.files.states.container import MAGIC
+from gbcore.hardware import Model
 
 _MAX_ZIP_SIZE = 32 * MIB
 _ZIP_START = b"PK\x03\x04"
 ROM_SUFFIXES = (".gb", ".gbc", ".sgb", ".cgb")
 _SAVE_SUFFIXES = (".sav", ".srm", ".ram", ".state")
 _ENTRY_POINT = 0x100
-_BOOT_ROM_MODELS = {0x100: "dmg", 0x900: "cgb"}
+_BOOT_ROM_MODELS = {0x100: Model.DMG, 0x900: Model.CGB}
 
 # Offset, signature, and what a file that has it is.
 _SIGNATURES = (

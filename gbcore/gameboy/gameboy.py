@@ -80,11 +80,6 @@ class GameBoy(Machine):
         """The ROM's `path` and its `cartridge`."""
         return self._setup.rom
 
-    @property
-    def model(self) -> str:
-        """The model: "dmg" or "cgb"."""
-        return self._setup.model
-
     @cached_property
     def screen(self) -> Screen:
         """The last picture."""
@@ -250,7 +245,7 @@ class GameBoy(Machine):
     def scratch_copy(self) -> Self:
         """A copy for a tool's own use: without added attributes, and unknown to `observers`."""
         twin: Self = _make(type(self), self._setup)
-        twin.stop_line, twin.fast_paths = self.stop_line, self.fast_paths
+        twin.pyboy_frames, twin.fast_paths = self.pyboy_frames, self.fast_paths
         twin.copy_from(self)
         return twin
 
@@ -266,10 +261,10 @@ class GameBoy(Machine):
 
     def __getstate__(self) -> tuple[Any, ...]:
         patched = copies.patched_banks(self, self.rom.cartridge.data)
-        return self.state_bytes(), patched, self.stop_line, self.fast_paths, copies.added_attributes(self)
+        return self.state_bytes(), patched, self.pyboy_frames, self.fast_paths, copies.added_attributes(self)
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        data, patched, self.stop_line, self.fast_paths, extras = pickled
+        data, patched, self.pyboy_frames, self.fast_paths, extras = pickled
         self.load_state(data)
         copies.patch_banks(self, patched)
         vars(self).update(extras)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from gbcore.errors import InvalidValueError
-from gbcore.files.cartridge import MODELS, Cartridge
+from gbcore.files.cartridge import Cartridge
+from gbcore.hardware import Model
 
 PALETTES = {
     "grey": (0xFFFFFF, 0xAAAAAA, 0x555555, 0x000000),
@@ -14,16 +15,16 @@ PALETTES = {
 """Colours for a DMG, lightest first."""
 
 
-def choose_model(model: str | None, boot_model: str | None, cartridge: Cartridge) -> str:
+def choose_model(model: str | None, boot_model: str | None, cartridge: Cartridge) -> Model:
     """The model that was asked for, or else the boot ROM's, or else the header's."""
     if model is None:
-        return boot_model or ("cgb" if cartridge.cgb else "dmg")
+        return Model(boot_model or (Model.CGB if cartridge.cgb else Model.DMG))
     chosen = str(model).lower()
-    if chosen not in MODELS:
-        raise InvalidValueError(f"{model!r} is not a model; use 'dmg' or 'cgb'.")
+    if chosen not in tuple(Model):
+        raise InvalidValueError(f"{model!r} is not a model; use {' or '.join(map(repr, Model))}.")
     if boot_model not in (None, chosen):
         raise InvalidValueError(f"The boot ROM is for model {boot_model}, not {chosen}; change one of the two.")
-    return chosen
+    return Model(chosen)
 
 
 def choose_shades(palette: str | Sequence[int]) -> tuple[int, ...]:

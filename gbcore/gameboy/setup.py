@@ -10,6 +10,7 @@ from gbcore.files.rom import Rom, RomSource, load_boot_rom, load_rom
 from gbcore.files.symbols.table import Symbols
 from gbcore.gameboy.options import PALETTES, choose_model, choose_seed, choose_shades
 from gbcore.gameboy.program_files import ProgramFiles
+from gbcore.hardware import Model
 from gbcore.structs.model import Layout
 
 
@@ -17,7 +18,7 @@ class Setup(NamedTuple):
     """The arguments of `GameBoy`, with every file read."""
 
     rom: Rom
-    model: str
+    model: Model
     boot_rom: bytes | None
     shades: tuple[int, ...]
     color_correction: bool
@@ -66,7 +67,7 @@ class Setup(NamedTuple):
             cartridge.data,
             cartridge.mapper,
             cartridge.ram_size,
-            cgb=self.model == "cgb",
+            model=self.model,
             clock=cartridge.clock,
             rumble=cartridge.rumble,
             boot_rom=self.boot_rom,

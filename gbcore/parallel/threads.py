@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from gbcore.core._core import Crew, Machine, QuickPyBoy
+from gbcore.core._core import Machine, QuickPyBoy, ThreadPool
 
 
 @cache
-def _crew() -> Crew:
-    return Crew(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+def _pool() -> ThreadPool:
+    return ThreadPool(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_crew.cache_clear)  # a child has none of the threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of the threads
 
 
 def tick_all(
@@ -23,4 +23,4 @@ def tick_all(
 
     Hooks and callbacks run on the calling thread. If one raises, the other machines finish first.
     """
-    return _crew().tick(machines, count, render, sound)
+    return _pool().tick(machines, count, render, sound)

@@ -185,7 +185,9 @@ def random_machine(seed, cgb):
     mapper = chance.choice(list(Mapper))
     boot_rom = b"\xc3\x50\x01" + image[3 : 0x900 if cgb else 0x100] if chance.random() < 0.2 else None
     ram_size = 0x200 if mapper == Mapper.MBC2 else chance.choice([0x800, 0x2000, 0x8000])
-    machine = Machine(image, mapper, ram_size, cgb=cgb, clock=mapper == Mapper.MBC3, boot_rom=boot_rom)
+    machine = Machine(
+        image, mapper, ram_size, model="cgb" if cgb else "dmg", clock=mapper == Mapper.MBC3, boot_rom=boot_rom
+    )
     machine.set_fields({"vram": chance.randbytes(0x4000 if cgb else 0x2000), "ppu.colors": chance.randbytes(128)})
     machine.memory[0xFE00:0xFEA0] = rom[0x4000:0x40A0]
     machine.memory[0xFF90:0xFF98] = [0xE0, DMA, 0x3E, 40, *loop([0x3D]), 0xC9]

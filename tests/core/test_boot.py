@@ -16,7 +16,7 @@ def booting(code, cgb):
     boot[:3] = [0xC3, *start.to_bytes(2, "little")]
     boot[start : start + len(code) + 3] = [*code, 0xC3, 0xFC, 0]
     boot[0xFC:0x100] = write(0x50, 1)
-    return Machine(CARTRIDGE, Mapper.NONE, 0, cgb=cgb, boot_rom=bytes(boot))
+    return Machine(CARTRIDGE, Mapper.NONE, 0, model="cgb" if cgb else "dmg", boot_rom=bytes(boot))
 
 
 def colors(index_register, first, *values):

@@ -10,7 +10,7 @@ SECOND = 4194304
 def cartridge(mapper, banks, ram=0, **features):
     rom = bytearray(b"".join(bank.to_bytes(2, "little") * 0x2000 for bank in range(banks)))
     rom[0x100] = 0x76  # halt
-    return Machine(bytes(rom), mapper, ram, cgb=False, **features)
+    return Machine(bytes(rom), mapper, ram, model="dmg", **features)
 
 
 def command(machine, *writes):

@@ -150,9 +150,9 @@ def test_no_short_cut_passes_a_hook(seed, cgb):
 
 @many
 @programs
-def test_the_stopping_line_changes_only_where_frames_end(seed, cgb):
+def test_pyboys_frames_change_only_where_frames_end(seed, cgb):
     usual, other = random_machine(seed, cgb), random_machine(seed, cgb)
-    other.stop_line = random.Random(seed).choice([0, 0, seed % 154])
+    other.pyboy_frames = True
     for machine in (usual, other):
         machine.run_dots(3 * FRAME_DOTS)
     ignored = {"frames": 0, "frame_start": 0}

@@ -1,6 +1,8 @@
 """Cython falls back on slow code without a word. These read the C that it makes."""
 
+import contextlib
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +19,9 @@ pytestmark = pytest.mark.xdist_group("generated C")
 def functions(tmp_path_factory):
     """The body of each `cdef` function, without comments."""
     target = tmp_path_factory.mktemp("cython") / "core.c"
-    command = [sys.executable, "-m", "cython", CORE / "_core.pyx", "-o", target]
+    with contextlib.chdir(CORE.parents[1]):
+        runpy.run_path("setup.py")["write_includes"](target.parent)
+    command = [sys.executable, "-m", "cython", CORE / "_core.pyx", "-I", target.parent, "-o", target]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "performance hint" not in result.stdout + result.stderr
     return dict(DEFINITION.findall(re.sub(r"/\*.*?\*/", "", target.read_text(), flags=re.S)))

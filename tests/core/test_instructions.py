@@ -27,7 +27,7 @@ def load_cases():
 
 def test_every_case():
     rom = bytes(0x8000)
-    fresh, machine = (Machine(rom, Mapper.NONE, 0, cgb=False) for _ in range(2))
+    fresh, machine = (Machine(rom, Mapper.NONE, 0, model="dmg") for _ in range(2))
     fresh.memory[0xFF40] = 0
     registers = machine.register_file
     memory = bytearray(0x10000)

@@ -70,7 +70,7 @@ def random_machine(rng, mapper=None, cgb=None):
         bytes(rom),
         rng.choice(list(Mapper)) if mapper is None else mapper,
         rng.choice([0, 1, 0x200, 0x800, 0x2000, 0x8000, 0x20000]),
-        cgb=cgb,
+        model="cgb" if cgb else "dmg",
         clock=rng.random() < 0.4,
         rumble=rng.random() < 0.2,
         boot_rom=random_rom(rng, 0x4000)[-(0x900 if cgb else 0x100) :] if rng.random() < 0.1 else None,
@@ -90,7 +90,7 @@ def _set_something(gb, rng):
     if kind == 0:
         gb.fast_paths = rng.randrange(64)
     elif kind == 1:
-        gb.stop_line = rng.choice([0, 144, rng.randrange(154)])
+        gb.pyboy_frames = rng.random() < 0.5
     elif kind == 2:
         setattr(gb.register_file, rng.choice(["PC", "SP", "HL"]), rng.choice([rng.randrange(0x10000), 0xFE00, 0xFFFF]))
     elif kind == 3:

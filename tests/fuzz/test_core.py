@@ -93,8 +93,8 @@ def test_state_files_with_altered_bytes_and_a_right_checksum():
         gb = random_gameboy(rng)
         for _ in range(6):
             body = gb.state_bytes()[:-4]
-            output = len(body) - len(gb.dump()) + len(gb.dump(output=False))
-            span = rng.choice([(0, 1000), (0, 1000), (output, output + 64), (output, None), (0, None)])
+            output = body.rindex(b"mixer.rate")
+            span = rng.choice([(0, 5000), (0, 5000), (output, output + 200), (output, None), (0, None)])
             body = altered_bytes(rng, body, *span)
             if load_or_refuse(gb, gb.load_state, body + zlib.crc32(body).to_bytes(4, "little")):
                 exercise(gb, rng, 6)

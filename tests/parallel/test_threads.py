@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gbcore import Error, GameBoy, PyBoy, tick_all
-from gbcore.core._core import Crew
+from gbcore.core._core import ThreadPool
 from tests.pyboy.scripts import BUTTONS, FRAMES, probe
 
 
@@ -25,16 +25,16 @@ def machines(tmp_path):
 @pytest.mark.parametrize("arguments", [(), (0,), (3, False, False), (70, True, False)])
 @pytest.mark.parametrize("threads", [None, 5])
 def test_it_equals_a_tick_of_each(machines, arguments, threads):
-    twins, crew = copy.deepcopy(machines), threads and Crew(threads)
+    twins, pool = copy.deepcopy(machines), threads and ThreadPool(threads)
     for _ in range(4):
-        results = crew.tick(machines, *arguments, *(1, True, True)[len(arguments) :]) if crew else None
+        results = pool.tick(machines, *arguments, *(1, True, True)[len(arguments) :]) if pool else None
         assert (results or tick_all(iter(machines), *arguments)) == [twin.tick(*arguments) for twin in twins]
     assert [gb.dump() for gb in machines] == [twin.dump() for twin in twins]
 
 
 def test_more_machines_than_run_at_once(machines):
     many = [copy.deepcopy(machines[0]) for _ in range(70)]
-    assert Crew(2).tick(many, 40, False, False) == [True] * 70
+    assert ThreadPool(2).tick(many, 40, False, False) == [True] * 70
     assert {gb.frame_count for gb in many} == {50}
     assert tick_all([]) == []
 

@@ -223,19 +223,19 @@ cdef void apu_switch_power(Core* gb, bint on) noexcept nogil:
         a.channels[index].length = length
 
 
-cdef u8 apu_read(Core* gb, u8 reg) noexcept nogil:
+cdef u8 apu_read(Core* gb, u32 reg) noexcept nogil:
     cdef Apu* a = &gb.s.apu
-    cdef u8 offset = (reg - 0x10) & 0x1F, value
+    cdef u8 offset = (reg - REG_NR10) & 0x1F, value
     cdef u8* byte
     cdef int index
-    if reg >= 0x76:
+    if reg >= REG_PCM12:
         if not gb.s.cgb:
             return 0xFF
         apu_sync(gb)
-        if reg == 0x76:
+        if reg == REG_PCM12:
             return pulse_digital(&a.channels[PULSE_1]) | pulse_digital(&a.channels[PULSE_2]) << 4
         return wave_digital(a) | noise_digital(a) << 4
-    if reg >= 0x30:
+    if reg >= WAVE_RAM_START:
         apu_advance(gb)
         channel_run(gb, WAVE, gb.s.now)
         byte = wave_access(gb, reg & 15)
@@ -249,14 +249,14 @@ cdef u8 apu_read(Core* gb, u8 reg) noexcept nogil:
     return value
 
 
-cdef void apu_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+cdef void apu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     cdef Apu* a = &gb.s.apu
-    cdef u8 offset = reg - 0x10
+    cdef u8 offset = reg - REG_NR10
     cdef u8* byte
-    if reg >= 0x40:
+    if reg >= WAVE_RAM_END:
         return
     apu_advance(gb)
-    if reg >= 0x30:
+    if reg >= WAVE_RAM_START:
         channel_run(gb, WAVE, gb.s.now)
         byte = wave_access(gb, reg & 15)
         if byte:
@@ -329,13 +329,13 @@ cdef void apu_skip_boot(Core* gb) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[PULSE_1]
     a.synced = a.noise_synced = gb.s.now
-    apu_write(gb, 0x10 + NR52, 0x80)
-    apu_write(gb, 0x10 + NR11, 0x80)
-    apu_write(gb, 0x10 + NR12, 0xF3)
-    apu_write(gb, 0x10 + NR51, 0xF3)
-    apu_write(gb, 0x10 + NR50, 0x77)
-    apu_write(gb, 0x10 + NR13, 0xC1)
-    apu_write(gb, 0x10 + NR14, 0x87)
+    apu_write(gb, REG_NR52, 0x80)
+    apu_write(gb, REG_NR11, 0x80)
+    apu_write(gb, REG_NR12, 0xF3)
+    apu_write(gb, REG_NR51, 0xF3)
+    apu_write(gb, REG_NR50, 0x77)
+    apu_write(gb, REG_NR13, 0xC1)
+    apu_write(gb, REG_NR14, 0x87)
     c.envelope.volume = 0
     c.envelope.finished = True
     c.next_step = gb.s.now + (148 if gb.s.cgb else 24)

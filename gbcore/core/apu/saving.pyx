@@ -3,6 +3,7 @@
 cdef enum:
     LONGEST_STEP = 8208  # dots from a trigger to the first step of the lowest pulse, rounded up
     LONGEST_SUM = 48  # and to the end of the sweep's longest sum
+    MIXER_VERSION = 1  # of its section
 
 
 cdef void walk_channels(Walk* w, const char* name, void* first, u32 width, i64 most) noexcept nogil:
@@ -20,8 +21,10 @@ cdef void walk_channels(Walk* w, const char* name, void* first, u32 width, i64 m
         walk_require(w, name, value <= <u64>most)
 
 
-cdef void apu_fields(Walk* w, Apu* a) noexcept nogil:
+cdef void apu_fields(Walk* w, State* s) noexcept nogil:
+    cdef Apu* a = &s.apu
     cdef Channel* c = a.channels
+    walk_section(w, "apu", 1)
     walk_u8(w, "apu.powered", &a.powered, 1)
     walk_u8(w, "apu.phase", &a.phase, 7)
     walk_u8(w, "apu.sequencer_step", &a.sequencer_step, 7)
@@ -46,6 +49,8 @@ cdef void apu_fields(Walk* w, Apu* a) noexcept nogil:
     walk_u8(w, "apu.sweep.subtracted", &a.sweep.subtracted, 1)
     walk_u16(w, "apu.lfsr", &a.lfsr, 0x7FFF)
     walk_u16(w, "apu.noise_counter", &a.noise_counter, 0x3FFF)
+    walk_require(w, "apu", w.mode != WALK_LOAD or w.invalid != NULL or apu_valid(s))
+    a.synced = a.noise_synced = s.now
 
 
 cdef bint apu_valid(State* s) noexcept nogil:

@@ -1,28 +1,28 @@
 # The APU's state, and that of the mixer which turns it into samples.
 
 cdef enum:
-    # Indices into `Apu.registers`, from $FF10. Channel n's five registers start at 5 * n.
-    NR10 = 0x00
-    NR11 = 0x01
-    NR12 = 0x02
-    NR13 = 0x03
-    NR14 = 0x04
-    NR21 = 0x06
-    NR22 = 0x07
-    NR23 = 0x08
-    NR24 = 0x09
-    NR30 = 0x0A
-    NR31 = 0x0B
-    NR32 = 0x0C
-    NR33 = 0x0D
-    NR34 = 0x0E
-    NR41 = 0x10
-    NR42 = 0x11
-    NR43 = 0x12
-    NR44 = 0x13
-    NR50 = 0x14
-    NR51 = 0x15
-    NR52 = 0x16
+    # Indices into `Apu.registers`, from NR10. Channel n's five registers start at 5 * n.
+    NR10 = REG_NR10 - REG_NR10
+    NR11 = REG_NR11 - REG_NR10
+    NR12 = REG_NR12 - REG_NR10
+    NR13 = REG_NR13 - REG_NR10
+    NR14 = REG_NR14 - REG_NR10
+    NR21 = REG_NR21 - REG_NR10
+    NR22 = REG_NR22 - REG_NR10
+    NR23 = REG_NR23 - REG_NR10
+    NR24 = REG_NR24 - REG_NR10
+    NR30 = REG_NR30 - REG_NR10
+    NR31 = REG_NR31 - REG_NR10
+    NR32 = REG_NR32 - REG_NR10
+    NR33 = REG_NR33 - REG_NR10
+    NR34 = REG_NR34 - REG_NR10
+    NR41 = REG_NR41 - REG_NR10
+    NR42 = REG_NR42 - REG_NR10
+    NR43 = REG_NR43 - REG_NR10
+    NR44 = REG_NR44 - REG_NR10
+    NR50 = REG_NR50 - REG_NR10
+    NR51 = REG_NR51 - REG_NR10
+    NR52 = REG_NR52 - REG_NR10
 
 cdef enum:
     PULSE_1 = 0

@@ -1,7 +1,6 @@
 # Many machines at once. A frame takes less time than waking a thread or passing the GIL, so the helpers never take
 # the GIL, and spin for a moment before they sleep. The caller works too, and never waits for a helper to wake.
 
-from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from cpython.pythread cimport (
     WAIT_LOCK,
     PyThread_acquire_lock,
@@ -83,7 +82,7 @@ cdef void batch_share(Batch* batch) noexcept nogil:
 
 
 @cython.final
-cdef class Crew:
+cdef class ThreadPool:
     """Threads that run machines. They start when first needed, and last as long as the process."""
 
     cdef Batch batch
@@ -116,7 +115,7 @@ cdef class Crew:
         if self.started < threads:
             self.grow(threads)
         for index, machine in enumerate(machines):
-            jobs[index] = BatchJob(0, machine.lend())
+            jobs[index] = BatchJob(0, machine.start_burst())
         if self.busy or threads == 1:
             with nogil:
                 batch_work(jobs, count, 0)
@@ -139,7 +138,7 @@ cdef class Crew:
             unfinished, interrupt = [], None
             for index, machine in enumerate(machines):
                 try:
-                    if machine.attend(&jobs[index].burst):
+                    if machine.end_burst(&jobs[index].burst):
                         unfinished.append(machine)
                 except Exception as error:
                     machine.stop_requested = True
@@ -168,7 +167,7 @@ cdef class Crew:
     def tick(self, items, count, bint render, bint sound):
         cdef list listed = list(items), begun = [], errors = []
         if listed and isinstance(listed[0], QuickPyBoy):
-            return compat_tick_all(self, listed, count, render, sound)
+            return pyboy_tick_all(self, listed, count, render, sound)
         cdef i64 frames = checked(count, 0, NEVER >> 24, "the number of frames")
         cdef Machine machine
         try:
@@ -188,25 +187,3 @@ cdef class Crew:
         finally:
             for machine in begun:
                 machine.ticking = False
-
-
-def pack_pictures(machines):
-    """The machines' pictures in RGB, one after the other."""
-    cdef list listed = list(machines)
-    cdef Py_ssize_t index, size = 3 * HEIGHT * WIDTH
-    cdef object packed = PyByteArray_FromStringAndSize(NULL, size * len(listed))
-    cdef char* target = packed
-    cdef const u32* pixels
-    cdef u64 left, right
-    cdef u32 tail
-    for machine in listed:
-        if not isinstance(machine, Machine):
-            raise InvalidValueError(f"{machine!r} is not a machine")
-        pixels = (<Machine>machine).core().screen.rgba
-        for index in range(0, HEIGHT * WIDTH, 4):
-            left, right = load64(pixels + index), load64(pixels + index + 2)
-            store64(target, left & 0xFFFFFF | (left >> 32 & 0xFFFFFF) << 24 | right << 48)
-            tail = <u32>(right >> 16 & 0xFF | right >> 32 << 8)
-            memcpy(target + 8, &tail, 4)
-            target += 12
-    return packed

@@ -76,12 +76,12 @@ cdef class Span:
 # A stretch of a run that needs no Python. It holds the outcome, since the core may by then be in another CPU's cache.
 cdef struct Burst:
     Core* gb
-    bint attended, done
+    bint report_frames, done
     u32 reasons
 
 
 cdef inline void burst_run(Burst* burst) noexcept nogil:
-    burst.gb.attended = burst.attended
+    burst.gb.report_frames = burst.report_frames
     burst.reasons = core_run_frames(burst.gb)
     burst.done = not burst.gb.frames_left or burst.reasons & STOP_LIMIT != 0
 
@@ -92,13 +92,13 @@ cdef class Machine:
     cdef Allocation allocation
     cdef dict hooks  # address -> [(bank, callback)]
     cdef bint ticking, stop_requested
-    cdef bint scribbled  # Python may write in the picture, so no line of it can be trusted
+    cdef bint picture_shared  # Python may write in the picture, so no line of it can be trusted
     cdef readonly Memory memory
     cdef readonly Registers register_file
     cdef readonly list frame_callbacks
     cdef public object trace_callback
 
-    def __init__(self, bytes rom not None, mapper, ram_size, *, bint cgb, bint clock=False, bint rumble=False,
+    def __init__(self, bytes rom not None, mapper, ram_size, *, model, bint clock=False, bint rumble=False,
                  bytes boot_rom=None, sample_rate=48000):
         cdef Py_ssize_t size = len(rom), ram = checked(ram_size, 0, 0x20000, "the size of cartridge RAM")
         cdef u32 rate = checked(sample_rate, 8000, 96000, "the sample rate")
@@ -106,6 +106,9 @@ cdef class Machine:
             raise Error("this machine is already set up; make a new one")
         if size & (size - 1) or not 0x8000 <= size <= 0x800000 or ram & (ram - 1):
             raise InvalidValueError("ROM and RAM sizes must be powers of two, and the ROM's from 32 KiB to 8 MiB")
+        if model not in MODELS:
+            raise InvalidValueError(f"{model!r} is not a model; use one of {', '.join(MODELS)}")
+        cdef bint cgb = model == Model.CGB
         if boot_rom is not None and len(boot_rom) != (0x900 if cgb else 0x100):
             raise InvalidValueError(f"this model's boot ROM has {0x900 if cgb else 0x100} bytes, not {len(boot_rom)}")
         cdef Allocation allocation = Allocation(ram)
@@ -118,7 +121,7 @@ cdef class Machine:
         if boot_rom is not None:
             allocation.boot_rom = boot_rom
             gb.boot_rom, gb.boot_size = boot_rom, len(boot_rom)
-        boot_power_on(gb, cgb, rate)
+        boot_power_on(gb, MODELS.index(model), rate)
         self.allocation = allocation
         self.hooks = {}
         self.frame_callbacks = []
@@ -142,7 +145,7 @@ cdef class Machine:
         gb.frames_left = frames
         gb.want_render, gb.want_sound = render, sound
         gb.every_frame = gb.single_step = self.stop_requested = False
-        if self.scribbled and render:
+        if self.picture_shared and render:
             screen_rebuild(gb)
         self.ticking = True
         return gb
@@ -153,11 +156,11 @@ cdef class Machine:
         cdef bint more = gb.frames_left > 0
         try:
             while more:
-                burst = self.lend()
+                burst = self.start_burst()
                 with nogil:
                     burst_run(&burst)
                 self.allocation.running = False
-                more = self.attend(&burst)
+                more = self.end_burst(&burst)
                 if more:
                     PyErr_CheckSignals()
             return not self.stop_requested
@@ -167,13 +170,13 @@ cdef class Machine:
                 scheduler_set(gb, EVENT_LIMIT, NEVER)
 
     @cython.final
-    cdef inline Burst lend(self) noexcept:
-        """Hand the core over to `burst_run`. The caller clears `running` after it, and calls `attend`."""
+    cdef inline Burst start_burst(self) noexcept:
+        """Hand the core over to `burst_run`. The caller clears `running` after it, and calls `end_burst`."""
         self.allocation.running = True
         return Burst(self.allocation.gb, len(self.frame_callbacks) > 0, False, 0)
 
     @cython.final
-    cdef bint attend(self, Burst* burst) except -1:
+    cdef bint end_burst(self, Burst* burst) except -1:
         """Do what the core stopped for, and say whether the run goes on."""
         cdef u32 reasons = burst.reasons
         cdef Core* gb = burst.gb
@@ -282,12 +285,16 @@ cdef class Machine:
 
     def take_serial(self):
         cdef Core* gb = self.core()
-        cdef u32 end = gb.serial_count % SERIAL_LOG_SIZE
-        older = gb.serial_log[end:SERIAL_LOG_SIZE] if gb.serial_count >= SERIAL_LOG_SIZE else b""
-        gb.serial_count = 0
-        return older + gb.serial_log[:end]
+        cdef u32 end = gb.serial_log.count % SERIAL_LOG_SIZE
+        older = gb.serial_log.data[end:SERIAL_LOG_SIZE] if gb.serial_log.count >= SERIAL_LOG_SIZE else b""
+        gb.serial_log.count = 0
+        return older + gb.serial_log.data[:end]
 
     # Facts and settings
+
+    @property
+    def model(self):
+        return MODELS[self.core().s.model]
 
     @property
     def cgb(self):
@@ -320,14 +327,13 @@ cdef class Machine:
         return <bint>self.core().s.cartridge.motor
 
     @property
-    def stop_line(self):
-        return self.core().stop_line
+    def pyboy_frames(self):
+        return self.core().pyboy_frames
 
-    @stop_line.setter
-    def stop_line(self, value):
-        cdef u32 line = checked(value, 0, LINES - 1, "the stopping line")
+    @pyboy_frames.setter
+    def pyboy_frames(self, bint value):
         cdef Core* gb = self.core()
-        gb.stop_line = line
+        gb.pyboy_frames = value
         core_schedule_frame(gb, gb.s.now)
         trace_load(gb)
 
@@ -352,7 +358,7 @@ cdef class Machine:
         return memoryview(span)
 
     def rgba_buffer(self, bint writable=False):
-        self.scribbled |= writable
+        self.picture_shared |= writable
         return self.view(self.core().screen.rgba, 4 * HEIGHT * WIDTH, writable)
 
     def index_buffer(self):
@@ -427,7 +433,7 @@ cdef class Machine:
         return saving_dump(self.core(), output)
 
     def restore(self, const u8[::1] data not None):
-        saving_restore(self.core(), data)
+        saving_restore(self.core(), data, False)
         trace_load(self.core())
 
     def copy_from(self, Machine other not None):
@@ -435,8 +441,8 @@ cdef class Machine:
         cdef Core* source = other.core()
         if gb == source:
             return
-        if (gb.s.cgb, gb.mapper, gb.rom_size, gb.ram_size, gb.boot_size, gb.mixer.rate) != (
-            source.s.cgb, source.mapper, source.rom_size, source.ram_size, source.boot_size, source.mixer.rate
+        if (gb.s.model, gb.mapper, gb.rom_size, gb.ram_size, gb.boot_size, gb.mixer.rate) != (
+            source.s.model, source.mapper, source.rom_size, source.ram_size, source.boot_size, source.mixer.rate
         ):
             raise StateError("the two machines differ in model, cartridge, boot ROM or sample rate")
         if type(other.allocation.rom) is bytearray:
@@ -450,11 +456,12 @@ cdef class Machine:
         trace_load(gb)
 
     def get_fields(self):
-        return saving_get_fields(self.core())
+        return payload_fields(self.core())
 
     def set_fields(self, fields):
         fields = dict(fields)
-        saving_restore(self.core(), saving_with_fields(self.core(), fields))
+        changes = payload_changes(self.core(), fields)
+        saving_restore(self.core(), changes, True)
         trace_edit(self.core())
 
     def set_phase(self, line, dot, divider):

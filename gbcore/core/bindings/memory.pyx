@@ -95,7 +95,7 @@ cdef class Memory:
     @cython.final
     cdef inline int peek(self, int bank, u32 address) except -1:
         cdef Core* gb = self.allocation.core()
-        if bank == MAPPED_BANK or (bank == 0 and address >= 0xE000):
+        if bank == MAPPED_BANK or (bank == 0 and address >= ECHO_START):
             return bus_peek(gb, address)
         return self.locate(gb, bank, address)[0]
 
@@ -112,14 +112,14 @@ cdef class Memory:
     @cython.final
     cdef int poke(self, int bank, u32 address, u8 value) except -1:
         cdef Core* gb = self.allocation.core()
-        if bank == MAPPED_BANK or (bank == 0 and address >= 0xE000):
+        if bank == MAPPED_BANK or (bank == 0 and address >= ECHO_START):
             trace_poke(gb, MAPPED_BANK, address, value)
             bus_poke(gb, address, value)
             return 0
         if bank == BOOT_BANK:
             raise InvalidValueError("the boot ROM cannot be patched")
         self.locate(gb, bank, address)
-        if address < 0x8000 and type(self.allocation.rom) is not bytearray:
+        if address < ROM_END and type(self.allocation.rom) is not bytearray:
             self.allocation.use_rom(bytearray(self.allocation.rom))
             bus_map(gb)
         trace_poke(gb, bank, address, value)

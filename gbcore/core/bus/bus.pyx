@@ -76,7 +76,7 @@ cdef void bus_close_pages(Core* gb) noexcept nogil:
 
 
 cdef inline bint bus_in_hram(u32 address) noexcept nogil:
-    return address - 0xFF80 < 0x7F
+    return address - <u32>HRAM_START < <u32>(HRAM_END - HRAM_START)
 
 
 cdef inline bint bus_in_boot_rom(Core* gb, u32 address) noexcept nogil:
@@ -90,7 +90,7 @@ cdef u8 bus_read_memory(Core* gb, u32 address) noexcept nogil:
         return page[address & 0xFFF]
     if address >= 0xF000:
         return gb.mapped[0xD][address & 0xFFF]
-    if address >= 0xA000:
+    if address >= SRAM_START:
         return cartridge_read_ram(gb, address)
     if bus_in_boot_rom(gb, address):
         return gb.boot_rom[address]
@@ -98,24 +98,24 @@ cdef u8 bus_read_memory(Core* gb, u32 address) noexcept nogil:
 
 
 cdef void bus_write_memory(Core* gb, u32 address, u8 value) noexcept nogil:
-    if address < 0x8000:
+    if address < ROM_END:
         cartridge_command(gb, address, value)
-    elif address < 0xA000:
+    elif address < VRAM_END:
         ppu_store_vram(gb, gb.s.ppu.vram_bank << 13 | address & 0x1FFF, value)
-    elif address < 0xC000:
+    elif address < SRAM_END:
         cartridge_write_ram(gb, address, value)
     else:
         gb.mapped[0xC | address >> 12 & 1][address & 0xFFF] = value
 
 
 cdef u8 bus_read_oam(Core* gb, u32 address) noexcept nogil:
-    if address < 0xFEA0:
+    if address < OAM_END:
         return gb.s.oam[address & 0xFF]
     return (address & 0xF0) * 0x11 >> 4 if gb.s.cgb else 0  # Pan Docs, "FEA0-FEFF range"
 
 
 cdef void bus_write_oam(Core* gb, u32 address, u8 value) noexcept nogil:
-    if address < 0xFEA0:
+    if address < OAM_END:
         ppu_sync_scan(gb, gb.s.now)
         ppu_store_oam(gb, address & 0xFF, value)
 
@@ -123,7 +123,7 @@ cdef void bus_write_oam(Core* gb, u32 address, u8 value) noexcept nogil:
 cdef inline bint bus_refuses(Core* gb, u32 address, bint write, int corruption) noexcept nogil:
     """Whether the PPU or a transfer keeps the CPU out of VRAM or OAM."""
     cdef bint locked = False
-    if address >= 0xFE00:
+    if address >= OAM_START:
         locked = gb.s.oam_dma.active or ppu_oam_locked(gb, write)
         ppu_corrupt_oam(gb, corruption)
     elif address >> 13 == 4:
@@ -142,19 +142,19 @@ cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
     if bus_in_hram(address):
         return gb.s.hram[address & 0x7F]
     scheduler_run(gb, gb.s.now)
-    if gb.idle.probing or address == 0xFF44:
+    if gb.idle.probing or address == REG_LY:
         idle_note_read(gb, address)
-    if address == 0xFF41:  # what games poll most
+    if address == REG_STAT:  # what games poll most
         return ppu_read_stat(gb)
-    if address >= 0xFF00:
-        return io_read(gb, address & 0xFF)
-    if gb.s.oam_dma.active and address < 0xFE00:
+    if address >= IO_START:
+        return io_read(gb, address)
+    if gb.s.oam_dma.active and address < OAM_START:
         if oam_dma_conflicts(gb, address):
             return oam_dma_collide(gb, -1)
         address = oam_dma_divert(gb, address)
     if bus_refuses(gb, address, False, corruption):
         return 0xFF
-    return bus_read_oam(gb, address) if address >= 0xFE00 else bus_read_memory(gb, address)
+    return bus_read_oam(gb, address) if address >= OAM_START else bus_read_memory(gb, address)
 
 
 cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
@@ -172,19 +172,19 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
         bare_access(gb, address, value)
     elif bus_in_hram(address):
         gb.s.hram[address & 0x7F] = value
-    elif address >= 0xFF00:
-        io_write(gb, address & 0xFF, value)
+    elif address >= IO_START:
+        io_write(gb, address, value)
     else:
         scheduler_run(gb, gb.s.now)
-        if gb.s.oam_dma.active and address < 0xFE00:
+        if gb.s.oam_dma.active and address < OAM_START:
             if oam_dma_conflicts(gb, address):
                 oam_dma_collide(gb, value)
                 return
             oam_dma_sync(gb, gb.s.now)
             address = oam_dma_divert(gb, address)
-        if address >= 0x8000 and bus_refuses(gb, address, True, CORRUPT_WRITE):
+        if address >= VRAM_START and bus_refuses(gb, address, True, CORRUPT_WRITE):
             return
-        if address >= 0xFE00:
+        if address >= OAM_START:
             bus_write_oam(gb, address, value)
         else:
             bus_write_memory(gb, address, value)
@@ -209,16 +209,16 @@ cdef inline u8 bus_peek(Core* gb, u32 address) noexcept nogil:
 
 
 cdef u8 bus_peek_slowly(Core* gb, u32 address) noexcept nogil:
-    if address < 0xFE00:
+    if address < OAM_START:
         return bus_read_memory(gb, address)
     if bus_in_hram(address):
         return gb.s.hram[address & 0x7F]
-    if address < 0xFF00:
+    if address < IO_START:
         oam_dma_sync(gb, gb.s.now)
         return bus_read_oam(gb, address)
     cdef bint outside = gb.outside
     gb.outside = True
-    cdef u8 value = io_read(gb, address & 0xFF)
+    cdef u8 value = io_read(gb, address)
     gb.outside = outside
     return value
 
@@ -226,38 +226,38 @@ cdef u8 bus_peek_slowly(Core* gb, u32 address) noexcept nogil:
 cdef void bus_poke(Core* gb, u32 address, u8 value) noexcept nogil:
     """A write from outside, between instructions: as the CPU's, but through locks."""
     oam_dma_sync(gb, gb.s.now)
-    if address < 0xFE00:
+    if address < OAM_START:
         bus_write_memory(gb, address, value)
-    elif address < 0xFF00:
+    elif address < IO_START:
         bus_write_oam(gb, address, value)
     elif bus_in_hram(address):
         gb.s.hram[address & 0x7F] = value
     else:
         gb.outside = True
-        io_write(gb, address & 0xFF, value)
+        io_write(gb, address, value)
         gb.outside = False
 
 
 cdef int bus_bank_at(Core* gb, u32 address) noexcept nogil:
-    if address < 0x8000:
+    if address < ROM_END:
         if gb.s.booting and bus_in_boot_rom(gb, address):
             return BOOT_BANK
-        return cartridge_rom_bank(gb, address >= 0x4000)
-    if address < 0xA000:
+        return cartridge_rom_bank(gb, address >= ROMX_START)
+    if address < VRAM_END:
         return gb.s.ppu.vram_bank
-    if address < 0xC000:
+    if address < SRAM_END:
         return cartridge_ram_offset(gb) >> 13
     return bus_wram_bank(gb) if address >> 12 == 0xD else 0
 
 
 cdef int bus_bank_count(Core* gb, u32 address) noexcept nogil:
-    if address < 0x8000:
+    if address < ROM_END:
         return gb.rom_size >> 14
-    if address < 0xA000:
+    if address < VRAM_END:
         return 2 if gb.s.cgb else 1
-    if address < 0xC000:
+    if address < SRAM_END:
         return (gb.ram_size + 0x1FFF) >> 13
-    if address < 0xE000:
+    if address < WRAM_END:
         return 8 if gb.s.cgb else 2
     return 1
 
@@ -267,7 +267,7 @@ cdef u8* bus_locate(Core* gb, int bank, u32 address) noexcept nogil:
 
     Bank 0 at $4000 and $D000 is how a linker numbers a program without banks, so it stands for bank 1.
     """
-    if 0xE000 <= address < 0xFE00:
+    if ECHO_START <= address < OAM_START:
         address -= 0x2000
     if bank == MAPPED_BANK:
         bank = bus_bank_at(gb, address)
@@ -277,15 +277,15 @@ cdef u8* bus_locate(Core* gb, int bank, u32 address) noexcept nogil:
         return <u8*>gb.boot_rom + address if address < gb.boot_size else NULL
     if not 0 <= bank < bus_bank_count(gb, address):
         return NULL
-    if address < 0x8000:
+    if address < ROM_END:
         return gb.rom + (bank << 14 | address & 0x3FFF)
-    if address < 0xA000:
+    if address < VRAM_END:
         return &gb.s.vram[bank << 13 | address & 0x1FFF]
-    if address < 0xC000:
+    if address < SRAM_END:
         return gb.ram + ((bank << 13 | address & 0x1FFF) & (gb.ram_size - 1))
-    if address < 0xE000:
-        return &gb.s.wram[(bank << 12 if address >= 0xD000 else 0) | address & 0xFFF]
-    if address < 0xFEA0:
+    if address < WRAM_END:
+        return &gb.s.wram[(bank << 12 if address >= WRAMX_START else 0) | address & 0xFFF]
+    if address < OAM_END:
         return &gb.s.oam[address & 0xFF]
     return &gb.s.hram[address & 0x7F] if bus_in_hram(address) else NULL
 
@@ -296,6 +296,6 @@ cdef void bus_store(Core* gb, u8* place, u8 value) noexcept nogil:
     if <size_t>place - <size_t>&gb.s.vram[0] < sizeof(gb.s.vram):
         ppu_store_vram(gb, <u32>(place - &gb.s.vram[0]), value)
     elif <size_t>place - <size_t>&gb.s.oam[0] < sizeof(gb.s.oam):
-        bus_write_oam(gb, 0xFE00 + <u32>(place - &gb.s.oam[0]), value)
+        bus_write_oam(gb, OAM_START + <u32>(place - &gb.s.oam[0]), value)
     else:
         place[0] = value

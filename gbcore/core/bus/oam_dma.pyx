@@ -1,5 +1,12 @@
 # OAM DMA (Pan Docs, "OAM DMA Transfer"): a byte an M-cycle, copied only when somebody could see the difference.
 
+cdef struct OamDma:
+    i64 start  # the M-cycle of the first byte
+    i64 queued_at  # when the transfer last asked for takes over
+    u8 page, active, copied
+    u8 register, queued
+    u8 stale_y, stale_x  # what the PPU's OAM scan keeps seeing meanwhile
+
 cdef enum:
     BUS_CARTRIDGE
     BUS_VIDEO
@@ -7,9 +14,9 @@ cdef enum:
 
 
 cdef inline int oam_dma_bus(Core* gb, u32 address) noexcept nogil:
-    if 0x8000 <= address < 0xA000:
+    if VRAM_START <= address < VRAM_END:
         return BUS_VIDEO
-    return BUS_WORK if gb.s.cgb and address >= 0xC000 else BUS_CARTRIDGE
+    return BUS_WORK if gb.s.cgb and address >= WRAM_START else BUS_CARTRIDGE
 
 
 cdef inline bint oam_dma_busy(Core* gb) noexcept nogil:
@@ -62,7 +69,7 @@ cdef u8 oam_dma_collide(Core* gb, int written) noexcept nogil:
 
 cdef u8 oam_dma_source(Core* gb, u32 index) noexcept nogil:
     cdef u32 address = gb.s.oam_dma.page << 8 | index
-    if address >= 0xE000:
+    if address >= ECHO_START:
         return 0xFF if gb.s.cgb else bus_read_memory(gb, address - 0x2000)
     return bus_read_memory(gb, address)
 
@@ -132,7 +139,9 @@ cdef void oam_dma_write(Core* gb, u8 value) noexcept nogil:
     oam_dma_schedule(gb)
 
 
-cdef void oam_dma_fields(Walk* w, OamDma* dma) noexcept nogil:
+cdef void oam_dma_fields(Walk* w, State* s) noexcept nogil:
+    cdef OamDma* dma = &s.oam_dma
+    walk_section(w, "oam_dma", 1)
     walk_time(w, "oam_dma.start", &dma.start)
     walk_time(w, "oam_dma.queued_at", &dma.queued_at)
     walk_u8(w, "oam_dma.page", &dma.page, 0xFF)
@@ -142,3 +151,7 @@ cdef void oam_dma_fields(Walk* w, OamDma* dma) noexcept nogil:
     walk_u8(w, "oam_dma.queued", &dma.queued, 1)
     walk_u8(w, "oam_dma.stale_y", &dma.stale_y, 0xFF)
     walk_u8(w, "oam_dma.stale_x", &dma.stale_x, 0xFF)
+    cdef bint asleep = s.cpu.mode not in (CPU_RUNNING, CPU_LOCKED)
+    walk_require(w, "oam_dma.start", not dma.active or dma.start <= s.now)
+    walk_require(w, "oam_dma.start", not dma.active or asleep or s.now - (320 if s.double_speed else 640) < dma.start)
+    walk_require(w, "oam_dma.queued_at", not dma.queued or s.now < dma.queued_at <= s.now + 8)

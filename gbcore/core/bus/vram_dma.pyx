@@ -1,5 +1,13 @@
 # The CGB's general-purpose and HBlank DMA (Pan Docs, "LCD VRAM DMA Transfers"). The CPU waits while a block moves.
 
+cdef struct VramDma:
+    u16 source, target
+    u8 remaining  # blocks, less one, as in HDMA5
+    u8 per_hblank  # an HBlank transfer is under way
+    u8 due  # blocks to copy before the CPU goes on
+    u8 holding  # the bus has been taken for them
+    u8 missed  # the CPU fell asleep outside HBlank
+
 cdef enum:
     VRAM_DMA_DELAY = 2  # dots from mode 0 to the request
     VRAM_DMA_BLOCK_DOTS = 32
@@ -46,7 +54,7 @@ cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
     cdef u8 block[16]
     cdef u8* page = gb.mapped[dma.source >> 12]
     cdef u32 index
-    if 0x8000 <= dma.source < 0xA000 or dma.source >= 0xE000:
+    if VRAM_START <= dma.source < VRAM_END or dma.source >= ECHO_START:
         memset(block, 0xFF, 16)
     elif page:
         memcpy(block, page + (dma.source & 0xFF0), 16)
@@ -78,12 +86,12 @@ cdef u8 vram_dma_read(Core* gb) noexcept nogil:
     return gb.s.vram_dma.remaining | (0 if gb.s.vram_dma.per_hblank else 0x80)
 
 
-cdef void vram_dma_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+cdef void vram_dma_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     cdef VramDma* dma = &gb.s.vram_dma
-    if reg == 0x51: dma.source = dma.source & 0xF0 | value << 8
-    elif reg == 0x52: dma.source = dma.source & 0xFF00 | value & 0xF0
-    elif reg == 0x53: dma.target = dma.target & 0xF0 | value << 8
-    elif reg == 0x54: dma.target = dma.target & 0xFF00 | value & 0xF0
+    if reg == REG_HDMA1: dma.source = dma.source & 0xF0 | value << 8
+    elif reg == REG_HDMA2: dma.source = dma.source & 0xFF00 | value & 0xF0
+    elif reg == REG_HDMA3: dma.target = dma.target & 0xF0 | value << 8
+    elif reg == REG_HDMA4: dma.target = dma.target & 0xFF00 | value & 0xF0
     else:
         dma.remaining = value & 0x7F
         if value & 0x80:
@@ -95,7 +103,9 @@ cdef void vram_dma_write(Core* gb, u8 reg, u8 value) noexcept nogil:
         vram_dma_schedule(gb, gb.s.now)
 
 
-cdef void vram_dma_fields(Walk* w, VramDma* dma) noexcept nogil:
+cdef void vram_dma_fields(Walk* w, State* s) noexcept nogil:
+    cdef VramDma* dma = &s.vram_dma
+    walk_section(w, "vram_dma", 1)
     walk_u16(w, "vram_dma.source", &dma.source, 0xFFFF)
     walk_u16(w, "vram_dma.target", &dma.target, 0xFFFF)
     walk_u8(w, "vram_dma.remaining", &dma.remaining, 0x7F)
@@ -103,3 +113,4 @@ cdef void vram_dma_fields(Walk* w, VramDma* dma) noexcept nogil:
     walk_u8(w, "vram_dma.due", &dma.due, 0x80)
     walk_u8(w, "vram_dma.holding", &dma.holding, 1)
     walk_u8(w, "vram_dma.missed", &dma.missed, 1)
+    walk_require(w, "vram_dma.due", s.cgb or not (dma.due or dma.per_hblank))

@@ -1,5 +1,10 @@
 # The mappers (Pan Docs, "MBCs").
 
+cdef struct Cartridge:
+    u16 rom_bank
+    u8 ram_bank, ram_enabled, mode, motor
+
+
 from enum import IntEnum
 
 cdef enum:
@@ -108,7 +113,9 @@ cdef void cartridge_command(Core* gb, u32 address, u8 value) noexcept nogil:
         bus_map_cartridge_ram(gb)
 
 
-cdef void cartridge_fields(Walk* w, Cartridge* c) noexcept nogil:
+cdef void cartridge_fields(Walk* w, State* s) noexcept nogil:
+    cdef Cartridge* c = &s.cartridge
+    walk_section(w, "cartridge", 1)
     walk_u16(w, "cartridge.rom_bank", &c.rom_bank, 0x1FF)
     walk_u8(w, "cartridge.ram_bank", &c.ram_bank, 15)
     walk_u8(w, "cartridge.ram_enabled", &c.ram_enabled, 1)

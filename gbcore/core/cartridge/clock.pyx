@@ -1,5 +1,11 @@
 # The MBC3's clock, which runs on emulated time (Pan Docs, "MBC3"; rtc3test).
 
+cdef struct Clock:
+    i64 synced
+    u32 fraction  # dots into the current second
+    u8 running[5]
+    u8 latched[5]
+
 cdef enum:
     CLOCK_SECONDS
     CLOCK_MINUTES
@@ -60,7 +66,10 @@ cdef void clock_write(Core* gb, u32 register, u8 value) noexcept nogil:
         gb.s.clock.fraction = 0
 
 
-cdef void clock_fields(Walk* w, Clock* c) noexcept nogil:
+cdef void clock_fields(Walk* w, State* s) noexcept nogil:
+    cdef Clock* c = &s.clock
+    walk_section(w, "clock", 1)
     walk_u32(w, "clock.fraction", &c.fraction, DOTS_PER_SECOND - 1)
     walk_bytes(w, "clock.running", c.running, 5)
     walk_bytes(w, "clock.latched", c.latched, 5)
+    c.synced = s.now

@@ -101,18 +101,18 @@ cdef inline void cpu_write(Regs* r, u32 address, u32 value) noexcept nogil:
 
 
 cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
-    if bus_in_hram(0xFF00 | offset) and r.gb.hram_readable:
+    if bus_in_hram(IO_START | offset) and r.gb.hram_readable:
         cpu_idle(r)
         return r.gb.s.hram[offset & 0x7F]
-    return cpu_read(r, 0xFF00 | offset)
+    return cpu_read(r, IO_START | offset)
 
 
 cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
-    if bus_in_hram(0xFF00 | offset) and r.gb.hram_writable:
+    if bus_in_hram(IO_START | offset) and r.gb.hram_writable:
         cpu_idle(r)
         r.gb.s.hram[offset & 0x7F] = value
     else:
-        cpu_write(r, 0xFF00 | offset, value)
+        cpu_write(r, IO_START | offset, value)
 
 
 cdef inline u32 cpu_step_pair(Regs* r, u32 value, int step) noexcept nogil:

@@ -190,23 +190,3 @@ cdef void cpu_wait(Core* gb) noexcept nogil:
         s.ppu.line_start += s.now - start
     if wakes and (interrupt_pending(gb) or (mode == CPU_SWITCHING and s.now >= s.cpu.wake_at)):
         cpu_wake(gb)
-
-
-cdef void cpu_fields(Walk* w, Cpu* cpu) noexcept nogil:
-    walk_u8(w, "cpu.a", &cpu.a, 0xFF)
-    walk_u8(w, "cpu.f", &cpu.f, 0xF0)
-    walk_u8(w, "cpu.b", &cpu.b, 0xFF)
-    walk_u8(w, "cpu.c", &cpu.c, 0xFF)
-    walk_u8(w, "cpu.d", &cpu.d, 0xFF)
-    walk_u8(w, "cpu.e", &cpu.e, 0xFF)
-    walk_u16(w, "cpu.hl", &cpu.hl, 0xFFFF)
-    walk_u16(w, "cpu.sp", &cpu.sp, 0xFFFF)
-    walk_u16(w, "cpu.pc", &cpu.pc, 0xFFFF)
-    walk_u8(w, "cpu.ime", &cpu.ime, 1)
-    walk_u8(w, "cpu.enabling", &cpu.enabling, 1)
-    walk_u8(w, "cpu.halt_bug", &cpu.halt_bug, 1)
-    walk_u8(w, "cpu.padded", &cpu.padded, 1)
-    walk_u8(w, "cpu.mode", &cpu.mode, CPU_LOCKED)
-    walk_u8(w, "cpu.requested", &cpu.requested, 0x1F)
-    walk_u8(w, "cpu.enabled", &cpu.enabled, 0xFF)
-    walk_time(w, "cpu.wake_at", &cpu.wake_at)

@@ -4,6 +4,22 @@
 # having read nothing that changes by itself, every further turn is the same until the next event.
 
 cdef enum:
+    JOURNAL_SIZE = 12
+
+cdef struct Idle:
+    i64 probe_at
+    i64 polled_at, next_poll  # when LY was last read, and from when a loop on it is worth another look
+    i64 steady_until  # nothing that the probed loop read changes before this
+    u32 interval, failures
+    u32 length  # instructions in the last loop found
+    u32 unknown_poll  # the address of a read of LY that is in no loop we know
+    bint probing, polling
+    u8 polled
+    u32 writes
+    u8* places[JOURNAL_SIZE]
+    u8 values[JOURNAL_SIZE]
+
+cdef enum:
     PROBE_SOONEST = 256  # dots between probes
     PROBE_LATEST = 8192
     PROBE_WORTHWHILE = 640  # dots to the next event; a shorter wait is cheaper to run
@@ -23,7 +39,7 @@ cdef inline void idle_give_up(Core* gb) noexcept nogil:
 cdef void idle_note_read(Core* gb, u32 address) noexcept nogil:
     cdef Idle* idle = &gb.idle
     cdef bint tight
-    if address == 0xFF44:
+    if address == REG_LY:
         tight = gb.s.now - idle.polled_at <= POLL_LONGEST
         if tight and gb.s.now >= idle.next_poll and gb.instruction_pc != idle.unknown_poll:
             idle.polling = True
@@ -32,10 +48,12 @@ cdef void idle_note_read(Core* gb, u32 address) noexcept nogil:
         idle.polled_at = gb.s.now
     if not idle.probing:
         return
-    if address == 0xFF44 or address == 0xFF41:
+    if address in (REG_LY, REG_STAT):
         if ppu_running(gb):
-            idle.steady_until = min(idle.steady_until, idle_ly_steady_until(gb, gb.s.now) if address == 0xFF44 else 0)
-    elif address >> 13 == 4 or (address >= 0xFE00 and address not in (0xFF00, 0xFF0F, 0xFF40, 0xFF4D, 0xFFFF)):
+            idle.steady_until = min(idle.steady_until, idle_ly_steady_until(gb, gb.s.now) if address == REG_LY else 0)
+    elif address >> 13 == 4:
+        idle_give_up(gb)
+    elif address >= OAM_START and address not in (REG_P1, REG_IF, REG_LCDC, REG_KEY1, REG_IE):
         idle_give_up(gb)
 
 
@@ -44,9 +62,9 @@ cdef void idle_note_write(Core* gb, u32 address) noexcept nogil:
     cdef Idle* idle = &gb.idle
     cdef u8* place = NULL
     cdef u32 index
-    if address == 0xFF00:
+    if address == REG_P1:
         place = &gb.s.joypad.select
-    elif 0xC000 <= address < 0xFE00 or bus_in_hram(address):
+    elif WRAM_START <= address < OAM_START or bus_in_hram(address):
         place = bus_locate(gb, MAPPED_BANK, address)
     for index in range(idle.writes):
         if idle.places[index] == place:

@@ -85,7 +85,7 @@ cdef void idle_skip_polling(Core* gb) noexcept nogil:
 
 cdef const u8* idle_code(Core* gb, u32 address) noexcept nogil:
     """Four bytes of code that the CPU would read as they are, or NULL."""
-    if 0xFF80 <= address <= 0xFFFB and gb.hram_readable and not gb.hooked_pages >> 15:
+    if HRAM_START <= address <= 0xFFFB and gb.hram_readable and not gb.hooked_pages >> 15:
         return &gb.s.hram[address & 0x7F]
     cdef const u8* page = gb.code_pages[address >> 12]
     return page + (address & 0xFFF) if page and address & 0xFFF <= 0xFFC else NULL
@@ -130,7 +130,7 @@ cdef bint idle_skip_countdown(Core* gb) noexcept nogil:
 cdef bint idle_count_down(Core* gb, u8* high, u8* low, i64 period) noexcept nogil:
     cdef i64 count = low[0] | (high[0] << 8 if high else 0)
     cdef i64 turns = min(count - 2, (gb.next_event - gb.s.now) // period - 1)
-    if turns <= 0 or count >= 0xFE00:  # a pair that points at OAM garbles it
+    if turns <= 0 or count >= OAM_START:  # a pair that points at OAM garbles it
         return False
     gb.s.now += turns * period
     low[0] = (count - turns) & 0xFF

@@ -1,5 +1,9 @@
 # The buttons (Pan Docs, "Joypad Input").
 
+cdef struct Joypad:
+    u8 held, select
+    u32 release_in[8]  # frames, or 0 to stay as it is
+
 BUTTONS = ("right", "left", "up", "down", "a", "b", "select", "start")
 
 
@@ -29,7 +33,9 @@ cdef void joypad_end_frame(Joypad* pad) noexcept nogil:
                 pad.held &= ~(1 << button)
 
 
-cdef void joypad_fields(Walk* w, Joypad* pad) noexcept nogil:
+cdef void joypad_fields(Walk* w, State* s) noexcept nogil:
+    cdef Joypad* pad = &s.joypad
+    walk_section(w, "joypad", 1)
     walk_u8(w, "joypad.held", &pad.held, 0xFF)
     walk_u8(w, "joypad.select", &pad.select, 0x30)
     walk_array(w, "joypad.release_in", pad.release_in, 4, 8, False)

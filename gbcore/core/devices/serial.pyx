@@ -1,5 +1,19 @@
 # The link port, with nothing plugged in. Its clock is a bit of the divider (boot_sclk_align).
 
+cdef struct Serial:
+    i64 synced
+    u8 data, control
+    u8 edges_left  # two clock edges a bit
+
+cdef enum:
+    SERIAL_LOG_SIZE = 4096
+
+# The latest bytes sent, for `take_serial`.
+cdef struct SerialLog:
+    u32 count
+    u8 data[SERIAL_LOG_SIZE]
+
+
 cdef inline int serial_shift(Core* gb) noexcept nogil:
     return 3 if gb.s.serial.control & 2 else 8
 
@@ -41,28 +55,31 @@ cdef void serial_reset_divider(Core* gb) noexcept nogil:
         serial_clock(gb, timer_bit(gb, serial_shift(gb)))
 
 
-cdef u8 serial_read(Core* gb, u8 reg) noexcept nogil:
+cdef u8 serial_read(Core* gb, u32 reg) noexcept nogil:
     serial_sync(gb, gb.s.now)
-    return gb.s.serial.data if reg == 0x01 else gb.s.serial.control | (0x7C if gb.s.cgb_mode else 0x7E)
+    return gb.s.serial.data if reg == REG_SB else gb.s.serial.control | (0x7C if gb.s.cgb_mode else 0x7E)
 
 
-cdef void serial_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+cdef void serial_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     cdef Serial* port = &gb.s.serial
     serial_sync(gb, gb.s.now)
-    if reg == 0x01:
+    if reg == REG_SB:
         port.data = value
         return
     port.control = value & (0x83 if gb.s.cgb_mode else 0x81)
     port.edges_left = 16 if value & 0x81 == 0x81 else 0
     if port.edges_left:
-        gb.serial_log[gb.serial_count % SERIAL_LOG_SIZE] = port.data
-        gb.serial_count += 1
-        if gb.serial_count == 2 * SERIAL_LOG_SIZE:
-            gb.serial_count = SERIAL_LOG_SIZE
+        gb.serial_log.data[gb.serial_log.count % SERIAL_LOG_SIZE] = port.data
+        gb.serial_log.count += 1
+        if gb.serial_log.count == 2 * SERIAL_LOG_SIZE:
+            gb.serial_log.count = SERIAL_LOG_SIZE
     serial_schedule(gb)
 
 
-cdef void serial_fields(Walk* w, Serial* port) noexcept nogil:
+cdef void serial_fields(Walk* w, State* s) noexcept nogil:
+    cdef Serial* port = &s.serial
+    walk_section(w, "serial", 1)
     walk_u8(w, "serial.data", &port.data, 0xFF)
     walk_u8(w, "serial.control", &port.control, 0xFF)
     walk_u8(w, "serial.edges_left", &port.edges_left, 16)
+    port.synced = s.now

@@ -1,5 +1,13 @@
 # DIV and TIMA (Pan Docs, "Timer obscure behaviour"). TIMA counts the falling edges of one bit of the divider.
 
+cdef struct Timer:
+    i64 origin  # when the divider was zero
+    i64 synced
+    i64 reload_at  # the M-cycle in which TIMA was, or is about to be, loaded from TMA
+    u8 reloading, frozen
+    u8 tima, tma, tac
+
+
 cdef inline i64 timer_counter(Core* gb, i64 time) noexcept nogil:
     """The divider at `time`, not cut to 16 bits."""
     return (time - gb.s.timer.origin) * (1 + gb.s.double_speed)
@@ -95,29 +103,29 @@ cdef void timer_reschedule(Core* gb) noexcept nogil:
     serial_schedule(gb)
 
 
-cdef u8 timer_read(Core* gb, u8 reg) noexcept nogil:
-    if reg == 0x04:
+cdef u8 timer_read(Core* gb, u32 reg) noexcept nogil:
+    if reg == REG_DIV:
         return 0 if gb.s.timer.frozen else timer_counter(gb, gb.s.now) >> 8 & 0xFF
-    if reg == 0x05:
+    if reg == REG_TIMA:
         timer_sync(gb, gb.s.now)
         return gb.s.timer.tima
-    return gb.s.timer.tma if reg == 0x06 else gb.s.timer.tac | 0xF8
+    return gb.s.timer.tma if reg == REG_TMA else gb.s.timer.tac | 0xF8
 
 
-cdef void timer_write(Core* gb, u8 reg, u8 value) noexcept nogil:
+cdef void timer_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     cdef Timer* t = &gb.s.timer
     timer_sync(gb, gb.s.now)
     cdef bint just_reloaded = not t.reloading and t.reload_at == gb.s.now
-    if reg == 0x04:
+    if reg == REG_DIV:
         timer_reset_divider(gb, False)
         serial_schedule(gb)
-    elif reg == 0x05:
+    elif reg == REG_TIMA:
         if not just_reloaded:
             t.tima = value
             if t.reloading:
                 t.reloading = False
                 t.reload_at = 0
-    elif reg == 0x06:
+    elif reg == REG_TMA:
         t.tma = value
         if just_reloaded:
             t.tima = value
@@ -128,7 +136,9 @@ cdef void timer_write(Core* gb, u8 reg, u8 value) noexcept nogil:
     timer_schedule(gb)
 
 
-cdef void timer_fields(Walk* w, Timer* t) noexcept nogil:
+cdef void timer_fields(Walk* w, State* s) noexcept nogil:
+    cdef Timer* t = &s.timer
+    walk_section(w, "timer", 1)
     walk_time(w, "timer.origin", &t.origin)
     walk_time(w, "timer.reload_at", &t.reload_at)
     walk_u8(w, "timer.reloading", &t.reloading, 1)
@@ -136,3 +146,7 @@ cdef void timer_fields(Walk* w, Timer* t) noexcept nogil:
     walk_u8(w, "timer.tima", &t.tima, 0xFF)
     walk_u8(w, "timer.tma", &t.tma, 0xFF)
     walk_u8(w, "timer.tac", &t.tac, 7)
+    walk_require(w, "timer.origin", t.origin <= s.now)
+    walk_require(w, "timer.reload_at", not t.reloading or s.now < t.reload_at <= s.now + 4)
+    walk_require(w, "timer.frozen", t.frozen == (s.cpu.mode == CPU_STOPPED))
+    t.synced = s.now

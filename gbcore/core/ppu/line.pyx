@@ -46,7 +46,7 @@ cdef inline void ppu_finish_plain_line(Core* gb) noexcept nogil:
     cdef u32 wx = ppu_plain_wx(ppu)
     if ppu_showing(gb):
         ppu_show_plain_line(gb, wx)
-    elif gb.stop_line == 0:  # PyBoy's game area follows the scrolling with no picture too
+    elif gb.pyboy_frames:  # PyBoy's game area follows the scrolling with no picture too
         ppu_note_scroll(gb)
     ppu.window_row += wx != NO_WINDOW
     if ppu.pipe.scanned:

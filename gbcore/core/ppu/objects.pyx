@@ -5,7 +5,7 @@ cdef inline int ppu_object_height(Ppu* ppu) noexcept nogil:
 
 
 cdef inline void ppu_toggle_rows(Core* gb, u32 slot, u32 y) noexcept nogil:
-    cdef u64* rows = &gb.object_rows[y]
+    cdef u64* rows = &gb.drawing.object_rows[y]
     cdef int row
     for row in range(8):
         rows[row] ^= <u64>1 << slot
@@ -13,7 +13,7 @@ cdef inline void ppu_toggle_rows(Core* gb, u32 slot, u32 y) noexcept nogil:
 
 cdef void ppu_rebuild_rows(Core* gb) noexcept nogil:
     cdef u32 slot
-    memset(gb.object_rows, 0, sizeof(gb.object_rows))
+    memset(gb.drawing.object_rows, 0, sizeof(gb.drawing.object_rows))
     for slot in range(40):
         ppu_toggle_rows(gb, slot, gb.s.oam[4 * slot])
 
@@ -34,7 +34,7 @@ cdef void ppu_replace_oam(Core* gb, const u8* source) noexcept nogil:
 
 cdef inline u64 ppu_objects_on_line(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    return gb.object_rows[ppu.line + 16] | (gb.object_rows[ppu.line + 8] if ppu.lcdc & LCDC_TALL else 0)
+    return gb.drawing.object_rows[ppu.line + 16] | (gb.drawing.object_rows[ppu.line + 8] if ppu.lcdc & LCDC_TALL else 0)
 
 
 cdef inline void ppu_pick_object(Pipeline* pipe, u8 slot, u8 y, u8 x) noexcept nogil:

@@ -35,7 +35,7 @@ cdef void pipeline_start(Core* gb) noexcept nogil:
         ppu.window_carried = False
         ppu.window_row += 1
         pipe.in_window = pipe.window_column = 1
-    if ppu_showing(gb) or gb.stop_line == 0:
+    if ppu_showing(gb) or gb.pyboy_frames:
         ppu_note_scroll(gb)
 
 
@@ -82,7 +82,7 @@ cdef inline void pipeline_address_plane(Core* gb, u32 plane) noexcept nogil:
 cdef inline u8 pipeline_read_plane(Core* gb) noexcept nogil:
     """A CGB that changes tile sets during the read gets the tile's number, or the last high plane it read."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
-    if unlikely(gb.tile_select_changing):
+    if unlikely(gb.drawing.tile_select_changing):
         if gb.s.ppu.lcdc & LCDC_LOW_TILES:
             return pipe.last_plane
         pipe.last_plane = gb.s.vram[pipe.address]
@@ -143,7 +143,7 @@ cdef inline bint pipeline_check_window(Core* gb) noexcept nogil:
             return False
     elif wx > (166 if gb.s.cgb else 165):
         return False
-    elif wx != x + 7 and (wx != x + 6 or gb.s.cgb or gb.wx_changing):
+    elif wx != x + 7 and (wx != x + 6 or gb.s.cgb or gb.drawing.wx_changing):
         return False  # on a DMG the match lasts a second dot (m3_lcdc_win_en_change_multiple_wx)
     ppu.window_row += 1
     pipe.in_window = pipe.window_fresh = True
@@ -337,40 +337,3 @@ cdef void pipeline_run(Core* gb, int until) noexcept nogil:
         if pipe.x >= WIDTH or pipe.dot >= LINE_DOTS:
             pipeline_finish(gb)
             return
-
-
-cdef void pipeline_fields(Walk* w, Pipeline* pipe) noexcept nogil:
-    cdef u32 index
-    walk_array(w, "pipeline.background", &pipe.background, 8, 1, False)
-    walk_array(w, "pipeline.objects", &pipe.objects, 8, 1, False)
-    walk_array(w, "pipeline.owners", &pipe.owners, 8, 1, False)
-    walk_u16(w, "pipeline.dot", &pipe.dot, LINE_DOTS - 1)
-    walk_u16(w, "pipeline.address", &pipe.address, 0x3FFF)
-    walk_array(w, "pipeline.x", &pipe.x, 2, 1, True)
-    walk_require(w, "pipeline.x", X_START <= pipe.x < WIDTH)
-    walk_u8(w, "pipeline.queued", &pipe.queued, 8)
-    walk_u8(w, "pipeline.step", &pipe.step, FETCH_DONE)
-    walk_u8(w, "pipeline.phase", &pipe.phase, PHASE_HIGH)
-    walk_u8(w, "pipeline.tile", &pipe.tile, 0xFF)
-    walk_u8(w, "pipeline.attributes", &pipe.attributes, 0xFF)
-    walk_u8(w, "pipeline.row", &pipe.row, 0xFF)
-    walk_u8(w, "pipeline.low", &pipe.low, 0xFF)
-    walk_u8(w, "pipeline.high", &pipe.high, 0xFF)
-    walk_u8(w, "pipeline.last_plane", &pipe.last_plane, 0xFF)
-    walk_u8(w, "pipeline.in_window", &pipe.in_window, 1)
-    walk_u8(w, "pipeline.window_fresh", &pipe.window_fresh, 1)
-    walk_u8(w, "pipeline.window_column", &pipe.window_column, 0xFF)
-    walk_u8(w, "pipeline.extra_pixel", &pipe.extra_pixel, 1)
-    walk_u8(w, "pipeline.no_gap", &pipe.no_gap, 1)
-    walk_u8(w, "pipeline.object_tile", &pipe.object_tile, 0xFF)
-    walk_u8(w, "pipeline.object_attributes", &pipe.object_attributes, 0xFF)
-    walk_u8(w, "pipeline.object_low", &pipe.object_low, 0xFF)
-    walk_u8(w, "pipeline.scanned", &pipe.scanned, 40)
-    walk_u8(w, "pipeline.count", &pipe.count, min(10, pipe.scanned))
-    walk_u8(w, "pipeline.next", &pipe.next, pipe.count)
-    walk_require(w, "pipeline.phase", pipe.next < pipe.count or not pipeline_fetching_object(pipe))
-    walk_bytes(w, "pipeline.slots", pipe.slots, 10)
-    walk_bytes(w, "pipeline.xs", pipe.xs, 10)
-    walk_bytes(w, "pipeline.ys", pipe.ys, 10)
-    for index in range(10):
-        walk_require(w, "pipeline.slots", pipe.slots[index] < 40)

@@ -64,7 +64,7 @@ cdef void ppu_pass_lines(Core* gb, i64 time) noexcept nogil:
         ppu.hblank = ppu.first_line = 0
         if ppu.line == LINES:
             ppu.line = ppu.window_reached = ppu.window_row = 0
-    gb.predicted_hblank = 0
+    gb.drawing.predicted_hblank = 0
 
 
 cdef inline int ppu_hblank_dot(Core* gb, int dot) noexcept nogil:
@@ -79,12 +79,12 @@ cdef int ppu_find_hblank_dot(Core* gb, int dot) noexcept nogil:
     if not ppu_line_is_plain(gb):
         pipeline_run(gb, dot)
         return ppu.hblank if ppu.hblank else ppu.pipe.dot + WIDTH - max(0, ppu.pipe.x)
-    if not gb.predicted_hblank:
-        gb.predicted_hblank = ppu_plain_hblank_dot(gb)
-    if dot >= <int>gb.predicted_hblank:
+    if not gb.drawing.predicted_hblank:
+        gb.drawing.predicted_hblank = ppu_plain_hblank_dot(gb)
+    if dot >= <int>gb.drawing.predicted_hblank:
         ppu_finish_plain_line(gb)
-        ppu.hblank = gb.predicted_hblank
-    return gb.predicted_hblank
+        ppu.hblank = gb.drawing.predicted_hblank
+    return gb.drawing.predicted_hblank
 
 
 cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
@@ -99,13 +99,13 @@ cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
         return
     if dot > DOT_PIPELINE + ppu_delay(&gb.s.ppu) and dot < ppu_hblank_dot(gb, dot):
         pipeline_run(gb, dot)
-        if gb.predicted_hblank:
+        if gb.drawing.predicted_hblank:
             ppu_forget_prediction(gb, time)
 
 
 cdef void ppu_forget_prediction(Core* gb, i64 time) noexcept nogil:
     """What is about to change may shorten mode 3, so the events that wait for its end must look again."""
-    gb.predicted_hblank = 0
+    gb.drawing.predicted_hblank = 0
     if gb.s.ppu.stat & STAT_HBLANK:
         scheduler_set(gb, EVENT_STAT, min(gb.events[EVENT_STAT], time + 1))
     if gb.s.vram_dma.per_hblank:
@@ -169,7 +169,7 @@ cdef void ppu_place(Core* gb, u8 line, i64 line_start) noexcept nogil:
     ppu.line = line
     ppu.line_start = line_start
     ppu.hblank = ppu.first_line = ppu.window_reached = ppu.window_row = ppu.window_carried = 0
-    gb.predicted_hblank = 0
+    gb.drawing.predicted_hblank = 0
 
 
 cdef inline void ppu_stamp_vram(Screen* screen, u32 offset) noexcept nogil:
@@ -192,32 +192,3 @@ cdef void ppu_store_vram_block(Core* gb, u32 offset, const u8* block) noexcept n
         ppu_sync(gb, gb.s.now)
         memcpy(&gb.s.vram[offset], block, 16)
         ppu_stamp_vram(&gb.screen, offset)
-
-
-cdef void ppu_fields(Walk* w, Ppu* ppu) noexcept nogil:
-    walk_time(w, "ppu.line_start", &ppu.line_start)
-    walk_u16(w, "ppu.hblank", &ppu.hblank, LINE_DOTS)
-    walk_u8(w, "ppu.line", &ppu.line, LINES - 1)
-    walk_u8(w, "ppu.first_line", &ppu.first_line, 1)
-    walk_u8(w, "ppu.hidden", &ppu.hidden, 1)
-    walk_u8(w, "ppu.dark", &ppu.dark, 1)
-    walk_u8(w, "ppu.window_reached", &ppu.window_reached, 1)
-    walk_u8(w, "ppu.window_row", &ppu.window_row, 0xFF)
-    walk_u8(w, "ppu.window_carried", &ppu.window_carried, 1)
-    walk_u8(w, "ppu.coincidence", &ppu.coincidence, 1)
-    walk_u8(w, "ppu.lcdc", &ppu.lcdc, 0xFF)
-    walk_u8(w, "ppu.stat", &ppu.stat, 0x78)
-    walk_u8(w, "ppu.scy", &ppu.scy, 0xFF)
-    walk_u8(w, "ppu.scx", &ppu.scx, 0xFF)
-    walk_u8(w, "ppu.lyc", &ppu.lyc, 0xFF)
-    walk_u8(w, "ppu.wy", &ppu.wy, 0xFF)
-    walk_u8(w, "ppu.wx", &ppu.wx, 0xFF)
-    walk_u8(w, "ppu.bgp", &ppu.shades[0], 0xFF)
-    walk_u8(w, "ppu.obp0", &ppu.shades[1], 0xFF)
-    walk_u8(w, "ppu.obp1", &ppu.shades[2], 0xFF)
-    walk_u8(w, "ppu.bcps", &ppu.color_index[0], 0xFF)
-    walk_u8(w, "ppu.ocps", &ppu.color_index[1], 0xFF)
-    walk_u8(w, "ppu.vram_bank", &ppu.vram_bank, 1)
-    walk_u8(w, "ppu.opri", &ppu.opri, 1)
-    walk_bytes(w, "ppu.colors", ppu.colors, 128)
-    pipeline_fields(w, &ppu.pipe)

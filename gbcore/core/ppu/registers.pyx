@@ -72,9 +72,9 @@ cdef void ppu_write_wx(Core* gb, u8 value) noexcept nogil:
         return
     ppu_write_drawn(gb, &gb.s.ppu.wx, value, gb.s.cgb - gb.s.double_speed)
     if not gb.s.cgb:
-        gb.wx_changing = True
+        gb.drawing.wx_changing = True
         ppu_sync(gb, ppu_reach(gb, 1))
-        gb.wx_changing = False
+        gb.drawing.wx_changing = False
 
 
 cdef void ppu_switch(Core* gb, u8 lcdc) noexcept nogil:
@@ -93,7 +93,7 @@ cdef void ppu_switch(Core* gb, u8 lcdc) noexcept nogil:
         interrupt_request(gb, IRQ_STAT)
     gb.deadline = 0
     ppu_schedule(gb, now)
-    if gb.stop_line == 0 and not gb.outside:
+    if gb.pyboy_frames and not gb.outside:
         scheduler_set(gb, EVENT_FRAME, now)
 
 
@@ -134,9 +134,9 @@ cdef void ppu_write_lcdc_cgb(Core* gb, u8 value) noexcept nogil:
     ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, 0, LCDC_WINDOW), -2)
     ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, 0xFF ^ LCDC_WINDOW, 0xFF ^ LCDC_TALL), 0)
     if other_tiles:
-        gb.tile_select_changing = True
+        gb.drawing.tile_select_changing = True
         ppu_sync(gb, ppu_reach(gb, 1))
-        gb.tile_select_changing = False
+        gb.drawing.tile_select_changing = False
     ppu_step_lcdc(gb, value, 1)
 
 
@@ -174,33 +174,33 @@ cdef void ppu_write_color(Core* gb, u32 which, u8 value) noexcept nogil:
         index[0] = (index[0] + 1) & 0xBF | 0x80
 
 
-cdef u8 ppu_read(Core* gb, u8 reg) noexcept nogil:
-    """$FF40 to $FF4B."""
+cdef u8 ppu_read(Core* gb, u32 reg) noexcept nogil:
+    """LCDC to WX."""
     cdef Ppu* ppu = &gb.s.ppu
-    if reg == 0x40: return ppu.lcdc
-    elif reg == 0x41: return ppu_read_stat(gb)
-    elif reg == 0x42: return ppu.scy
-    elif reg == 0x43: return ppu.scx
-    elif reg == 0x44: return ppu_read_ly(gb)
-    elif reg == 0x45: return ppu.lyc
-    elif reg == 0x46: return gb.s.oam_dma.register
-    elif reg == 0x4A: return ppu.wy
-    elif reg == 0x4B: return ppu.wx
-    return ppu.shades[reg - 0x47]
+    if reg == REG_LCDC: return ppu.lcdc
+    elif reg == REG_STAT: return ppu_read_stat(gb)
+    elif reg == REG_SCY: return ppu.scy
+    elif reg == REG_SCX: return ppu.scx
+    elif reg == REG_LY: return ppu_read_ly(gb)
+    elif reg == REG_LYC: return ppu.lyc
+    elif reg == REG_DMA: return gb.s.oam_dma.register
+    elif reg == REG_WY: return ppu.wy
+    elif reg == REG_WX: return ppu.wx
+    return ppu.shades[reg - REG_BGP]
 
 
-cdef void ppu_write(Core* gb, u8 reg, u8 value) noexcept nogil:
-    """$FF40 to $FF4B. Unlike other writes, these run the due events themselves."""
+cdef void ppu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
+    """LCDC to WX. Unlike other writes, these run the due events themselves."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef bint slow_cgb = gb.s.cgb and not gb.s.double_speed
-    if reg == 0x40: ppu_write_lcdc(gb, value)
-    elif reg == 0x41: ppu_write_stat(gb, value & 0x78)
-    elif reg == 0x42: ppu_write_drawn(gb, &ppu.scy, value, 0 if slow_cgb else -2)
-    elif reg == 0x43: ppu_write_drawn(gb, &ppu.scx, value, -gb.s.double_speed if gb.s.cgb else -2)
-    elif reg == 0x45: ppu_write_compared(gb, &ppu.lyc, value, 4 if slow_cgb else 2)
-    elif reg == 0x46:
+    if reg == REG_LCDC: ppu_write_lcdc(gb, value)
+    elif reg == REG_STAT: ppu_write_stat(gb, value & 0x78)
+    elif reg == REG_SCY: ppu_write_drawn(gb, &ppu.scy, value, 0 if slow_cgb else -2)
+    elif reg == REG_SCX: ppu_write_drawn(gb, &ppu.scx, value, -gb.s.double_speed if gb.s.cgb else -2)
+    elif reg == REG_LYC: ppu_write_compared(gb, &ppu.lyc, value, 4 if slow_cgb else 2)
+    elif reg == REG_DMA:
         ppu_reach(gb, 0)
         oam_dma_write(gb, value)
-    elif reg in (0x47, 0x48, 0x49): ppu_write_shades(gb, reg - 0x47, value)
-    elif reg == 0x4A: ppu_write_wy(gb, value)
-    elif reg == 0x4B: ppu_write_wx(gb, value)
+    elif reg in (REG_BGP, REG_OBP0, REG_OBP1): ppu_write_shades(gb, reg - REG_BGP, value)
+    elif reg == REG_WY: ppu_write_wy(gb, value)
+    elif reg == REG_WX: ppu_write_wx(gb, value)

@@ -1,5 +1,34 @@
 # The finished picture and its colours. Nothing here is read back by the emulated machine.
 
+cdef extern from "ppu/palette.h" nogil:
+    ctypedef struct Palette:
+        u32 rgba[64]
+        u8 planes[3][64]
+    void palette_paint(const Palette* palette, const u8* pixels, const u8* remap, u8* indices, u32* rgba)
+
+# What a line of the picture was drawn from.
+cdef struct LineSource:
+    u64 registers
+    u64 stamp  # 0 if it must be drawn again
+    u32 count
+    u32 objects[10]
+
+cdef struct Screen:
+    u32 rgba[HEIGHT * WIDTH]
+    u8 indices[HEIGHT * WIDTH]
+    u8 scroll[HEIGHT * 4]
+    Palette palette
+    u8 remap[16]  # BGP, OBP0 and OBP1 as one table
+    u32 shades[4]
+    u8 levels[32]
+    bint blank
+    # A count of changes to video memory, and its value at the last change of each part.
+    u64 stamp, colors_stamp, tiles_stamp
+    u64 map_stamps[64]
+    u64 tile_stamps[1024]
+    LineSource sources[HEIGHT]
+
+
 cdef inline u32 screen_rgba(u32 red, u32 green, u32 blue) noexcept nogil:
     return red | green << 8 | blue << 16 | <u32>0xFF << 24
 
@@ -82,23 +111,21 @@ cdef void screen_clear(Core* gb) noexcept nogil:
 cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
     """A CGB's picture is stored in its own 15-bit colours, so that it loads under any options."""
     cdef Screen* screen = &gb.screen
-    cdef u8* stored
-    cdef u32 index, color
+    cdef size_t index
+    cdef u32 color
     walk_bytes(w, "screen.indices", screen.indices, HEIGHT * WIDTH)
     walk_bytes(w, "screen.scroll", screen.scroll, HEIGHT * 4)
     if not gb.s.cgb:
         if w.mode == WALK_LOAD:
             screen_repaint(gb)
         return
-    if w.mode == WALK_SAVE:
-        stored = w.data + w.offset
+    cdef u8* stored = walk_block(w, "screen.colors", 2 * HEIGHT * WIDTH)
+    if stored and w.mode == WALK_SAVE:
         for index in range(HEIGHT * WIDTH):
             color = screen.rgba[index]
             color = color >> 3 & 0x1F | color >> 6 & 0x3E0 | color >> 9 & 0x7C00
-            stored[2 * <size_t>index] = color & 0xFF
-            stored[2 * <size_t>index + 1] = color >> 8
-    elif w.mode == WALK_LOAD:
-        stored = w.data + w.offset
+            stored[2 * index] = color & 0xFF
+            stored[2 * index + 1] = color >> 8
+    elif stored:
         for index in range(HEIGHT * WIDTH):
             screen.rgba[index] = screen_expand(screen, stored[2 * index] | stored[2 * index + 1] << 8)
-    w.offset += 2 * HEIGHT * WIDTH

@@ -5,21 +5,24 @@ import os
 import struct
 import zlib
 from dataclasses import dataclass
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from gbcore.core import STATE_VERSION, Machine
+from gbcore.core._core import decode_sections
 from gbcore.errors import InvalidValueError, StateError, TruncatedStateError
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.disk import MIB, StrPath, read_bytes, read_up_to, write_atomic
+from gbcore.hardware import Model
 
 MAGIC = b"GBCSTATE"
 FORMAT_VERSION = 1
 MAX_STATE_SIZE = 4 * MIB
 
-# Magic, format version, core version, payload size, ROM digest, ROM title, cartridge header $143-$149, CGB.
-_HEADER = struct.Struct("<8sHHI16s16s7s?")
+# Magic, format version, core version, payload size, ROM digest, ROM title, cartridge header $143-$149, model.
+_HEADER = struct.Struct("<8sHHI16s16s7sB")
 _CHECKSUM_SIZE = 4
 _HARDWARE = slice(0x143, 0x14A)
+_MODELS = tuple(Model)
 
 StateSource: TypeAlias = StrPath | IO[bytes] | bytes | bytearray | memoryview
 
@@ -33,8 +36,13 @@ class State:
     title: str
     hardware: bytes
     """Bytes $143 to $149 of the ROM, which describe the cartridge."""
-    model: str
+    model: Model
     payload: bytes
+    """In today's version, whichever the file has."""
+
+    def section(self, name: str) -> dict[str, Any]:
+        """The fields of one section of the payload; none if it has no such section."""
+        return decode_sections(self.payload).get(name, (0, {}))[1]
 
     def load_into(self, machine: Machine, cartridge: Cartridge, other_build: bool = False) -> None:
         """Restore `machine`, or raise `StateError` and leave it untouched."""
@@ -52,7 +60,7 @@ class State:
 
     def restore(self, machine: Machine) -> None:
         """As `load_into`, whatever the machine's ROM."""
-        if (self.model == "cgb") != machine.cgb:
+        if self.model != machine.model:
             raise StateError(f"{self.name} was saved on a {self.model.upper()}; open the ROM with model {self.model}.")
         try:
             machine.restore(self.payload)
@@ -64,11 +72,11 @@ class State:
         return (bytes(_HARDWARE.start) + self.hardware).ljust(0x8000 << min(self.hardware[5], 8), b"\0")
 
 
-def encode_state(machine: Machine, cartridge: Cartridge) -> bytes:
-    """The bytes of a state file."""
-    payload = machine.dump()
+def encode_state(machine: Machine, cartridge: Cartridge, sections: bytes = b"") -> bytes:
+    """The bytes of a state file. `sections`, from `encode_section`, hold what is kept outside the machine."""
+    payload = machine.dump() + sections
     identity = cartridge.digest, cartridge.title.encode(), cartridge.data[_HARDWARE]
-    header = _HEADER.pack(MAGIC, FORMAT_VERSION, STATE_VERSION, len(payload), *identity, machine.cgb)
+    header = _HEADER.pack(MAGIC, FORMAT_VERSION, STATE_VERSION, len(payload), *identity, _MODELS.index(machine.model))
     return b"".join((header, payload, zlib.crc32(payload, zlib.crc32(header)).to_bytes(_CHECKSUM_SIZE, "little")))
 
 
@@ -117,8 +125,8 @@ def decode_state(data: bytes, name: str) -> State:
     cut_short = f"{name} is cut short; use another copy of the state."
     if len(data) < _HEADER.size:
         raise TruncatedStateError(cut_short)
-    _, version, core_version, size, digest, title, hardware, cgb = _HEADER.unpack_from(data)
-    if version > FORMAT_VERSION or core_version > STATE_VERSION:
+    _, version, core_version, size, digest, title, hardware, model = _HEADER.unpack_from(data)
+    if version > FORMAT_VERSION or core_version > STATE_VERSION or model >= len(_MODELS):
         raise StateError(f"{name} is from a newer release of gbcore; upgrade gbcore to load it.")
     end = _HEADER.size + size
     if len(data) < end + _CHECKSUM_SIZE:
@@ -126,4 +134,12 @@ def decode_state(data: bytes, name: str) -> State:
     if data[end : end + _CHECKSUM_SIZE] != zlib.crc32(memoryview(data)[:end]).to_bytes(_CHECKSUM_SIZE, "little"):
         raise StateError(f"{name} is damaged, for its checksum is wrong; use another copy of the state.")
     title = title.rstrip(b"\0").decode("latin-1")
-    return State(name, digest, title, hardware, "cgb" if cgb else "dmg", data[_HEADER.size : end])
+    payload = data[_HEADER.size : end]
+    if core_version == 1:
+        from gbcore.files.states.version1 import migrate
+
+        try:
+            payload = migrate(payload)
+        except StateError as error:
+            raise StateError(f"{name} cannot be loaded: {error}") from None
+    return State(name, digest, title, hardware, _MODELS[model], payload)
