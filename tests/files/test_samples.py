@@ -10,8 +10,9 @@ import pytest
 
 from gbcore import GameBoy, Replay
 from gbcore.core import STATE_VERSION
-from gbcore.files.battery import encode_battery
+from gbcore.core._core import decode_sections
 from gbcore.files.replay import FORMAT_VERSION
+from gbcore.files.states.container import decode_state, read_state
 from tests.rgbds import assemble
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -63,6 +64,13 @@ def test_states(tmp_path, model):
         assert gb.sound.ndarray.max() > 1000
 
 
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_the_migration_of_version_1_loses_nothing(model):
+    """The two samples are of the same moment."""
+    old, new = (decode_state(*read_state(SAMPLES / f"version{version}-{model}.state")) for version in (1, 2))
+    assert decode_sections(old.payload) == decode_sections(new.payload)
+
+
 def test_battery_save(tmp_path):
     gb = machine(tmp_path, "dmg")
     gb.load_battery(SAMPLES / "version1.sav")
@@ -84,8 +92,6 @@ def write_samples(folder):
         gb.button("start", 25)
         gb.tick(20)
         gb.save_state(SAMPLES / f"version{STATE_VERSION}-{model}.state")
-    gb.cartridge_ram()[:] = bytes(range(256)) * 32
-    (SAMPLES / "version1.sav").write_bytes(encode_battery(gb, gb.rom.cartridge, now=1_700_000_000))
 
 
 if __name__ == "__main__":

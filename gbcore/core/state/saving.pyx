@@ -49,7 +49,7 @@ cdef void saving_state_fields(Walk* w, Core* gb, State* s, u8* model) noexcept n
 
 
 cdef void saving_bulk_fields(Walk* w, Core* gb, bint output) noexcept nogil:
-    """What is large, lies outside `State`, and may hold any bytes. It is loaded in place, after all has been checked."""
+    """What is large, lies outside `State`, and may hold any bytes. It is loaded in place, once all is checked."""
     walk_section(w, "cartridge_ram", 1)
     walk_bytes(w, "cartridge.ram", gb.ram, gb.ram_size)
     if output and walk_section(w, "screen", 1):

@@ -31,9 +31,8 @@ _DEVICES = {
         .lfsr:H .noise_counter:H""",
 }
 _MEMORY = "hram:127s oam:160s vram:8192s wram:8192s", "hram:127s oam:160s vram:16384s wram:32768s"  # DMG, CGB
-_MIXER = (
-    ".rate:I .count:I .filled:I .recording .live_planes .synced:q .origin:Q .levels:8h .planes:2556I .samples:9664h"
-)
+_MIXER = """.rate:I .count:I .filled:I .recording .live_planes .synced:q .origin:Q .levels:8h .planes:2556I
+    .samples:9664h"""
 _SCREEN = ".indices:23040s .scroll:576s", ".indices:23040s .scroll:576s .colors:46080s"
 _CGB, _OUTPUT = 1, 2  # the flags of the first byte
 
