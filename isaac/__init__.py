@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, SupportsIndex
 if TYPE_CHECKING:
     from gbcore import GameBoy
 
-__all__ = ["MAX_SEED", "ROM", "check_seed", "new_game", "start_run"]
+__all__ = ["MAX_SEED", "RELEASES", "ROM", "check_seed", "new_game", "start_run"]
 
 ROM = Path(__file__).with_name("isaac.gb")
 """The built ROM. Its symbols and layout file lie beside it."""
+RELEASES = {rom.parent.name: rom for rom in sorted(ROM.parent.glob("releases/*/isaac.gb"))}
+"""The ROM of each earlier release, by version, for the states and replays that were made with it."""
 MAX_SEED = 0xFFFF
 
 _BOOT_FRAMES = 8
