@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gbcore.core._core import HitKind, Tracer
-from gbcore.debug.host import Host, data_name, label_at, locate
+from gbcore.debug.host import Host
+from gbcore.debug.places import data_name, label_at, locate
 from gbcore.debug.timeline import Timeline
 from gbcore.debug.writes import Hit
 from gbcore.errors import InvalidValueError

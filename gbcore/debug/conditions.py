@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from gbcore.debug.host import Host, find_field, locate
+from gbcore.debug.host import Host
+from gbcore.debug.places import find_field, locate
 from gbcore.errors import InvalidValueError
 from gbcore.structs.field import Field
 from gbcore.structs.values import parse_value

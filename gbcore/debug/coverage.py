@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from gbcore.debug.host import Host
+from gbcore.debug.places import program_of
 from gbcore.files.symbols.formats import Place
 from gbcore.program.routines import find_bodies
 
@@ -40,7 +41,7 @@ class Coverage:
     @cached_property
     def routines(self) -> dict[str, RoutineCoverage]:
         """Each routine in ROM by name, in order of place. Labels of data are left out."""
-        routines, bodies = find_bodies(self._gb, self.executed)
+        routines, bodies = find_bodies(program_of(self._gb), self.executed)
         found = {}
         for start, body in bodies.items():
             ran = sum((start[0], address) in self.executed for address in body.addresses)

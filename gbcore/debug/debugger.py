@@ -16,8 +16,9 @@ from gbcore.debug.conditions import condition_text, value_test
 from gbcore.debug.coverage import Coverage
 from gbcore.debug.execution import Breakpoint, Execution
 from gbcore.debug.history import History
-from gbcore.debug.host import Host, Where, find_field, here, locate
+from gbcore.debug.host import Host
 from gbcore.debug.messages import Message, read_message
+from gbcore.debug.places import Where, find_field, here, locate, program_of
 from gbcore.debug.profile import Profile, read_profile
 from gbcore.debug.timeline import Timeline
 from gbcore.debug.watches import Watch, Watches
@@ -234,7 +235,7 @@ class Debugger:
     def disassemble(self, where: Where | None = None, count: int = 16) -> list[Instruction]:
         """The instructions from a place, or from the next to run."""
         start = here(self._gb) if where is None else locate(self._gb, where)
-        return list(islice(instructions(self._gb, *start), max(0, count)))
+        return list(islice(instructions(program_of(self._gb), *start), max(0, count)))
 
     def start_profile(self) -> None:
         """Count cycles and coverage afresh. The machine runs several times slower until `stop_profile`."""

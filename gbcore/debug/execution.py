@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from gbcore.core._core import Tracer
 from gbcore.debug.conditions import condition_text, machine_test
-from gbcore.debug.host import Host, Where, code_places, here
+from gbcore.debug.host import Host
+from gbcore.debug.places import Where, code_places, here
 from gbcore.debug.running import run_frames
 from gbcore.debug.stack import call_stack
 from gbcore.debug.timeline import Timeline

@@ -1,28 +1,13 @@
-"""What the debugger needs of a machine, and how a user names a place or a field in it."""
+"""What the debugger needs of a machine."""
 
 from __future__ import annotations
 
-import operator
-import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
 
-from gbcore.core import Memory, Registers
-from gbcore.errors import InvalidValueError
-from gbcore.files.symbols.formats import Place
-from gbcore.files.symbols.table import Symbols, format_place
-from gbcore.structs.field import Field
-from gbcore.structs.model import NUMBERS
-from gbcore.structs.table import FieldTable, field_table
-from gbcore.structs.values import split_offset
-
-if TYPE_CHECKING:
-    from gbcore.core import Machine
-
-Where: TypeAlias = str | int | Place
-"""A label or a field's path, an address, or a bank and an address. Text may be `Main+3`, `$C000`, `02:4000`."""
-
-_ADDRESS = re.compile(r"(?:([0-9a-f]{1,3}):\$?|\$|0x)([0-9a-f]{1,4})", re.IGNORECASE)
+from gbcore.core import Machine, Memory, Registers
+from gbcore.files.symbols.table import Symbols
+from gbcore.structs.table import FieldTable
 
 
 class Host(Protocol):
@@ -60,82 +45,3 @@ class Host(Protocol):
     def scratch_copy(self) -> Host: ...
     def get_fields(self) -> dict[str, Any]: ...
     def set_fields(self, fields: Mapping[str, Any]) -> None: ...
-
-
-def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
-    bank: int | None = None
-    if isinstance(where, str):
-        if not (match := _ADDRESS.fullmatch(where.strip())):
-            if not (parts := split_offset(where)):
-                raise InvalidValueError(f"{where!r} is no label with a number added, such as 'Main+3'.")
-            bank, address = gb.fields.lookup(parts[0])
-            address += parts[1]
-        else:
-            bank, address = int(match[1], 16) if match[1] else None, int(match[2], 16)
-    else:
-        try:
-            bank, address = map(operator.index, where) if isinstance(where, tuple) else (None, operator.index(where))
-        except (TypeError, ValueError):
-            raise InvalidValueError(f"{where!r} is no label, address or (bank, address).") from None
-    if not 0 <= address <= 0xFFFF:
-        raise InvalidValueError(f"An address is from $0000 to $FFFF, not {address:#x}.")
-    return bank, address
-
-
-def locate(gb: Host, where: Where) -> Place:
-    """The bank and address meant by `where`. A bare address is in the bank that is mapped now."""
-    bank, address = _parse(gb, where)
-    return gb.memory.bank_at(address) if bank is None else bank, address
-
-
-def code_places(gb: Host, where: Where) -> list[Place]:
-    """The places at which to wait for `where`. A bare address in switchable ROM stands for it in every bank."""
-    bank, address = _parse(gb, where)
-    if bank is None and 0x4000 <= address < 0x8000:
-        return [(each, address) for each in range(gb.memory.bank_count(address))]
-    return [locate(gb, where)]
-
-
-def here(gb: Host) -> Place:
-    """The place of the next instruction."""
-    return locate(gb, gb.register_file.PC)
-
-
-def label_at(symbols: Symbols, bank: int, address: int) -> str:
-    """The label that a place comes under, or its address if there is none."""
-    found = symbols.nearest(bank, address)
-    return found[0] if found else format_place(bank, address)
-
-
-def data_name(gb: Host, bank: int, address: int) -> str:
-    """The declared field that holds a byte, or else its nearest label."""
-    declared = any(not field.guessed for field in gb.fields.around(bank, address))
-    return (gb.fields if declared else gb.symbols).describe(bank, address)
-
-
-def is_local(label: str) -> bool:
-    """Whether a label marks a place inside a routine, in the manner of RGBDS, WLA-DX or SDCC."""
-    return any(mark in label for mark in ".@$")
-
-
-def find_field(gb: Host, where: Where | Field) -> Field:
-    """The field meant by `where`. A label outside the layout has its size from the symbols; an address is a byte."""
-    if isinstance(where, Field):
-        return where
-    named = isinstance(where, str) and not _ADDRESS.fullmatch(where.strip())
-    if named and isinstance(where, str):
-        if field := gb.fields.get(where) or field_table(gb.symbols, None, gb.cgb).get(where):
-            return field
-        if not gb.symbols.get(where) and "+" not in where:
-            return gb.fields[where]
-    place = locate(gb, where)
-    return Field(gb.fields, None, str(where) if named else format_place(*place), NUMBERS["u8"], place)
-
-
-def values_in(field: Field) -> Iterator[Field]:
-    """The parts of a field that each read as one value: itself, unless it is a struct or an array."""
-    if field.is_leaf or field.is_packed:
-        yield field
-    else:
-        for child in field.children:
-            yield from values_in(child)

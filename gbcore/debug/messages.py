@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from gbcore.debug.conditions import REGISTERS
-from gbcore.debug.host import Host, find_field, label_at
+from gbcore.debug.host import Host
+from gbcore.debug.places import find_field, label_at
 from gbcore.debug.writes import Hit
 from gbcore.errors import Error
 from gbcore.structs.values import format_value

@@ -4,7 +4,8 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gbcore.debug.host import Host, Where, code_places, here, locate
+from gbcore.debug.host import Host
+from gbcore.debug.places import Where, code_places, here, locate
 from gbcore.errors import InvalidValueError, NotReachedError
 from gbcore.files.symbols.formats import Place
 

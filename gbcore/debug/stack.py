@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gbcore.debug.host import Host, locate
+from gbcore.debug.host import Host
+from gbcore.debug.places import locate, program_of
 from gbcore.debug.timeline import Timeline
 from gbcore.files.symbols.table import area
 from gbcore.program.disassembly import decode
@@ -68,6 +69,6 @@ def _scan(gb: Host, start: int) -> Iterator[Call]:
                 code = memory[after - size]
                 if OPCODES[code].flow is Flow.CALL and OPCODES[code].size == size and code != 0xFF:
                     caller = locate(gb, after - size)
-                    if target := decode(gb, *caller).target:
+                    if target := decode(program_of(gb), *caller).target:
                         yield Call(gb.symbols.describe(*target), gb.symbols.describe(*caller), *caller, sp, False)
                     break

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gbcore.core._core import Tracer
-from gbcore.debug.host import Host, label_at, values_in
+from gbcore.debug.host import Host
+from gbcore.debug.places import label_at, values_in
 from gbcore.debug.timeline import Interval, Timeline
 from gbcore.errors import InvalidValueError
 from gbcore.structs.field import Field

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gbcore.debug.host import Host, data_name
 from gbcore.files.symbols.formats import Place
 from gbcore.files.symbols.table import area, format_place
+from gbcore.program.image import Program
 from gbcore.program.io_registers import IO_NAMES
 from gbcore.program.opcodes import OPCODES, Flow, prefixed_name
 
@@ -31,40 +31,40 @@ class Instruction:
         )
 
 
-def bank_seen_from(gb: Host, bank: int, address: int, target: int) -> int:
+def bank_seen_from(program: Program, bank: int, address: int, target: int) -> int:
     """The bank that code at a place finds at `target`: its own if they share an area, else the one mapped now."""
-    return bank if target in area(address) else gb.memory.bank_at(target)
+    return bank if target in area(address) else program.memory.bank_at(target)
 
 
-def _read(gb: Host, bank: int, address: int, size: int) -> bytes:
+def _read(program: Program, bank: int, address: int, size: int) -> bytes:
     """In the bank that is mapped, what the CPU would see, even if the cartridge has nothing there."""
-    return gb.memory.read(address, size, None if bank < 0 or bank == gb.memory.bank_at(address) else bank)
+    return program.memory.read(address, size, None if bank < 0 or bank == program.memory.bank_at(address) else bank)
 
 
-def _name(gb: Host, place: Place, exact: bool) -> str:
+def _name(program: Program, place: Place, exact: bool) -> str:
     """An operand's name. Unless `exact`, a place inside a variable is named after that variable."""
     address = place[1]
     if address in IO_NAMES:
         return IO_NAMES[address]
-    if not exact and address >= 0x8000 and not gb.fields.layout.by_address and gb.fields.around(*place):
-        return data_name(gb, *place)
-    names = gb.symbols.names_at(*place)
+    if not exact and address >= 0x8000 and (variable := program.variable_at(*place)):
+        return variable
+    names = program.symbols.names_at(*place)
     return names[0] if names else f"${address:04X}"
 
 
-def _far_target(gb: Host, mapped: Place) -> Place:
+def _far_target(program: Program, mapped: Place) -> Place:
     """Where a jump into switchable ROM goes: to the mapped bank, unless one other alone has a label there."""
-    if gb.symbols.names_at(*mapped):
+    if program.symbols.names_at(*mapped):
         return mapped
-    places = [(bank, mapped[1]) for bank in range(1, gb.memory.bank_count(mapped[1]))]
-    labelled = [place for place in places if gb.symbols.names_at(*place)]
+    places = [(bank, mapped[1]) for bank in range(1, program.memory.bank_count(mapped[1]))]
+    labelled = [place for place in places if program.symbols.names_at(*place)]
     return labelled[0] if len(labelled) == 1 else mapped
 
 
-def decode(gb: Host, bank: int, address: int) -> Instruction:
+def decode(program: Program, bank: int, address: int) -> Instruction:
     """The instruction at a place."""
     following = ((address + offset) & 0xFFFF for offset in range(3))
-    data = b"".join(_read(gb, bank_seen_from(gb, bank, address, at), at, 1) for at in following)
+    data = b"".join(_read(program, bank_seen_from(program, bank, address, at), at, 1) for at in following)
     opcode = OPCODES[data[0]]
     value, target = opcode.value(data, address), None
     if opcode.operand == "prefixed":
@@ -76,24 +76,24 @@ def decode(gb: Host, bank: int, address: int) -> Instruction:
     elif opcode.operand == "word" and value < 0x150:  # far more often a count than the address of a vector
         operand = f"${value:04X}"
     elif opcode.operand or opcode.flow is Flow.CALL:
-        target = bank_seen_from(gb, bank, address, value), value
+        target = bank_seen_from(program, bank, address, value), value
         if opcode.flow is not Flow.NEXT and address < 0x4000 <= value < 0x8000:
-            target = _far_target(gb, target)
-        operand = _name(gb, target, exact=opcode.operand == "word" and bool(gb.symbols.names_at(*target)))
+            target = _far_target(program, target)
+        operand = _name(program, target, exact=opcode.operand == "word" and bool(program.symbols.names_at(*target)))
     else:
         operand = ""
     text = opcode.template.format(operand).removesuffix(" $00" if data[0] == 0x10 else "")
     return Instruction(
-        bank, address, data[: opcode.size], text, opcode.flow, target, gb.symbols.names_at(bank, address)
+        bank, address, data[: opcode.size], text, opcode.flow, target, program.symbols.names_at(bank, address)
     )
 
 
-def instructions(gb: Host, bank: int, address: int) -> Iterator[Instruction]:
+def instructions(program: Program, bank: int, address: int) -> Iterator[Instruction]:
     """The instructions from a place to the end of the address space. One never hides a label inside it."""
     while address <= 0xFFFF:
-        instruction = decode(gb, bank, address)
+        instruction = decode(program, bank, address)
         for offset in range(1, len(instruction.data)):
-            if address < 0x8000 and gb.symbols.names_at(bank, address + offset):
+            if address < 0x8000 and program.symbols.names_at(bank, address + offset):
                 data = instruction.data[:offset]
                 text = "db " + ", ".join(f"${byte:02X}" for byte in data)
                 instruction = Instruction(bank, address, data, text, Flow.NEXT, None, instruction.labels)
@@ -101,20 +101,20 @@ def instructions(gb: Host, bank: int, address: int) -> Iterator[Instruction]:
         yield instruction
         following = address + len(instruction.data)
         if following <= 0xFFFF:
-            bank = bank_seen_from(gb, bank, address, following)
+            bank = bank_seen_from(program, bank, address, following)
         address = following
 
 
-def address_before(gb: Host, bank: int, address: int, count: int) -> int:
+def address_before(program: Program, bank: int, address: int, count: int) -> int:
     """The address `count` instructions before a place, or as near to that as its area of memory allows."""
     first = max(area(address).start, address - 3 * count - _LOOK_BACK)
-    code = _read(gb, bank, first, address - first)
+    code = _read(program, bank, first, address - first)
     for start in range(first, address):
         starts, at = [], start
         while at < address:
             starts.append(at)
             end = at + OPCODES[code[at - first]].size
-            at = next((inside for inside in range(at + 1, end) if gb.symbols.names_at(bank, inside)), end)
+            at = next((inside for inside in range(at + 1, end) if program.symbols.names_at(bank, inside)), end)
         if at == address:
             return starts[max(0, len(starts) - count)] if count else address
     return max(first, address - count)

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
-from gbcore.debug.host import Host, is_local
 from gbcore.files.symbols.formats import Place, place
 from gbcore.files.symbols.table import Symbols, area, format_place
+from gbcore.program.image import Program
 from gbcore.program.opcodes import OPCODES, Flow
 
 _INTERRUPTS = ("VBlank", "STAT", "timer", "serial", "joypad")
@@ -14,6 +14,11 @@ VECTORS = {(0, 0x40 + 8 * bit): f"({name} vector)" for bit, name in enumerate(_I
 """What each interrupt's vector is called if it has no label."""
 _UNLIKELY = frozenset((0x00, 0x10, 0x49, 0x5B, 0x64, 0x6D, 0x7F, 0x3B, 0x33))
 """Opcodes that are common in data and rare in code: `nop`, `stop`, loads that do nothing, `inc sp`, `dec sp`."""
+
+
+def is_local(label: str) -> bool:
+    """Whether a label marks a place inside a routine, in the manner of RGBDS, WLA-DX or SDCC."""
+    return any(mark in label for mark in ".@$")
 
 
 @lru_cache(maxsize=8)
@@ -123,22 +128,23 @@ class Body:
 _known_body = lru_cache(maxsize=4096)(Body)  # the panel asks twice a second, and few routines have run anything new
 
 
-def _body(gb: Host, start: Place, end: int, ran: Iterable[int] = ()) -> Body:
-    return _known_body(gb.symbols, start, gb.memory.read(start[1], end - start[1], start[0]), frozenset(ran))
+def _body(program: Program, start: Place, end: int, ran: Iterable[int] = ()) -> Body:
+    return _known_body(program.symbols, start, program.memory.read(start[1], end - start[1], start[0]), frozenset(ran))
 
 
-def find_bodies(gb: Host, executed: Collection[Place]) -> tuple[Routines, dict[Place, Body]]:
+def find_bodies(program: Program, executed: Collection[Place]) -> tuple[Routines, dict[Place, Body]]:
     """The routines in ROM: labels whose code ran, or looks like code, or is reached by code that does."""
-    labelled = Routines(gb.symbols)
+    labelled = Routines(program.symbols)
     vectors = [(at, labelled.start_of(at)) for at in VECTORS if at in executed]
-    routines = Routines(gb.symbols, (at for at, start in vectors if at[1] not in _body(gb, start, at[1] + 3).addresses))
+    entered = [at for at, start in vectors if at[1] not in _body(program, start, at[1] + 3).addresses]
+    routines = Routines(program.symbols, entered)
     ran: dict[Place, set[int]] = {}
     for bank, address in executed:
         ran.setdefault(routines.start_of((bank, address)), set()).add(address)
     candidates = {
-        start: _body(gb, start, routines.end_of(start), ran.get(start, ()))
-        for start in global_labels(gb.symbols)
-        if start[1] < 0x8000 and start[0] < gb.memory.bank_count(0x4000)
+        start: _body(program, start, routines.end_of(start), ran.get(start, ()))
+        for start in global_labels(program.symbols)
+        if start[1] < 0x8000 and start[0] < program.memory.bank_count(0x4000)
     }
     waiting = [start for start, body in candidates.items() if start in ran or body.looks_like_code]
     bodies: dict[Place, Body] = {}

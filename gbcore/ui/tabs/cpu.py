@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect
 
 from gbcore.debug import Breakpoint, Call, Instruction
-from gbcore.debug.host import here, locate
+from gbcore.debug.places import here, locate, program_of
 from gbcore.files.symbols.formats import Place
 from gbcore.files.symbols.table import area as area_of
 from gbcore.program.disassembly import address_before, instructions
@@ -52,7 +52,7 @@ class CpuTab(Tab):
 
     def _bring_into_view(self, place: Place) -> None:
         if place not in self._shown[:-1]:
-            self._top = place[0], address_before(self.gb, *place, _CONTEXT)
+            self._top = place[0], address_before(program_of(self.gb), *place, _CONTEXT)
 
     def _scroll(self, count: int) -> None:
         if self._top and self._shown:
@@ -61,7 +61,7 @@ class CpuTab(Tab):
                 bank, address = self._top
                 if 0 < address == area_of(address).start:
                     bank, address = locate(self.gb, address - 1)
-                self._top = bank, address_before(self.gb, bank, address, -count)
+                self._top = bank, address_before(program_of(self.gb), bank, address, -count)
             else:
                 self._top = self._shown[min(count, len(self._shown) - 1)]
 
@@ -175,7 +175,7 @@ class CpuTab(Tab):
         canvas.region(area, wheel=lambda notches: self._scroll(3 * notches))
         points = {place: point for point in gb.debug.breakpoints for place in point.places}
         self._shown, y = [], area.y + 2
-        for instruction in instructions(gb, *(self._top or current)):
+        for instruction in instructions(program_of(gb), *(self._top or current)):
             labels = instruction.labels[:2]
             if y + LINE * (len(labels) + 1) > area.bottom:
                 break

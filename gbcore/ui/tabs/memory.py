@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 from pygame import Rect
 
-from gbcore.debug.host import data_name, find_field, locate
+from gbcore.debug.places import data_name, find_field, locate
 from gbcore.files.symbols.formats import Place
 from gbcore.files.symbols.table import format_place
 from gbcore.ui import theme
