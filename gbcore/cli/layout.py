@@ -9,7 +9,7 @@ from gbcore.cli.arguments import PRINT
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import write_atomic
 from gbcore.files.rom import companion, load_rom
-from gbcore.files.symbols.table import find_symbols, load_symbols
+from gbcore.files.symbols.finding import symbols_of
 
 
 def layout(
@@ -29,8 +29,7 @@ def layout(
     if include:
         text, output = rgbds_include(load_layout(file)), output or PRINT
     else:
-        load_rom(file)
-        text = starter_layout(load_symbols(*([symbols] if symbols else find_symbols(file))))
+        text = starter_layout(symbols_of(load_rom(file), symbols))
         output = output or companion(file, ".layout.toml")
     if output == PRINT:
         print(text, end="")

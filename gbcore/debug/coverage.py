@@ -8,7 +8,7 @@ from functools import cached_property
 
 from gbcore.debug.host import Host
 from gbcore.debug.places import program_of
-from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.places import Place
 from gbcore.program.routines import find_bodies
 
 

@@ -13,7 +13,7 @@ from gbcore.debug.running import run_frames
 from gbcore.debug.stack import call_stack
 from gbcore.debug.timeline import Timeline
 from gbcore.errors import InvalidValueError, NotReachedError
-from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.places import Place
 
 STEP_FRAMES = 600
 """How long a step may take before it gives up."""

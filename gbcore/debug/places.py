@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
-from gbcore.files.symbols.formats import Place
-from gbcore.files.symbols.table import Symbols, format_place
+from gbcore.files.symbols.places import Place, format_place
+from gbcore.files.symbols.table import Symbols
 from gbcore.program.image import Program
 from gbcore.structs.field import Field
-from gbcore.structs.model import NUMBERS
+from gbcore.structs.layout.model import NUMBERS
 from gbcore.structs.table import field_table
 from gbcore.structs.values import split_offset
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gbcore.core._core import Tracer
 from gbcore.debug.host import Host
-from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.places import Place
 from gbcore.program.routines import Routines
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gbcore.debug.host import Host
 from gbcore.debug.places import Where, code_places, here, locate
 from gbcore.errors import InvalidValueError, NotReachedError
-from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.places import Place
 
 _RETURN_ADDRESS = 0x0104
 """Where a called routine returns to: the header's logo, which is never code."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gbcore.debug.host import Host
 from gbcore.debug.places import locate, program_of
 from gbcore.debug.timeline import Timeline
-from gbcore.files.symbols.table import area
+from gbcore.files.symbols.places import area
 from gbcore.program.disassembly import decode
 from gbcore.program.opcodes import OPCODES, Flow
 from gbcore.program.routines import VECTORS

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.core import Machine
-from gbcore.files.symbols.table import area
+from gbcore.files.symbols.places import area
 from gbcore.structs.field import Field
 
 _GAP = 64  # bytes that cost less to read than another call does

@@ -7,11 +7,12 @@ from typing import NamedTuple, Self
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import StrPath, as_path
 from gbcore.files.rom import Rom, find_companions
-from gbcore.files.symbols.table import Symbols, find_symbols, load_symbols
+from gbcore.files.symbols.finding import SUFFIXES, find_symbols, symbols_of
+from gbcore.files.symbols.table import Symbols
 from gbcore.structs import load_layout
-from gbcore.structs.model import Layout
+from gbcore.structs.layout.model import Layout
 
-SOURCE_SUFFIXES = (".sym", ".noi", ".map", ".cdb", ".layout.toml")
+SOURCE_SUFFIXES = (*SUFFIXES, ".layout.toml")
 """The files beside a ROM that describe it."""
 
 
@@ -40,8 +41,8 @@ class ProgramFiles(NamedTuple):
 
     def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
         """Read the symbols and the layout."""
-        symbols, layout = self.find(rom)
-        return load_symbols(*symbols), load_layout(layout) if layout else None
+        layout = self.find(rom)[1]
+        return symbols_of(rom, self.symbols), load_layout(layout) if layout else None
 
 
 def _source_paths(sources: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:

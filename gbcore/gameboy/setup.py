@@ -11,7 +11,7 @@ from gbcore.files.symbols.table import Symbols
 from gbcore.gameboy.options import PALETTES, choose_model, choose_seed, choose_shades
 from gbcore.gameboy.program_files import ProgramFiles
 from gbcore.hardware import Model
-from gbcore.structs.model import Layout
+from gbcore.structs.layout.model import Layout
 
 
 class Setup(NamedTuple):

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gbcore.files.symbols.formats import Place
-from gbcore.files.symbols.table import area, format_place
+from gbcore.files.symbols.places import Place, area, format_place
 from gbcore.program.image import Program
 from gbcore.program.io_registers import IO_NAMES
 from gbcore.program.opcodes import OPCODES, Flow, prefixed_name

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 
-from gbcore.files.symbols.formats import Place, place
-from gbcore.files.symbols.table import Symbols, area, format_place
+from gbcore.files.symbols.places import Place, area, format_place, place
+from gbcore.files.symbols.table import Symbols
 from gbcore.program.image import Program
 from gbcore.program.opcodes import OPCODES, Flow
 

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from gbcore.core import Registers
 from gbcore.core._core import QuickMemory
 from gbcore.errors import Error
-from gbcore.files.symbols.formats import BOOT_BANK
+from gbcore.files.symbols.places import BOOT_BANK
 from gbcore.pyboy.utils import PyBoyInvalidInputException, PyBoyInvalidOperationException, PyBoyOutOfBoundsException
 
 _BANK_ENDS = (0x4000, 0x8000, 0xA000, 0xC000, 0xD000, 0xE000, 0x10000)

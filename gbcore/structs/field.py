@@ -4,20 +4,44 @@ from __future__ import annotations
 
 import operator
 import struct
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from gbcore.errors import Error, InvalidValueError
-from gbcore.files.symbols.formats import place
-from gbcore.files.symbols.table import area, format_place
+from gbcore.files.symbols.places import Place, area, format_place, place
+from gbcore.files.symbols.table import Symbols
 from gbcore.files.text import did_you_mean
-from gbcore.structs.model import Address, Array, Number, Struct, Type
-from gbcore.structs.values import Value, format_value, parse_value
+from gbcore.structs.layout.model import Address, Array, Layout, Number, Struct, Type
+from gbcore.structs.values import Pointer, Value, format_value, parse_value
 
 if TYPE_CHECKING:
     from gbcore.core._core import Memory
-    from gbcore.structs.table import FieldTable
+
+
+class PointerNames(Protocol):
+    """Turns the numbers in pointers into labels, and back."""
+
+    @property
+    def decode(self) -> Callable[[Address, int], Pointer]: ...
+    def encode(self, field: Field, kind: Address, value: object) -> object: ...
+    @property
+    def follow(self) -> Callable[[Address, int], Field | None]: ...
+
+
+class Program(Protocol):
+    """What a field, and whatever reads one, needs to know of the program that it is part of."""
+
+    symbols: Symbols
+    layout: Layout
+    variables: dict[str, Field]
+
+    @property
+    def pointers(self) -> PointerNames: ...
+    def get(self, path: str) -> Field | None: ...
+    def lookup(self, name: str) -> Place: ...
+    def around(self, bank: int, address: int) -> list[Field]: ...
+    def named_type(self, name: str | None) -> Type | None: ...
 
 
 def pieces(bank: int, address: int, size: int) -> Iterator[tuple[int, int, int]]:
@@ -34,7 +58,7 @@ class Field:
 
     def __init__(
         self,
-        table: FieldTable,
+        table: Program,
         parent: Field | None,
         name: str,
         kind: Type,
@@ -143,7 +167,7 @@ class Field:
             if kind.signed and raw >> self.width - 1:
                 raw -= 1 << self.width
             if kind.enum:
-                return kind.enum._value2member_map_.get(raw, raw)  # type: ignore[return-value]
+                return kind.choices.get(raw, raw)
         elif isinstance(kind, Address):
             return self.table.pointers.decode(kind, raw)
         return raw

@@ -10,13 +10,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from gbcore.structs.field import Field
-from gbcore.structs.model import NUMBERS, REGIONS, innermost
+from gbcore.structs.field import Field, Program
+from gbcore.structs.layout.model import NUMBERS, REGIONS, innermost
 from gbcore.structs.values import Value
 
 if TYPE_CHECKING:
     from gbcore.core._core import Machine
-    from gbcore.structs.table import FieldTable
 
 _BYTE_OF = re.compile(r"(.+?)(?:\[(\d{1,6})\]|\+(\d{1,6}))?")
 _FREE_RUNS = (128, 32, 8)
@@ -44,7 +43,7 @@ def tail_length(field: Field, limit: int, machine: Machine) -> int:
 
 
 def without_padding(
-    paths: list[str], tables: Sequence[FieldTable], sides: Sequence[Callable[[str], Value | None]]
+    paths: list[str], tables: Sequence[Program], sides: Sequence[Callable[[str], Value | None]]
 ) -> list[str]:
     """Of the paths in which two snapshots differ, leave out those that only show a guessed size to have changed."""
     groups: dict[str, dict[str, int]] = {}

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from gbcore.files.text import did_you_mean
-from gbcore.structs.field import Field
+from gbcore.structs.field import Field, Program
+from gbcore.structs.layout.model import Address, Array, Number, Struct, Type
 from gbcore.structs.layout.reader import blaming
-from gbcore.structs.model import Address, Array, Number, Struct, Type
 
 if TYPE_CHECKING:
     from gbcore.core._core import Memory
-    from gbcore.structs.table import FieldTable
 
 _BOX_KEYS = ("x", "y", "width", "height", "speed_x", "speed_y")
 _GRID_KEYS = ("x", "y", "cell_width", "cell_height")
@@ -50,7 +49,7 @@ class FieldScope:
     With no memory, every field is 0, which serves to check the names.
     """
 
-    def __init__(self, table: FieldTable, owner: Field | None, memory: Memory | None) -> None:
+    def __init__(self, table: Program, owner: Field | None, memory: Memory | None) -> None:
         self.table = table
         self.members = owner.members if owner else {}
         self.memory = memory
@@ -94,7 +93,7 @@ class FieldScope:
         return int(number) if isinstance(number, int) or abs(float(number)) < 1e18 else 0
 
 
-def check_overlays(table: FieldTable) -> None:
+def check_overlays(table: Program) -> None:
     """Refuse the layout if one of its expressions names something that is not there."""
     layout = table.layout
     for name, kind in layout.types.items():
@@ -132,7 +131,7 @@ def box_of(field: Field, memory: Memory) -> Box | None:
     return Box(field, *[int(box[key].evaluate(scope)) for key in _BOX_KEYS])
 
 
-def grid_of(table: FieldTable, name: str, memory: Memory) -> Grid | None:
+def grid_of(table: Program, name: str, memory: Memory) -> Grid | None:
     """The grid of that name, unless it is hidden."""
     grid, scope = table.layout.grids[name], FieldScope(table, None, memory)
     if not grid["when"].evaluate(scope):

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
 from gbcore.errors import InvalidValueError, UnknownNameError
-from gbcore.files.symbols.formats import Place, place
-from gbcore.files.symbols.table import area, format_place
-from gbcore.structs.field import Field
-from gbcore.structs.model import Address
+from gbcore.files.symbols.places import Place, area, format_place, place
+from gbcore.structs.field import Field, Program
+from gbcore.structs.layout.model import Address
 from gbcore.structs.values import Pointer, parse_value, split_offset
-from gbcore.structs.views import View, field_of
-
-if TYPE_CHECKING:
-    from gbcore.structs.table import FieldTable
 
 _REACH = 256
 """How far past the last label of a bank an address still counts as part of it."""
@@ -23,7 +17,7 @@ _REACH = 256
 class Pointers:
     """The pointers of one program."""
 
-    def __init__(self, table: FieldTable) -> None:
+    def __init__(self, table: Program) -> None:
         self._table = table
         self.decode = lru_cache(maxsize=4096)(self._decode)
         self.follow = lru_cache(maxsize=1024)(self._follow)
@@ -85,8 +79,8 @@ class Pointers:
 
     def encode(self, field: Field, kind: Address, value: object) -> object:
         """The number for a label, `Label+3`, a path or a view; anything else is returned as it is."""
-        if isinstance(value, View):
-            name, (bank, address) = field_of(value).path, (field_of(value).bank, field_of(value).address)
+        if isinstance(viewed := getattr(value, "__subject__", None), Field):
+            name, bank, address = viewed.path, viewed.bank, viewed.address
         elif isinstance(value, str):
             if isinstance(number := parse_value(value), int):
                 return number

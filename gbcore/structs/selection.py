@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from gbcore.core._core import Capture
 from gbcore.errors import UnknownNameError
 from gbcore.structs.field import Field, pieces
 from gbcore.structs.guesses import byte_after
-from gbcore.structs.model import Number, region_of
+from gbcore.structs.layout.model import Number, region_of
+from gbcore.structs.tree import FieldTree
 from gbcore.structs.values import Value, format_value
-
-if TYPE_CHECKING:
-    from gbcore.structs.table import FieldTable
 
 Patterns: TypeAlias = str | Iterable[str]
 """Paths in which `*` is any text and `?` any one character. Each stands also for all that is under it."""
@@ -55,7 +53,7 @@ class Selection:
     """
 
     def __init__(
-        self, table: FieldTable, only: tuple[str, ...], ignore: tuple[str, ...], tails: tuple[int, ...]
+        self, table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...], tails: tuple[int, ...]
     ) -> None:
         self.table = table
         self._arguments = (only, ignore, tails)
@@ -84,17 +82,17 @@ class Selection:
         self.paths = [leaf.path for leaf in self.fields]
         self._offsets = [offsets[leaf] for leaf in self.fields]
         masks = [leaf.mask.to_bytes(leaf.size, leaf.order) for leaf in self.fields]
-        flags = [index for index, leaf in enumerate(self.fields) if _is_wide_flag(leaf)]
+        flags = [index for index, leaf in enumerate(self.fields) if _is_wide_flag(table, leaf)]
         self.capture = Capture(runs, self._offsets, masks, flags)
         self._ends = [offsets[leaf] + leaf.size for leaf in self.fields]
         self._line = lru_cache(maxsize=1 << 14)(self._make_line)
         self._latest: tuple[bytes, list[str]] | None = None
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self.table.selection, self._arguments
+        return select, (self.table, *self._arguments)
 
     def with_tails(self, tails: tuple[int, ...]) -> Selection:
-        return self.table.selection(*self._arguments[:2], tails)
+        return select(self.table, *self._arguments[:2], tails)
 
     def _canonical(self, pattern: str) -> list[str]:
         """The patterns that a label, or the name of a block of addresses, stands for."""
@@ -129,9 +127,15 @@ class Selection:
         return "".join(lines)
 
 
-def _is_wide_flag(field: Field) -> bool:
+@lru_cache(maxsize=64)
+def select(table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...], tails: tuple[int, ...]) -> Selection:
+    """The one selection that snapshots with these patterns share."""
+    return Selection(table, only, ignore, tails)
+
+
+def _is_wide_flag(table: FieldTree, field: Field) -> bool:
     """Whether several patterns of bits mean true, and no other field, as in a union, tells them apart."""
     if not (isinstance(field.type, Number) and field.type.flag and field.width > 1):
         return False
-    sharing = (other for offset in range(field.size) for other in field.table.at(field.bank, field.address + offset))
+    sharing = (other for offset in range(field.size) for other in table.at(field.bank, field.address + offset))
     return all(other is field or (other.address == field.address and not other.mask & field.mask) for other in sharing)

@@ -14,11 +14,11 @@ from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.diff import Diff
 from gbcore.structs.guesses import without_padding
 from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
+from gbcore.structs.tree import FieldTree
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
 
 if TYPE_CHECKING:
     from gbcore.core import Machine
-    from gbcore.structs.table import FieldTable
 
 VERSION = 1
 MAX_BYTES = 64 << 20
@@ -156,7 +156,7 @@ class Snapshot(Mapping[str, Value]):
         return Diff(self._exactly, other._exactly, without_padding(paths, tables, (self._exactly, other._exactly)))
 
     @property
-    def _table(self) -> FieldTable | None:
+    def _table(self) -> FieldTree | None:
         return self._selection.table if self._selection else getattr(self.machine, "fields", None)
 
     def _exactly(self, path: str) -> Value | None:

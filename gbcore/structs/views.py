@@ -13,14 +13,14 @@ from gbcore.core._core import BitField, FieldView
 from gbcore.errors import FieldIndexError, InvalidValueError, UnknownFieldError
 from gbcore.files.text import did_you_mean
 from gbcore.structs.field import Field
-from gbcore.structs.model import Array, Number
+from gbcore.structs.layout.model import Array, Number
+from gbcore.structs.tree import FieldTree
 
 if TYPE_CHECKING:
     from gbcore.core._core import Memory
-    from gbcore.structs.table import FieldTable
 
 
-def root_view(table: FieldTable, memory: Memory) -> Variables:
+def root_view(table: FieldTree, memory: Memory) -> Variables:
     return Variables(memory, table, 0)
 
 
@@ -89,7 +89,7 @@ class Variables(_Named):
     __slots__ = ()
 
     def __child__(self, name: str) -> Field:
-        table: FieldTable = self.__subject__
+        table: FieldTree = self.__subject__
         if not (field := table.get(name)):
             if "." in name or "[" in name:
                 return table[name]

@@ -4,7 +4,7 @@ import pickle
 from typing import Any
 
 from gbcore.debug import Coverage
-from gbcore.files.symbols.formats import Place
+from gbcore.files.symbols.places import Place
 from gbcore.gameboy import GameBoy
 from gbcore.testing.failures import shown
 

@@ -5,71 +5,76 @@ import re
 import warnings
 from bisect import bisect_right
 from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from gbcore.errors import SymbolError, SymbolWarning, UnknownNameError
-from gbcore.files.disk import open_file
-from gbcore.files.rom import find_companions
-from gbcore.files.symbols.formats import Place, SymbolData, is_assembler_listing, is_rgbds_map, parse_symbols, place
-from gbcore.files.text import decode_text, did_you_mean, read_text
+from gbcore.files.symbols.data import FileData, SymbolData
+from gbcore.files.symbols.formats import Format, Toolchain, format_of
+from gbcore.files.symbols.places import Place, area, format_place, place
+from gbcore.files.text import did_you_mean, read_text
 
 MAX_BYTES = 64 << 20
 MAX_WARNINGS = 20
-AREA_STARTS = (0x0000, 0x4000, 0x8000, 0xA000, 0xC000, 0xD000, 0xE000, 0xFE00, 0xFEA0, 0xFF00, 0xFF80, 0xFFFF, 0x10000)
-"""Where each separately banked or separately built part of the address space begins."""
 
 END_SUFFIX = re.compile(r"(?:End|[._](?:end|End|END))$")
 
 
-def area(address: int) -> range:
-    """The part of the address space that holds `address`."""
-    index = bisect_right(AREA_STARTS, address)
-    return range(AREA_STARTS[index - 1], AREA_STARTS[index])
+class SymbolFile(NamedTuple):
+    """One of the files that symbols came from."""
+
+    name: str
+    text: str
+    format: Format
+    data: FileData
 
 
-def format_place(bank: int, address: int) -> str:
-    """`$C000`, or `02:4000` where the bank matters."""
-    banked = 0x4000 <= address < 0x8000 or place(bank, address) != place(0, address)
-    return f"{bank:02X}:{address:04X}" if banked and bank >= 0 else f"${address:04X}"
+def is_assembler_listing(text: str) -> bool:
+    """Whether this is the `.sym` that SDCC's assembler leaves beside a ROM, which has no linked addresses."""
+    return text[:400].lstrip().startswith("ASxxxx Assembler")
 
 
 class Symbols(SymbolData):
     """The labels and constants of some symbol files. Machines share one, so it is never changed."""
 
-    __eq__ = object.__eq__
-    __hash__ = object.__hash__
-
     def __init__(self, files: tuple[tuple[str, str], ...] = ()) -> None:
         """`files` holds the name and the text of each file."""
         super().__init__()
-        self._files = files
         self.problems: list[str] = []
-        for name, text in files:
-            before = len(self.labels) + len(self.constants)
-            bad = parse_symbols(text, self)
-            if is_assembler_listing(text):
-                raise SymbolError(
-                    f"{name} is an assembler's listing, with no addresses; use the linker's .noi or .cdb."
-                )
-            if len(bad) > MAX_WARNINGS and len(self.labels) + len(self.constants) == before:
-                raise SymbolError(f"{name} is not a symbol file of RGBDS, WLA-DX or SDCC.")
-            self.problems += [f"{name}, line {line}: not a symbol, so left out." for line in bad[:MAX_WARNINGS]]
-            if not text.strip():
-                self.problems.append(f"{name} is empty; build it again.")
-            if len(bad) > MAX_WARNINGS:
-                self.problems.append(f"{name}: {len(bad) - MAX_WARNINGS} more lines are not symbols.")
+        self.files = tuple(self._add(name, text) for name, text in files)
+
+    def _add(self, name: str, text: str) -> SymbolFile:
+        if is_assembler_listing(text):
+            raise SymbolError(f"{name} is an assembler's listing, with no addresses; use the linker's .noi or .cdb.")
+        kind, data = format_of(text), FileData(earlier=self.labels)
+        kind.parse(text.split("\n"), data)
+        bad = data.bad_lines
+        if len(bad) > MAX_WARNINGS and not (data.labels or data.constants):
+            raise SymbolError(f"{name} is not a symbol file of RGBDS, WLA-DX or SDCC.")
+        self.problems += [f"{name}, line {line}: not a symbol, so left out." for line in bad[:MAX_WARNINGS]]
+        self.problems += [f"{name}, {remark}" for remark in data.remarks]
+        if not text.strip():
+            self.problems.append(f"{name} is empty; build it again.")
+        if len(bad) > MAX_WARNINGS:
+            self.problems.append(f"{name}: {len(bad) - MAX_WARNINGS} more lines are not symbols.")
+        self.merge(data)
+        return SymbolFile(name, text, kind, data)
+
+    @property
+    def toolchain(self) -> Toolchain | None:
+        """What wrote the files, if there are any."""
+        return self.files[0].format.toolchain if self.files else None
 
     @property
     def sources(self) -> tuple[str, ...]:
         """The names of the files."""
-        return tuple(name for name, _ in self._files)
+        return tuple(file.name for file in self.files)
 
     def __repr__(self) -> str:
         return f"<Symbols: {len(self.labels)} labels from {', '.join(self.sources) or 'no file'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shared, (self._files,)
+        return shared_symbols, (tuple((file.name, file.text) for file in self.files),)
 
     def __deepcopy__(self, memo: object) -> "Symbols":
         return self
@@ -82,7 +87,7 @@ class Symbols(SymbolData):
         """The bank and address of a label."""
         if found := self.get(name):
             return found
-        if not self._files:
+        if not self.files:
             raise UnknownNameError(f"There is no label {name!r}: put a symbol file beside the ROM, or pass symbols=.")
         if name in self.constants:
             raise UnknownNameError(f"{name!r} is a constant in {self.sources[0]}, not an address.")
@@ -92,7 +97,7 @@ class Symbols(SymbolData):
     def by_place(self) -> dict[Place, tuple[str, ...]]:
         """The labels at each place, in order of place; at one place, the best name comes first."""
         grouped: dict[Place, list[str]] = {}
-        for name, where in self.labels.items():
+        for name, where in chain(self.labels.items(), self.namesakes):
             grouped.setdefault(where, []).append(name)
         for names in grouped.values():
             if len(names) > 1:
@@ -124,29 +129,23 @@ class Symbols(SymbolData):
 
 
 @lru_cache(maxsize=8)
-def _shared(files: tuple[tuple[str, str], ...]) -> Symbols:
+def shared_symbols(files: tuple[tuple[str, str], ...]) -> Symbols:
+    """The symbols of files that have been read. The same names and texts are parsed only once."""
     return Symbols(files)
+
+
+def read_symbol_file(path: str | os.PathLike[str]) -> tuple[str, str]:
+    """A file's name and text."""
+    return os.fspath(path), read_text(path, "symbol", SymbolError, MAX_BYTES)
 
 
 def load_symbols(*paths: str | os.PathLike[str]) -> Symbols:
     """Read symbol files, with a warning for each line that is not understood. Later files win."""
-    symbols = _shared(tuple((os.fspath(path), read_text(path, "symbol", SymbolError, MAX_BYTES)) for path in paths))
+    return warned(shared_symbols(tuple(map(read_symbol_file, paths))))
+
+
+def warned(symbols: Symbols) -> Symbols:
+    """The symbols, after a warning for each of their problems."""
     for problem in symbols.problems:
-        warnings.warn(problem, SymbolWarning, stacklevel=2)
+        warnings.warn(problem, SymbolWarning, stacklevel=3)
     return symbols
-
-
-def find_symbols(rom: str | os.PathLike[str]) -> list[Path]:
-    """The symbol files beside a ROM: one list of labels, then RGBDS's map or SDCC's C types if they are there."""
-    found = find_companions(rom, ".sym", ".noi", ".map", ".cdb")
-
-    def existing(suffix: str) -> list[Path]:
-        return [found[suffix]] if suffix in found else []
-
-    def head(file: Path) -> str:
-        with open_file(file) as stream:
-            return decode_text(stream.read(200))
-
-    listed = [file for file in existing(".sym") if not is_assembler_listing(head(file))] or existing(".noi")
-    maps = [file for file in existing(".map") if not listed or is_rgbds_map(head(file))]
-    return listed + maps + existing(".cdb")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from gbcore.files.symbols.formats import CDeclaration
-from gbcore.structs.model import NUMBERS, Address, Array, Member, Number, Struct, Type, plain_type
+from gbcore.files.symbols.data import CDeclaration
+from gbcore.structs.layout.model import NUMBERS, Address, Array, Member, Number, Struct, Type, plain_type
 
 _MAX_DEPTH = 16
 _ARRAY = re.compile(r"DA(\d{1,6})d?")

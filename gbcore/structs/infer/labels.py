@@ -6,10 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from gbcore.files.symbols.formats import Place, place
-from gbcore.files.symbols.table import END_SUFFIX, Symbols, area
+from gbcore.files.symbols.places import Place, area, place
+from gbcore.files.symbols.table import END_SUFFIX, Symbols
 from gbcore.structs.infer.c_types import CTypes
-from gbcore.structs.model import NUMBERS, REGIONS, Array, Layout, Member, Struct, Type, Variable, plain_type, region_of
+from gbcore.structs.layout.model import (
+    NUMBERS,
+    REGIONS,
+    Array,
+    Layout,
+    Member,
+    Struct,
+    Type,
+    Variable,
+    plain_type,
+    region_of,
+)
 
 _RAM = ("wram", "hram", "sram")
 _MAX_DEPTH = 12

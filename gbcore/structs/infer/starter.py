@@ -5,8 +5,8 @@ import re
 
 from gbcore.files.symbols.table import Symbols
 from gbcore.structs.infer.labels import infer_layout
+from gbcore.structs.layout.model import NUMBERS, Address, Array, Member, Number, Struct, Type
 from gbcore.structs.layout.reader import VERSION
-from gbcore.structs.model import NUMBERS, Address, Array, Member, Number, Struct, Type
 
 _INTRODUCTION = f"""\
 # The types of this program's memory. A size that the symbols do not state is the distance to the next label.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gbcore.errors import LayoutError
-from gbcore.structs.model import Layout, Member, Number, Struct, Type, Variable, innermost, region_of
+from gbcore.structs.layout.model import Layout, Member, Number, Struct, Type, Variable, innermost, region_of
 
 BANNER = "; Generated from a layout file: edit that file, not this one."
 

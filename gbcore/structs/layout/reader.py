@@ -1,5 +1,6 @@
 """Reads a layout file into a `Layout`, or refuses it with the field at fault."""
 
+import copyreg
 import os
 import re
 import tomllib
@@ -10,10 +11,10 @@ from functools import lru_cache
 from typing import Any
 
 from gbcore.errors import LayoutError, UnknownNameError
-from gbcore.files.symbols.formats import NAME
+from gbcore.files.symbols.data import NAME
 from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.layout.expressions import Expression
-from gbcore.structs.model import (
+from gbcore.structs.layout.model import (
     MAX_FIELDS,
     NUMBERS,
     REGIONS,
@@ -58,6 +59,9 @@ def parse_layout(text: str, source: str = "layout") -> Layout:
         hint = '; an address with a $ needs quotes, as in "$C000"' if re.search(r"=\s*\$", text) else ""
         raise LayoutError(f"{source} is not valid TOML: {error}{hint}.") from None
     return replace(_Parser(document, source).parse(), text=text)
+
+
+copyreg.pickle(Layout, lambda layout: (parse_layout, (layout.text, layout.source)))
 
 
 @contextmanager

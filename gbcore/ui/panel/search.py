@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gbcore.structs.field import Field
-from gbcore.structs.model import Array, Struct, Type
+from gbcore.structs.layout.model import Array, Struct, Type
 from gbcore.structs.table import FieldTable
 
 Route = tuple[int, ...]

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect
 
-from gbcore.files.symbols.table import format_place
+from gbcore.files.symbols.places import format_place
 from gbcore.structs.field import Field
+from gbcore.structs.overlays import is_free
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas, button_width
 from gbcore.ui.panel.details import Details
@@ -213,7 +214,7 @@ class StructsTab(Tab):
             return field.parent is not None and self._is_free(field.parent)
         if field not in self._free:
             inherited = field.parent is not None and self._is_free(field.parent)
-            self._free[field] = inherited or field.table.is_free(field, self.gb.memory)
+            self._free[field] = inherited or is_free(field, self.gb.memory)
         return self._free[field]
 
     def _click(self, field: Field, pinned: bool) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from enum import Enum
 
 from gbcore.core import Memory
-from gbcore.files.symbols.table import format_place
+from gbcore.files.symbols.places import format_place
 from gbcore.structs.field import Field
-from gbcore.structs.model import Array, Struct
+from gbcore.structs.layout.model import Array, Struct
+from gbcore.structs.overlays import is_free
 from gbcore.ui import theme
 from gbcore.ui.theme import Color
 
@@ -32,7 +33,7 @@ def summary(field: Field, memory: Memory, radix: str) -> list[Span]:
     """One line for a field that is closed: its parts, as far as a line could hold them."""
     kind = field.type
     if isinstance(kind, Array) and isinstance(kind.item, Struct) and kind.item.free and kind.count <= 256:
-        used = sum(not field.table.is_free(child, memory) for child in field.children)
+        used = sum(not is_free(child, memory) for child in field.children)
         return [(f"{used} of {kind.count} in use", theme.MUTED)]
     spans, length = [], 0
     for span in _parts(field, memory, radix):

@@ -8,8 +8,8 @@ from pygame import Rect
 
 from gbcore.debug import Breakpoint, Call, Instruction
 from gbcore.debug.places import here, locate, program_of
-from gbcore.files.symbols.formats import Place
-from gbcore.files.symbols.table import area as area_of
+from gbcore.files.symbols.places import Place
+from gbcore.files.symbols.places import area as area_of
 from gbcore.program.disassembly import address_before, instructions
 from gbcore.program.opcodes import Flow
 from gbcore.ui import theme

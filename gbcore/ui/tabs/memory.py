@@ -6,8 +6,7 @@ import pygame
 from pygame import Rect
 
 from gbcore.debug.places import data_name, find_field, locate
-from gbcore.files.symbols.formats import Place
-from gbcore.files.symbols.table import format_place
+from gbcore.files.symbols.places import Place, format_place
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas, Point
 from gbcore.ui.tab import Host, Tab

@@ -6,8 +6,7 @@ import numpy as np
 from pygame import Rect
 
 from gbcore.debug.video import BANK_TILES, Sprite, Video
-from gbcore.files.symbols.formats import Place
-from gbcore.files.symbols.table import format_place
+from gbcore.files.symbols.places import Place, format_place
 from gbcore.ui import theme
 from gbcore.ui.canvas import Canvas
 from gbcore.ui.tab import Host, Tab

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
+from gbcore.hardware import HRAM, IO, OAM, ROM, SRAM, VRAM, WRAM
 from gbcore.structs.layout.expressions import Expression
 
 
@@ -19,6 +20,8 @@ class Number:
     flag: bool = False
     real: bool = False
     enum: type[IntEnum] | None = None
+    choices: Mapping[int, IntEnum] = field(default_factory=dict, compare=False, repr=False)
+    """The members of `enum`, by value."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -134,23 +137,10 @@ class Layout:
     by_address: bool = False
     """Whether the items of arrays are named by their address, as for a program with no symbols."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from gbcore.structs.layout.reader import parse_layout
-
-        return parse_layout, (self.text, self.source)
-
 
 MAX_FIELDS = 1 << 20
 
-REGIONS = {
-    "rom": range(0x0000, 0x8000),
-    "vram": range(0x8000, 0xA000),
-    "sram": range(0xA000, 0xC000),
-    "wram": range(0xC000, 0xE000),
-    "oam": range(0xFE00, 0xFEA0),
-    "io": range(0xFF00, 0xFF80),
-    "hram": range(0xFF80, 0xFFFF),
-}
+REGIONS = {"rom": ROM, "vram": VRAM, "sram": SRAM, "wram": WRAM, "oam": OAM, "io": IO, "hram": HRAM}
 _LAST_BANKS = {"rom": 511, "vram": 1, "sram": 15, "wram": 7}
 
 NUMBERS = {
@@ -197,4 +187,4 @@ def enum_type(name: str, values: Mapping[str, int]) -> Number:
     low, high = min(values.values()), max(values.values())
     bits = max(high.bit_length(), (~low).bit_length()) + 1 if low < 0 else high.bit_length()
     choices: type[IntEnum] = _Choice(name, dict(values))  # type: ignore[call-arg,assignment,arg-type]
-    return Number(name, max(1, (bits + 7) // 8), signed=low < 0, enum=choices)
+    return Number(name, max(1, (bits + 7) // 8), signed=low < 0, enum=choices, choices={int(m): m for m in choices})
