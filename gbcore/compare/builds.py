@@ -1,15 +1,18 @@
 """Compares two builds of a game under one replay."""
 
-import copy
 import itertools
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gbcore.errors import Error
+from gbcore.compare.aliases import without_aliases
+from gbcore.debug.hangs import find_lock_up
+from gbcore.errors import Error, LockUpWarning
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
+from gbcore.observers import private_copy
 
 _MOST_SHOWN = 20
 
@@ -37,7 +40,7 @@ class Comparison:
     """Fields that only the new build has. Like `removed`, they are not compared."""
     removed: tuple[str, ...]
     lock_up: str | None = None
-    """Which build locked up and where, if the other did not."""
+    """Which build locked up and where, if the other did not do the same."""
 
     @property
     def parted(self) -> bool:
@@ -73,11 +76,15 @@ def compare_builds(
     frames: int | None = None,
     only: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    other_build: bool = False,
 ) -> Comparison:
-    """Play copies of two machines side by side, to the first frame in which a shared field differs or one locks up."""
+    """Play copies of two machines side by side, to the first frame in which a shared field differs or one locks up.
+
+    `other_build` allows a replay that starts from the state of only one of them, or of neither.
+    """
     replay = Replay.of(replay)
-    machines = [copy.copy(old), copy.copy(new)]
-    runs = [Playback(gb, replay, True, frames).frames(render=False, sound=False) for gb in machines]
+    machines = [private_copy(old), private_copy(new)]
+    runs = [Playback(gb, replay, other_build, frames).frames(render=False, sound=False) for gb in machines]
     before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
     changes = before.diff(after)
     added, removed = [c.field for c in changes if c.old is None], [c.field for c in changes if c.new is None]
@@ -85,26 +92,34 @@ def compare_builds(
         raise Error(f"{old.rom.name} and {new.rom.name} have no field in common; put each one's symbols beside it.")
     unshared = {*added, *removed}
     played, partings, lock_up = 0, [], None
-    for played, _ in enumerate(itertools.zip_longest(*runs), 1):
-        before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
-        if before != after and (paths := [path for path in before.diff(after).fields if path not in unshared]):
-            traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
-            partings = [_parting(path, traced, number < _MOST_SHOWN) for number, path in enumerate(paths)]
-        if (lock_up := _lone_lock_up(*machines)) or partings:
-            break
+    with warnings.catch_warnings(action="ignore", category=LockUpWarning):
+        for played, _ in enumerate(itertools.zip_longest(*runs), 1):
+            before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
+            if before != after and (shared := [each for each in before.diff(after) if each.field not in unshared]):
+                traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
+                listed = enumerate(without_aliases(shared, machines[1]))
+                partings = [_parting(change.field, traced, number < _MOST_SHOWN) for number, change in listed]
+            if (lock_up := unlike_lock_ups(machines[0], machines[1])) or partings:
+                break
     frame = max(gb.frame_count for gb in machines) - 1
     return Comparison(played, frame, tuple(partings), tuple(added), tuple(removed), lock_up)
 
 
-def _lone_lock_up(old: GameBoy, new: GameBoy) -> str | None:
-    if (old.illegal_opcode is None) == (new.illegal_opcode is None):
+def unlike_lock_ups(old: GameBoy, new: GameBoy, noun: str = "build") -> str | None:
+    """How two machines differ in having locked up, if they do. Code that has only moved is no difference."""
+    was, now = find_lock_up(old), find_lock_up(new)
+    if was and now:
+        alike = was.cause == now.cause and (was.label == now.label or not (was.label and now.label))
+        return None if alike else f"The old {noun} locks up ({was}), and so does the new, otherwise ({now})."
+    if not (lock_up := was or now):
         return None
-    return f"Only the {'old' if old.lock_up else 'new'} build locks up, on the {old.lock_up or new.lock_up}."
+    how = f", on the {lock_up}" if lock_up.text.startswith(f"{lock_up.cause} at") else f": {lock_up}"
+    return f"Only the {'old' if was else 'new'} {noun} locks up{how}."
 
 
 def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> GameBoy:
     """A copy that has played to the same frame with its writers recorded, which would have slowed the search."""
-    gb = copy.copy(start)
+    gb = private_copy(start)
     playback = Playback(gb, replay, True, length)
     _ = gb.debug
     for _ in itertools.islice(playback.frames(render=False, sound=False), frames):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+from gbcore.compare.aliases import without_aliases
+from gbcore.compare.builds import unlike_lock_ups
 from gbcore.errors import Error, RomError
 from gbcore.files.cartridge import ROM_BANK, has_logo
 from gbcore.files.disk import read_up_to
@@ -47,12 +49,17 @@ def compare_stored(
     before, after = (machines[path].snapshot() if path in machines else Snapshot.load(path) for path in (old, new))
     if len(machines) == 1 and not before.keys() & after.keys():
         raise Error(f"{old} and {new} have no field in common; give the ROM of {states[0]} with --rom.")
+    changes = list(before.diff(after))
     if only or ignore:
         # Patterns are matched on both at once, for a field that was added or removed is in one alone.
         chosen = Snapshot.of({**before, **after}).select(only, ignore=ignore)
-        return "\n".join(str(change) for change in before.diff(after) if change.field in chosen)
-    changes = str(before.diff(after))
-    return changes or (_other_differences(machines[old], machines[new]) if len(machines) == 2 else "")
+        changes = [change for change in changes if change.field in chosen]
+    lines = [str(change) for change in without_aliases(changes, machines.get(new) or machines.get(old))]
+    if len(machines) == 2:
+        lines += filter(None, [unlike_lock_ups(machines[old], machines[new], "state")])
+        if not (lines or only or ignore):
+            return _other_differences(machines[old], machines[new])
+    return "\n".join(lines)
 
 
 def _loaded(path: Path, rom: Path, model: str | None) -> GameBoy:

@@ -1,8 +1,8 @@
-"""Tells when a program can never do anything again, although it has run no illegal opcode."""
+"""Tells when a program can never do anything again."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from gbcore.gameboy import GameBoy
@@ -15,14 +15,27 @@ _INERT = {0x00, _HALT, 0xF3, 0x40, 0x52, 0x18, 0x20, 0x28, 0x30, 0x38, 0xC3, 0xC
 _LONGEST_LOOP = 16
 
 
-def find_hang(gb: GameBoy) -> str | None:
-    """The hang that the machine is in, if that is certain. A loop that polls is never taken for one."""
+class LockUp(NamedTuple):
+    """Why a program has stopped for good, and under which label if it has one. `str` gives the place too."""
+
+    cause: str
+    label: str | None
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def find_lock_up(gb: GameBoy) -> LockUp | None:
+    """The lock-up that the machine is in, if that is certain. A loop that polls is never taken for one."""
     registers, memory = gb.register_file, gb.memory
+    if gb.illegal_opcode is not None:
+        return _at(gb, f"illegal opcode ${gb.illegal_opcode:02X}", registers.PC)
     if registers.PC == 0x38 and memory[0x38] == _RST_38:
-        return "rst $38 calls itself for ever, after a jump into padding"
+        return LockUp("rst $38", None, "rst $38 calls itself for ever, after a jump into padding")
     enabled = memory[_IE] & 0x1F
     if not enabled and registers.halted and memory[last := (registers.PC - 1) & 0xFFFF] == _HALT:
-        return f"halt with no interrupt enabled at {gb.describe(last)}"
+        return _at(gb, "halt with no interrupt enabled", last)
     if (enabled and registers.IME) or memory[registers.PC] not in _INERT:
         return None
     scratch = gb.scratch_copy()
@@ -32,8 +45,13 @@ def find_hang(gb: GameBoy) -> str | None:
         if scratch.memory[registers.PC] not in _INERT or (enabled and registers.IME):
             return None
         if not registers.halted:
-            if registers.PC in places:
-                return f"endless loop with interrupts off at {gb.describe(min(places[places.index(registers.PC) :]))}"
+            if places[:1] == [registers.PC]:  # one that has not come to its loop yet has not locked up
+                return _at(gb, "endless loop with interrupts off", min(places))
             places.append(registers.PC)
         scratch.step()
     return None
+
+
+def _at(gb: GameBoy, cause: str, address: int) -> LockUp:
+    nearest = gb.symbols.nearest(gb.memory.bank_at(address), address)
+    return LockUp(cause, nearest[0] if nearest else None, f"{cause} at {gb.describe(address)}")

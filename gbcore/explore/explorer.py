@@ -1,6 +1,5 @@
 """Finds bugs by playing seeded random buttons, and shrinks each to a short replay."""
 
-import copy
 import inspect
 import itertools
 import operator
@@ -16,12 +15,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from gbcore.core import BUTTONS
-from gbcore.debug.hangs import find_hang
+from gbcore.debug.hangs import find_lock_up
 from gbcore.errors import Error, InvalidValueError, LockUpWarning
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import BUTTON_BITS, MAX_FRAMES, Replay
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
+from gbcore.observers import private_copy
 from gbcore.parallel import run_jobs
 
 Invariant: TypeAlias = Callable[..., object]
@@ -60,7 +60,7 @@ class Failure:
         Path(folder).mkdir(parents=True, exist_ok=True)
         stem = re.sub(r"[^\w-]+", "", self.check) + f"-seed-{self.seeds[0]}"
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        path = next(path for name in names if not (path := Path(folder, f"{name}.replay")).exists())
+        path = next(Path(folder, f"{name}.replay") for name in names if not any(Path(folder).glob(f"{name}.replay*")))
         self.replay.save(path)
         return path
 
@@ -88,7 +88,9 @@ class Explorer:
             raise InvalidValueError(f"A run cannot have {frames:,} frames; give from 1 to {MAX_FRAMES:,}.")
         self._frames, self._allowed = frames, sum(BUTTON_BITS[name] for name in names)
         self._invariants = [(each, _keeps_notes(each)) for each in invariants]
-        self._start = copy.copy(gb)
+        if self._invariants and sys.flags.optimize:
+            raise InvalidValueError("Python drops every assert under -O or PYTHONOPTIMIZE; explore without it.")
+        self._start = private_copy(gb)
         opening = Replay(b"") if opening is None else Replay.of(opening)
         playback = Playback(self._start, opening, other_build)
         # The state is saved again, so that the replays need no other_build, and hold where a used machine began.
@@ -128,17 +130,16 @@ class Explorer:
         return self._play(random_buttons(seed, self._frames, self._allowed))
 
     def _play(self, buttons: bytes) -> _Fault | None:
-        gb = copy.copy(self._start)
+        gb = private_copy(self._start)
         checks: list[tuple[Invariant, tuple[Any, ...]]] = [
             (each, (gb, {}) if keeps_notes else (gb,)) for each, keeps_notes in self._invariants
         ]
         with warnings.catch_warnings(action="ignore", category=LockUpWarning):
             for frame, gb.buttons in enumerate(buttons, 1):
                 gb.tick(1, bool(checks), False)  # an invariant may look at the picture
-                if gb.illegal_opcode is not None:
-                    return _Fault(LOCK_UP, str(gb.lock_up), buttons[:frame])
-                if (frame % _HANG_INTERVAL == 0 or frame == len(buttons)) and (hang := find_hang(gb)):
-                    return _Fault(LOCK_UP, hang, buttons[:frame])
+                due = gb.illegal_opcode is not None or frame % _HANG_INTERVAL == 0 or frame == len(buttons)
+                if due and (lock_up := find_lock_up(gb)):
+                    return _Fault(LOCK_UP, str(lock_up), buttons[:frame])
                 for check, arguments in checks:
                     if message := _breach(check, arguments):
                         return _Fault(_name(check), message, buttons[:frame])

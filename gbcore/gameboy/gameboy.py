@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import copy
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
+from gbcore import observers
 from gbcore.core import Machine
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files import battery
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
     from gbcore.files.replay import Replay
     from gbcore.output import Screen, Sound
 
-observers: list[Callable[[GameBoy], object]] = []
-"""Called with each machine that is made, copied or unpickled. The pytest plugin follows a test's machines so."""
 _Kind = TypeVar("_Kind", bound="GameBoy")
 
 
@@ -64,7 +63,7 @@ class GameBoy(Machine):
     ) -> None:
         files = ProgramFiles.of(symbols, layout, sources)
         self._start(Setup.read(rom, model, files, boot_rom, palette, color_correction, random_ram, sample_rate))
-        _announce(self)
+        observers.made(self)
 
     def _start(self, setup: Setup) -> None:
         setup.power_on(self)
@@ -111,11 +110,12 @@ class GameBoy(Machine):
     def reopened(self) -> GameBoy:
         """A new machine at power-on with the same arguments, for which the files are read again."""
         gb = _make(GameBoy, self._setup.read_again())
-        _announce(gb)
+        observers.made(gb)
         return gb
 
     def reset(self) -> None:
         """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
+        observers.leaving(self)
         machine, cartridge = self.blank_machine(), self.rom.cartridge
         if cartridge.battery:
             battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
@@ -202,6 +202,7 @@ class GameBoy(Machine):
 
         `other_build` allows an earlier build's.
         """
+        observers.leaving(self)
         saving.load_state(self, self._setup, *container.read_state(file), other_build)
         if self._known_save and not self._known_save.startswith(self.cartridge_ram()):
             self._known_save = b""  # the file may hold newer progress than the state does
@@ -253,7 +254,7 @@ class GameBoy(Machine):
         twin = memo[id(self)] = self.scratch_copy()
         if extras := copies.added_attributes(self):
             vars(twin).update(copy.deepcopy(extras, memo))
-        _announce(twin)
+        observers.made(twin)
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -268,12 +269,7 @@ class GameBoy(Machine):
         self.load_state(data)
         copies.patch_banks(self, patched)
         vars(self).update(extras)
-        _announce(self)
-
-
-def _announce(gb: GameBoy) -> None:
-    for observer in observers:
-        observer(gb)
+        observers.made(self)
 
 
 def _make(cls: type[_Kind], setup: Setup) -> _Kind:

@@ -16,6 +16,7 @@ from gbcore.files.cartridge import MAX_ROM_SIZE
 from gbcore.files.disk import StrPath
 from gbcore.files.rom import load_boot_rom
 from gbcore.gameboy import GameBoy
+from gbcore.observers import making_for
 from gbcore.pyboy import logging
 from gbcore.pyboy.api.gameshark import GameShark
 from gbcore.pyboy.api.memory_scanner import MemoryScanner
@@ -373,7 +374,8 @@ def _make_machine(
             f"{bootrom} is a boot ROM for the {made_for.upper()}; leave out cgb={cgb}."
         )
     seed = int.from_bytes(os.urandom(8)) if randomize else None
-    gb = GameBoy(source, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
+    with making_for("pyboy"):
+        gb = GameBoy(source, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
     gb.pyboy_frames = True
     if not randomize and (ram := gb.cartridge_ram()):
         ram[:] = bytes(len(ram))

@@ -7,31 +7,46 @@ import re
 import shlex
 import subprocess
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from gbcore.compare.aliases import without_aliases
 from gbcore.errors import REFUSALS
 from gbcore.files.disk import write_atomic
 from gbcore.gameboy import GameBoy
-from gbcore.structs.diff import Change, Diff
+from gbcore.structs.diff import Change
+from gbcore.structs.snapshot import Snapshot
 from gbcore.structs.values import format_value
 
 _NAMED_IN_SUMMARY = 5
 _MOST_WRITERS = 200
+_MOST_MESSAGES = 50
 
 
 @dataclass(frozen=True)
 class Mismatch:
-    """A comparison that failed. `diff` goes from the expected values to the actual ones."""
+    """A comparison that failed. `changes` go from the expected values to the actual ones."""
 
-    recorded: object
     headline: str
     machine: GameBoy | None = None
-    diff: Diff | None = None
+    changes: Sequence[Change] = ()
     moment: tuple[int, int] | None = None
     """The machine's frame count and dots when the snapshot was taken."""
+
+    @staticmethod
+    def about(actual: object, headline: str, changes: Sequence[Change] = ()) -> Mismatch:
+        """A mismatch with the machine and the moment that `actual` was taken from, if it knows them."""
+        return Mismatch(headline, getattr(actual, "machine", None), changes, getattr(actual, "moment", None))
+
+    @staticmethod
+    def of_fields(expected: Snapshot, actual: Snapshot, location: str) -> Mismatch | None:
+        """How two snapshots differ, if they do."""
+        if not (changes := without_aliases(expected.diff(actual), actual.machine)):
+            return None
+        more = f"and {len(changes) - 1} more differ" if len(changes) > 1 else "differs"
+        return Mismatch.about(actual, f"{changes[0].field} {more} from {location}", changes)
 
     @contextmanager
     def revisited(self) -> Iterator[None]:
@@ -51,7 +66,7 @@ class Mismatch:
 
     def summary(self) -> list[str]:
         """The few lines that stand under the failed `assert`."""
-        changes = self.diff or ()
+        changes = self.changes
         lines = [f"{c.field}: expected {_cells(c)[1]}, actual {_cells(c)[2]}" for c in changes[:_NAMED_IN_SUMMARY]]
         if len(changes) > _NAMED_IN_SUMMARY:
             lines.append(f"... and {len(changes) - _NAMED_IN_SUMMARY} more, listed below")
@@ -59,10 +74,10 @@ class Mismatch:
 
     def details(self) -> list[str]:
         """A table of every field that differs, with its last writer."""
-        if not self.diff:
+        if not self.changes:
             return [self.headline, ""]
         rows = [("field", "expected", "actual", "last written")]
-        rows += [(*_cells(c), self._writer(c) if n < _MOST_WRITERS else "") for n, c in enumerate(self.diff)]
+        rows += [(*_cells(c), self._writer(c) if n < _MOST_WRITERS else "") for n, c in enumerate(self.changes)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         return [*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), ""]
 
@@ -86,6 +101,14 @@ def shown(path: str | os.PathLike[str]) -> str:
     """A path as it is best typed from the current folder."""
     full = Path(path).absolute()
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
+
+
+def logged(gb: GameBoy) -> list[str]:
+    """The last messages that the program has logged with `ld d,d`."""
+    if not (log := list(gb.debug.log)):
+        return []
+    title = f"The program's last {_MOST_MESSAGES} messages:" if len(log) > _MOST_MESSAGES else "The program's messages:"
+    return [title, *(f"  {message}" for message in log[-_MOST_MESSAGES:]), ""]
 
 
 def save_failure(gb: GameBoy, folder: Path, test: str) -> list[str]:

@@ -1,169 +1,184 @@
-"""Follows the machines that tests make, to explain their failures, apply checks and gather coverage."""
+"""Follows the running test, to apply the checks, explain a failure and gather coverage."""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Generator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 import pytest
 
-from gbcore import gameboy
-from gbcore.debug.checks import KINDS
-from gbcore.errors import REFUSALS
-from gbcore.gameboy import GameBoy
-from gbcore.testing.coverage import CoverageLog
-from gbcore.testing.failures import Mismatch, save_failure
+from gbcore.errors import REFUSALS, explain
+from gbcore.observers import Purpose
+from gbcore.testing.ledger import Ledger
+from gbcore.testing.settings import Settings
 
 if TYPE_CHECKING:
-    from _pytest.terminal import TerminalReporter
+    from gbcore.gameboy import GameBoy
+    from gbcore.testing.coverage import CoverageLog
+    from gbcore.testing.failures import Mismatch
+    from gbcore.testing.machines import Machines
 
-_KEPT_MACHINES = 8
-_SHOWN_FAULTS = 20
+_SHOWN_TESTS = 3
 
 
 class Session:
-    """A plugin of its own, registered once a test needs it."""
+    """A plugin of its own. It imports the emulator only once a test has."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self.config = config
-        self.coverage = CoverageLog() if config.option.gbcore_coverage else None
+        self._config = config
+        self.ledger = Ledger(config)
         self.mismatch: Mismatch | None = None
         """The running test's last comparison, if it failed."""
-        self._item: pytest.Item | None = None
-        self._options: dict[str, Any] = {}
-        self._checks: tuple[str, ...] | None = None
+        self.replacements: dict[str, bytes] = {}
+        """The snapshot files that `--snapshot-update` writes anew if the running test passes."""
+        self._settings = self._between_tests = Settings(config)
+        self._module: Path | None = config.rootpath
+        """What is being imported, or None while a test runs."""
+        self._machines: Machines | None = None
         self._fixture: GameBoy | None = None
-        self._recent: deque[GameBoy] = deque()
-        """The running test's machines, kept alive until it has been reported."""
-        self._followed: WeakKeyDictionary[GameBoy, int] = WeakKeyDictionary()
-        """Every machine that is still alive, and how many of its faults have been reported."""
-        self._faults: list[str] = []
-
-    def begin(self, item: pytest.Item) -> None:
-        """Follow every machine that is made from now until the test is torn down."""
-        if self._item is item:
-            return
-        self._item, self._options = item, {}
-        for marker in reversed(list(item.iter_markers("gameboy"))):
-            self._options |= dict(zip(("rom",), marker.args, strict=False)) | dict(marker.kwargs)
-        self._checks = None
-        gameboy.observers.append(self._follow)
+        self._coverage: CoverageLog | None = None
+        self._unchecked: dict[str, list[str]] = {}
 
     @property
-    def checks(self) -> tuple[str, ...]:
-        if self._checks is None:
-            configured = self.config.option.gbcore_checks or self.config.getini("gbcore_checks")
-            wanted = self._options.get("checks", configured) or ()
-            names = "all" if wanted is True else wanted if isinstance(wanted, str) else " ".join(wanted)
-            kinds = names.lower().replace(",", " ").split()
-            if unknown := [kind for kind in kinds if kind not in (*KINDS, "all", "none")]:
-                pytest.fail(f"There is no check {unknown[0]!r}; use all, none, or {', '.join(KINDS)}.", pytrace=False)
-            self._checks = tuple(kind for kind in KINDS if kind in kinds or "all" in kinds)
-        return self._checks
+    def can_record(self) -> bool:
+        return self._config.getoption("--snapshot-update", None) is not None
 
-    def _follow(self, gb: GameBoy) -> None:
-        debug = gb.debug  # from here on, it knows who wrote what
-        if self.checks:
-            debug.enable_checks(*self.checks)
-        if self.coverage:
-            debug.start_profile()
-        self._recent.append(gb)
-        if len(self._recent) > _KEPT_MACHINES and not (self.checks or self.coverage):
-            self._recent.popleft()
-        self._followed[gb] = 0
+    def _coverage_log(self) -> CoverageLog | None:
+        if self._config.getoption("gbcore_coverage", None) and not self._coverage:
+            from gbcore.testing.coverage import CoverageLog
 
-    def _collect(self, gb: GameBoy) -> None:
-        if self.coverage:
-            self.coverage.add(gb)
-        faults = gb.debug.faults[self._followed[gb] :]
-        self._followed[gb] += len(faults)
-        self._faults += [str(fault) for fault in faults if fault.kind in self.checks]
+            self._coverage = CoverageLog()
+        return self._coverage
 
-    def path(self, setting: str) -> Path | None:
-        """A path of pytest's configuration, or of the test's marker. Both are relative to the configuration file."""
-        base = self.config.inipath.parent if self.config.inipath else self.config.rootpath
-        value = self._options.get(setting) or self.config.getini(f"gbcore_{setting}")
-        return base / str(value).strip("\"'") if value else None
+    # As an observer of machines
+
+    def made(self, gb: GameBoy, purpose: Purpose) -> None:
+        settings = self._settings
+        asked = settings.uses_plugin or settings.asks_for_checks or self._coverage_log()
+        by_default = purpose == "user" and (settings.checks or not settings.allow_lock_up)
+        if purpose != "tool" and (asked or by_default):
+            if not self._machines:
+                from gbcore.testing.machines import Machines
+
+                self._machines = Machines(settings, self._coverage_log())
+            self._machines.follow(gb, self._module)
+
+    def leaving(self, gb: GameBoy) -> None:
+        if self._machines and not self._module:
+            self._machines.leaving(gb)
 
     def make_machine(self) -> GameBoy:
         """The machine of the `gameboy` fixture."""
-        rom, given = self._options.get("rom"), self.config.option.gbcore_rom
-        if not isinstance(rom, bytes):
-            rom = self.config.invocation_params.dir / given if given and not rom else self.path("rom")
-        if rom is None:
-            pytest.fail("The gameboy fixture needs a ROM: add `gbcore_rom = game.gb` to pytest.ini.", pytrace=False)
-        options: dict[str, Any] = {"model": self.config.getini("gbcore_model") or None} | self._options
-        options |= {"rom": rom, "symbols": self.path("symbols"), "layout": self.path("layout")}
-        options.pop("checks", None)
+        from gbcore.gameboy import GameBoy
+
         try:
-            self._fixture = GameBoy(**options)
+            self._fixture = GameBoy(**self._settings.machine_arguments())
         except REFUSALS as error:
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
+            raise pytest.fail.Exception(explain(error), pytrace=False) from None
         return self._fixture
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        if item is not self._item:
-            return (yield)
-        for gb in list(self._followed) if self.checks else ():  # those of wider fixtures too
-            gb.debug.enable_checks(*self.checks)
-        try:
-            yield
-        finally:
-            for gb in list(self._followed) if self.checks or self.coverage else ():
-                self._collect(gb)
-        if faults := self._faults:
-            more = [f"... and {len(faults) - _SHOWN_FAULTS} more"] if len(faults) > _SHOWN_FAULTS else []
-            pytest.fail("\n".join(faults[:_SHOWN_FAULTS] + more), pytrace=False)
+    # A test's course
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        if item is self._item and report.failed and report.when == "call":
-            with self.mismatch.revisited() if self.mismatch else nullcontext():
-                lines = self.mismatch.details() if self.mismatch else []
-                gb = self.mismatch.machine if self.mismatch else None
-                if gb := gb or self._fixture or (self._recent[-1] if self._recent else None):
-                    folder = self.path("failures") or self.config.rootpath / "gbcore-failures"
-                    lines += save_failure(gb, folder, item.nodeid)
-            if lines and (add_section := getattr(report.longrepr, "addsection", None)):
-                add_section("gbcore", "\n".join(lines))
-        return report
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        self._module = collector.path
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
-        try:
-            return (yield)
-        finally:
-            self.pytest_unconfigure()
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        self._settings, self._module = Settings(self._config, item), None
+        if self._machines:
+            self._machines.begin(self._settings, item.path)
 
-    def pytest_unconfigure(self) -> None:
-        if self._item:
-            gameboy.observers.remove(self._follow)
-        self._item = self._fixture = self.mismatch = None
-        self._recent.clear()
-        self._faults.clear()
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_call(self) -> None:
+        """This comes after the test's body, and only if that raised nothing."""
+        if self._machines:
+            self._machines.inspect()
+            if lines := self._machines.findings.lines():
+                self.mismatch = None
+                pytest.fail("\n".join(lines), pytrace=False)
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+        outcome = yield
+        if outcome.excinfo:
+            return
+        report = outcome.get_result()
+        if call.excinfo and not call.excinfo.errisinstance(AssertionError):
+            self.mismatch = None
+        if self._machines and report.when != "teardown":
+            if call.excinfo:
+                self._machines.inspect()
+            if report.when == "call":
+                report.gbcore_unchecked = list(self._machines.findings.unchecked)
+        add_section = getattr(report.longrepr, "addsection", None) if report.failed else None
+        if add_section and report.when != "teardown" and (lines := self._explain(item.nodeid, call)):
+            add_section("gbcore", "\n".join(lines))
+
+    def _explain(self, nodeid: str, call: pytest.CallInfo[None]) -> list[str]:
+        """The lines that follow a failure."""
+        mismatch, machines = self.mismatch, self._machines
+        if not (mismatch or machines):
+            return []
+        from gbcore.testing.failures import logged, save_failure
+
+        gb = mismatch.machine if mismatch else None
+        lines = []
+        if machines:
+            gb = gb or machines.findings.culprit or self._fixture or next(reversed(machines.in_use()), None)
+            told = str(call.excinfo.value) if call.excinfo and call.excinfo.errisinstance(pytest.fail.Exception) else ""
+            lines = [line for line in machines.findings.lines() if line not in told]
+        with mismatch.revisited() if mismatch else nullcontext():
+            lines += mismatch.details() if mismatch else []
+            if gb:
+                folder = self._settings.path("failures") or self._config.rootpath / "gbcore-failures"
+                lines += logged(gb) + save_failure(gb, folder, nodeid)
+        return lines
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        for reason in getattr(report, "gbcore_unchecked", ()):
+            self._unchecked.setdefault(reason, []).append(report.nodeid)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        replacements, self.replacements = self.replacements, {}
+        self._settings, self._module = self._between_tests, self._config.rootpath
+        self._fixture = self.mismatch = None
+        if self._machines:
+            self._machines.end(self._settings)
+        if replacements and self.ledger.passed(nodeid):
+            from gbcore.files.disk import write_atomic
+
+            for location, data in replacements.items():
+                write_atomic(location, data)
+            self.ledger.counts["updated"] += len(replacements)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
-        if op == "==" and self.mismatch and any(side is self.mismatch.recorded for side in (left, right)):
-            return self.mismatch.summary()
+        if op == "==" and self.mismatch:
+            from gbcore.testing.recorded import Recorded
+
+            if isinstance(left, Recorded) or isinstance(right, Recorded):
+                return self.mismatch.summary()
         return None
 
+    # The end of the run
+
     def pytest_sessionfinish(self) -> None:
-        if self.coverage and hasattr(self.config, "workeroutput"):
-            self.config.workeroutput["gbcore_coverage"] = self.coverage.dump()
+        if self._coverage and hasattr(self._config, "workeroutput"):
+            self._config.workeroutput["gbcore_coverage"] = self._coverage.dump()
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        if self.coverage:
-            self.coverage.merge(getattr(node, "workeroutput", {}).get("gbcore_coverage", []))
+        if coverage := self._coverage_log():
+            coverage.merge(getattr(node, "workeroutput", {}).get("gbcore_coverage", []))
 
-    def pytest_terminal_summary(self, terminalreporter: TerminalReporter) -> None:
-        if self.coverage:
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._unchecked:
+            terminalreporter.section("gbcore: not checked for unwritten RAM", yellow=True)
+        for reason, tests in self._unchecked.items():
+            more = f" and {len(tests) - _SHOWN_TESTS} more" if len(tests) > _SHOWN_TESTS else ""
+            terminalreporter.line(f"{', '.join(tests[:_SHOWN_TESTS])}{more}: {reason}")
+        if coverage := self._coverage_log():
             terminalreporter.section("gbcore coverage")
-            terminalreporter.line(self.coverage.report())
+            terminalreporter.line(coverage.report())

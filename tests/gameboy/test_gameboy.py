@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -52,7 +53,8 @@ def test_what_is_no_path_or_name_is_refused(walker_rom):
 
 def test_observers_see_each_machine_once_and_as_it_begins(walker_rom, monkeypatch):
     seen = []
-    monkeypatch.setattr("gbcore.gameboy.gameboy.observers", [lambda gb: seen.append(gb.frame_count)])
+    observer = SimpleNamespace(made=lambda gb, purpose: seen.append(gb.frame_count), leaving=id)
+    monkeypatch.setattr("gbcore.observers.active", [observer])
     gb = GameBoy(walker_rom)
     gb.tick(3)
     gb.scratch_copy(), copy.copy(gb), pickle.loads(pickle.dumps(gb)), gb.reopened()

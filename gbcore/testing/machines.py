@@ -1,0 +1,146 @@
+"""Follows the machines that tests make, for their faults, their lock-ups and their coverage."""
+
+from __future__ import annotations
+
+import gc
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from gbcore.debug.hangs import find_lock_up
+from gbcore.debug.places import find_field
+from gbcore.errors import Error
+from gbcore.gameboy import GameBoy
+from gbcore.testing.coverage import CoverageLog
+from gbcore.testing.settings import Settings
+
+_KEPT_MACHINES = 128  # before those that the test has let go of are looked at and freed
+_SHOWN_FAULTS = 20
+
+
+@dataclass
+class Findings:
+    """What is wrong with the machines of one test. Each dict is a set of lines, in order."""
+
+    faults: dict[str, None] = field(default_factory=dict)
+    advice: dict[str, None] = field(default_factory=dict)
+    unchecked: dict[str, None] = field(default_factory=dict)
+    """Why a check could not be made."""
+    culprit: GameBoy | None = None
+    """The first machine with a fault."""
+
+    def add(self, gb: GameBoy, fault: str) -> None:
+        self.faults[fault] = None
+        self.culprit = self.culprit or gb
+
+    def lines(self) -> list[str]:
+        faults = list(self.faults)
+        more = [f"... and {len(faults) - _SHOWN_FAULTS} more"] if len(faults) > _SHOWN_FAULTS else []
+        return [*faults[:_SHOWN_FAULTS], *more, *self.advice]
+
+
+class Machines:
+    """Every machine that is alive. A test answers for those that it makes or runs, and for its module's."""
+
+    def __init__(self, settings: Settings, coverage: CoverageLog | None) -> None:
+        self._settings, self._coverage = settings, coverage
+        self.findings = Findings()
+        self.recent: list[GameBoy] = []
+        """Those made since the last test ended, which are kept alive until they have been looked at."""
+        self._limit = _KEPT_MACHINES
+        self._seen_at: WeakKeyDictionary[GameBoy, int | None] = WeakKeyDictionary()
+        """The dots of each when a test last answered for it, or None if none has."""
+        self._modules: WeakKeyDictionary[GameBoy, Path] = WeakKeyDictionary()
+        """For one that was made by importing a test module, that module, until its first test."""
+
+    def follow(self, gb: GameBoy, module: Path | None) -> None:
+        if len(self.recent) >= self._limit:
+            self._free_dropped()
+        self._seen_at[gb] = None
+        self._configure(gb)
+        if self._coverage:
+            gb.debug.start_profile()
+        if module:
+            self._modules[gb] = module
+        else:
+            self.recent.append(gb)
+
+    def _configure(self, gb: GameBoy) -> None:
+        debug, settings = gb.debug, self._settings  # from here on, it knows who wrote what
+        if not debug.checks.issuperset(settings.checks):
+            debug.enable_checks(*settings.checks)
+
+    def _free_dropped(self) -> None:
+        alive = WeakKeyDictionary(dict.fromkeys(self.recent))
+        while self.recent:
+            with suppress(Error):  # another thread is running it
+                self._inspect(self.recent.pop())
+        gc.collect()
+        self.recent = list(alive)
+        self._limit = max(_KEPT_MACHINES, 2 * len(self.recent))
+
+    def begin(self, settings: Settings, module: Path) -> None:
+        """A test begins."""
+        self._settings = settings
+        for gb in list(self._seen_at):
+            self._configure(gb)
+            if self._modules.get(gb) == module:
+                del self._modules[gb]
+                self.recent.append(gb)
+
+    def in_use(self) -> list[GameBoy]:
+        """The machines that the running test answers for, the latest last."""
+        unseen = [gb for gb, dots in self._seen_at.items() if gb not in self._modules and dots != gb.dots]
+        return list(dict.fromkeys([*unseen, *self.recent]))
+
+    def inspect(self) -> None:
+        """Add to `findings` what the running test's machines show now."""
+        for gb in self.in_use():
+            self._inspect(gb)
+
+    def leaving(self, gb: GameBoy) -> None:
+        """A machine is about to lose its state, and with it the trace of a lock-up."""
+        if gb in self._seen_at:
+            if self._seen_at[gb] != gb.dots:
+                self._find_lock_up(gb)
+            self._seen_at[gb] = None
+
+    def _inspect(self, gb: GameBoy) -> None:
+        debug, settings, findings = gb.debug, self._settings, self.findings
+        if self._coverage:
+            self._coverage.add(gb)
+        for fault in debug.faults:
+            if fault.kind in settings.checks and not (fault.kind == "unwritten" and self._allows(gb, fault.address)):
+                findings.add(gb, str(fault))
+                if fault.kind == "unwritten" and not any("allow_unwritten" in line for line in findings.advice):
+                    name = gb.symbols.describe(0, fault.address)
+                    line = f"If that is meant, as for a random seed, add `gbcore_allow_unwritten = {name}`"
+                    findings.advice[f"{line} to pytest.ini."] = None
+        self._find_lock_up(gb)
+
+    def _allows(self, gb: GameBoy, address: int) -> bool:
+        """Whether a byte is allowed. A machine of a module's may have read it before the test's marker applied."""
+        fields = (find_field(gb, name) for name in self._settings.allow_unwritten if _has(gb, name))
+        return any(0 <= address - each.address < each.size for each in fields)
+
+    def _find_lock_up(self, gb: GameBoy) -> None:
+        if not self._settings.allow_lock_up and (lock_up := find_lock_up(gb)):
+            self.findings.add(gb, f"The program locked up: {lock_up}")
+            self.findings.advice["If it is meant to end so, add @pytest.mark.gameboy(allow_lock_up=True)."] = None
+
+    def end(self, settings: Settings) -> None:
+        """A test has ended, and `settings` hold until the next."""
+        for gb in self.in_use():
+            self._seen_at[gb] = gb.dots
+            gb.debug.clear_faults()  # so that the next test to make the same mistake fails too
+            gb.debug.log.clear()
+        self._settings, self.findings, self.recent, self._limit = settings, Findings(), [], _KEPT_MACHINES
+
+
+def _has(gb: GameBoy, name: str) -> bool:
+    """Whether a program has a variable. The tests of one project may run several programs."""
+    try:
+        return bool(find_field(gb, name).size)
+    except Error:
+        return False

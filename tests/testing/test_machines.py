@@ -1,0 +1,75 @@
+"""What fails a test besides its asserts."""
+
+import re
+
+import pytest
+
+from tests.rgbds import assemble
+
+PRESS_B = """
+def play(gb):
+    gb.button("b", 3)
+    gb.tick(5)
+"""
+
+
+def outcomes(output):
+    return dict(re.findall(r"::test_(\w+) (PASSED|FAILED|ERROR)", output))
+
+
+@pytest.mark.parametrize("crash", ["db $DD", "di\n jr @"])
+def test_a_lock_up_fails_a_test(project, crash):
+    project.build(planted=crash)
+    project.write(f"""{PRESS_B}
+def test_fixture(gameboy): play(gameboy)
+def test_own(): play(copy.copy(GameBoy("walker.gb")))
+
+def test_then_loaded(gameboy):
+    state = gameboy.state_bytes()
+    play(gameboy)
+    gameboy.load_state(state)
+
+def test_one_of_many(gameboy):
+    play(copy.copy(gameboy))
+    for _ in range(200):
+        copy.copy(gameboy)
+
+def test_with_an_assert(gameboy):
+    play(gameboy)
+    assert gameboy.structs.wFrame > 3
+
+@pytest.mark.gameboy(allow_lock_up=True)
+def test_allowed(gameboy): play(gameboy)
+
+def test_sound(gameboy): gameboy.tick(5)
+
+def test_explored(gameboy):
+    from gbcore.explore import Explorer
+    assert Explorer(gameboy, frames=200, buttons=["b"]).explore(range(3), workers=1)
+""")
+    output = project.run("-v", "-rN")[1]
+    assert [name for name, outcome in outcomes(output).items() if outcome == "PASSED"] == [
+        "allowed",
+        "sound",
+        "explored",
+    ]
+    assert len(re.findall(r"locked up: .*\(Planted", output)) == 5 and "--snapshot-update" not in output
+
+
+def test_a_routine_may_be_called_in_a_program_that_would_end_in_a_loop(project):
+    assemble("Main: jr Main\nDouble: add a\n ret", project.path, "math")
+    project.write('def test_double(): assert GameBoy("math.gb").call("Double", a=4).a == 8')
+    assert project.run()[0] == 0
+
+
+def test_a_failure_shows_the_programs_messages_and_each_change_once(project):
+    message = 'ld d, d\n jr :+\n dw $6464, 0\n db "ouch"\n:'
+    source = f"Main: ld a, {{}}\n ld [wHp], a\n {message} ld a, 1\n ldh [$FFFF], a\n ei\n jr @"
+    source += '\nSECTION "i", ROM0[$40]\n reti\nSECTION "v", WRAM0\nwHero::\nwHp:: db\nwEnd:: db'
+    project.write("def test_hp(gameboy, wram):\n gameboy.tick(2)\n assert gameboy.snapshot() == wram")
+    (project.path / "walker.layout.toml").unlink()
+    assemble(source.format(3), project.path, "walker")
+    assert "ouch" not in project.run("--snapshot-update")[1]
+    assemble(source.format(4), project.path, "walker")
+    output = project.run()[1]
+    assert "ouch (frame 0)" in output and len(re.findall(r"\nw\w+ +3 +4 ", output)) == 1
