@@ -1,20 +1,15 @@
 """The arguments that several commands take, and their checks."""
 
-import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from gbcore.errors import InvalidValueError
-from gbcore.files.disk import real_path
 from gbcore.files.replay import Replay
 
 DEFAULT_FRAMES = 600
 _MOST_FRAMES = 10**11
-PRINT = Path("-")
-
 
 RomFile = Annotated[Path, Argument(help="A .gb or .gbc file, plain or packed as .zip or .gz.")]
 Model = Annotated[str | None, Option(help="dmg or cgb. By default, what the replay, state or header asks for.")]
@@ -34,27 +29,6 @@ def opening_of(replay: Path | None, state: Path | None) -> Replay:
     """How a run begins, as a replay, which has no frames if none is given."""
     opening = Replay.load(replay) if replay else Replay(b"")
     return opening.starting_from(state) if state else opening
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuse, before a run, to write what would destroy a file of the game's or could not be written."""
-    kept, written = [path for path in inputs if path and path.exists()], set()
-    for output in filter(None, outputs):
-        if output == PRINT:
-            raise InvalidValueError("Only a snapshot can be printed with -; name a file to write.")
-        if output.exists() and not (output.is_file() or output.is_dir()):
-            continue  # a pipe or a device
-        if output.exists() and any(map(output.samefile, kept)):
-            raise InvalidValueError(f"{output} is an input, and would be overwritten; name another file to write.")
-        if real_path(output) in written:
-            raise InvalidValueError(f"{output} is named for two outputs; give each a file of its own.")
-        written.add(real_path(output))
-        check_folder(real_path(output).parent, output)
-
-
-def check_folder(folder: Path, output: Path) -> None:
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InvalidValueError(f"{output} cannot be written, for {folder} is not a writable folder; name another.")
 
 
 def length_of(frames: int | None, replay: Path | None) -> int | None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from gbcore.cli.arguments import Frames, Ignore, Model, Only, ReplayFile, length_of, opening_of
+from gbcore.cli.arguments import Frames, Ignore, Model, Only, OtherBuild, ReplayFile, length_of, opening_of
 from gbcore.errors import InvalidValueError
 from gbcore.gameboy import GameBoy
 
@@ -19,6 +19,7 @@ def diff(
     ignore: Ignore = None,
     rom: Annotated[Path | None, Option(help="The ROM of the states. By default, the one beside them.")] = None,
     model: Model = None,
+    other_build: OtherBuild = False,
 ) -> None:
     """Compare two snapshots or states, or two ROMs under one replay. Exit status 1 if they differ."""
     from gbcore.compare import compare_builds
@@ -33,6 +34,6 @@ def diff(
         raise Exit(bool(changes))
     opening = opening_of(replay, None)
     first, second = (GameBoy(path, model or opening.model) for path in (old, new))
-    comparison = compare_builds(first, second, opening, length_of(frames, replay), only, ignore)
+    comparison = compare_builds(first, second, opening, length_of(frames, replay), only, ignore, other_build)
     print(comparison)
     raise Exit(comparison.parted)

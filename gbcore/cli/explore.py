@@ -1,12 +1,16 @@
 """`gbcore explore`."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from gbcore.cli.arguments import LayoutFile, Model, OtherBuild, RomFile, StateFile, SymbolFile, check_folder, opening_of
+from gbcore.cli.arguments import LayoutFile, Model, OtherBuild, RomFile, StateFile, SymbolFile, opening_of
 from gbcore.cli.console import parse_seeds, progress
+from gbcore.cli.outputs import check_folder
 from gbcore.gameboy import GameBoy
 
 
@@ -30,6 +34,10 @@ def explore(
 
     Each broken invariant or lock-up is shrunk to a short replay. Exit status 1 if there is one.
     """
+    if invariants and sys.flags.optimize:  # which drops every assert, in what the file imports too
+        command = [sys.executable, "-m", "gbcore", *sys.argv[1:]]
+        raise Exit(subprocess.call(command, env=os.environ | {"PYTHONOPTIMIZE": ""}))
+
     from gbcore.explore import Explorer, load_invariants
 
     opening, runs = opening_of(replay, state), parse_seeds(seeds)

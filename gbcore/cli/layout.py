@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from gbcore.cli.arguments import PRINT
+from gbcore.cli.outputs import INCLUDE, LAYOUT, PRINT, check_outputs
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import write_atomic
 from gbcore.files.rom import companion, load_rom
@@ -34,6 +34,7 @@ def layout(
     if output == PRINT:
         print(text, end="")
         return
+    check_outputs([(output, INCLUDE if include else LAYOUT)], [file, symbols])
     if output.exists() and not force and not (include and output.read_bytes().startswith(BANNER.encode())):
         raise InvalidValueError(f"{output} is already there; pass --force to replace it, or --output for another name.")
     write_atomic(output, text.encode())

@@ -1,12 +1,12 @@
 """`gbcore run`."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from gbcore.cli.arguments import (
-    PRINT,
     BootRom,
     Frames,
     Ignore,
@@ -19,10 +19,12 @@ from gbcore.cli.arguments import (
     RomFile,
     StateFile,
     SymbolFile,
-    check_outputs,
     length_of,
     opening_of,
 )
+from gbcore.cli.console import tell
+from gbcore.cli.outputs import PICTURE, PRINT, SNAPSHOT, STATE, check_outputs
+from gbcore.errors import LockUpWarning
 from gbcore.files.disk import real_path
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
@@ -46,7 +48,7 @@ def run(
     random_ram: RandomRam = None,
     other_build: OtherBuild = False,
 ) -> None:
-    """Run a ROM with no window."""
+    """Run a ROM with no window, and print its messages. Exit status 1 if it runs an illegal opcode."""
     opening = opening_of(replay, state)
     gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
     symbol_files, layout = gb.files.find(gb.rom)
@@ -54,13 +56,15 @@ def run(
     inputs = [rom, replay, battery, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
     if state and save_state and real_path(state) == real_path(save_state):
         origin = None  # going on from a state in place is the one overwriting that is meant
-    check_outputs((None if snapshot == PRINT else snapshot, screenshot, save_state), (*inputs, origin))
+    outputs = (None if snapshot == PRINT else snapshot, SNAPSHOT), (screenshot, PICTURE), (save_state, STATE)
+    check_outputs(outputs, (*inputs, origin))
     playback = Playback(gb, opening, other_build, length_of(frames, replay))
     if battery:
         gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
     if only or ignore:
         gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
-    playback.finish()
+    with warnings.catch_warnings(action="ignore", category=LockUpWarning):
+        playback.finish()
     if snapshot:
         fields = gb.snapshot(only or (), ignore=ignore or ())
         if snapshot == PRINT:
@@ -71,3 +75,6 @@ def run(
         gb.screen.save(screenshot)
     if save_state:
         gb.save_state(save_state)
+    if gb.lock_up:
+        tell(f"{rom} ran the {gb.lock_up}, which locks the CPU.")
+        raise Exit(1)

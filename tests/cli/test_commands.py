@@ -54,6 +54,33 @@ def test_run_overwrites_no_input(walker_rom, replay):
     assert "Only a snapshot" in refusal("run", walker_rom, "--screenshot", "-")
 
 
+def test_no_output_replaces_a_file_of_another_kind(walker_rom, replay, tmp_path):
+    outputs = {"--snapshot": "end.txt", "--screenshot": "end.png", "--save-state": "end.state"}
+    for _ in range(2):
+        assert gbcore("run", walker_rom, *(word for pair in outputs.items() for word in pair)).exit_code == 0
+    walker(tmp_path, "other")
+    Path("Makefile").write_text("CC = sdcc\n")
+    Path("link.wram").symlink_to("other.asm")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    others = ["other.gb", "other.sym", "other.asm", "Makefile", "link.wram", replay]
+    for option, own in outputs.items():
+        for name in {*others, *outputs.values(), "other.layout.toml"} - {own}:
+            assert "would be overwritten" in refusal("run", walker_rom, option, name)
+    for name in (*others, *outputs.values(), walker_rom):
+        assert "would be overwritten" in refusal("layout", walker_rom, "-o", name, "--force")
+    for name in (*others, "walker.layout.toml"):
+        assert "would be overwritten" in refusal("layout", "walker.layout.toml", "--include", "-o", name, "--force")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert gbcore("layout", walker_rom, "--force").exit_code == 0
+
+
+def test_an_illegal_opcode_fails_a_run_whose_outputs_are_still_written(replay, tmp_path):
+    replay.write_text("10 b")
+    result = gbcore("run", walker(tmp_path, planted="db $DD"), "--replay", replay, "--snapshot", "-")
+    assert result.exit_code == 1 and "$DD" in result.stderr and "Planted" in result.stderr and "wX" in result.stdout
+    assert gbcore("run", walker(tmp_path, planted="di\n jr @"), "--replay", replay).exit_code == 0
+
+
 @pytest.mark.parametrize("frames", [-1, 10**30])
 def test_frames_out_of_range_are_refused(walker_rom, frames):
     assert "--frames cannot be" in refusal("run", walker_rom, "--frames", frames)
@@ -140,6 +167,23 @@ def test_builds_part_where_one_alone_locks_up(walker_rom, replay, tmp_path):
     result = gbcore("diff", walker_rom, walker(tmp_path, "new", planted="db $DD"), "--replay", replay)
     assert result.exit_code == 1
     assert result.stdout.startswith("The builds part in frame 10:\nOnly the new build locks up, on the illegal opcode")
+
+
+def test_a_hang_is_a_difference_unless_both_builds_hang_alike(walker_rom, replay, tmp_path):
+    replay.write_text("10 b\nframes 20")
+    hang, moved = (walker(tmp_path, name, planted="di\n jr @", padding=name[1:]) for name in ("a", "bnop"))
+    result = gbcore("diff", walker_rom, hang, "--replay", replay, "--only", "wX")
+    assert result.exit_code == 1 and "frame 10" in result.stdout and "endless loop" in result.stdout
+    assert gbcore("diff", hang, moved, "--replay", replay).exit_code == 0
+    assert gbcore("diff", hang, walker(tmp_path, "c", planted="db $DD"), "--replay", replay).exit_code == 1
+
+
+def test_a_replays_state_is_not_forced_on_another_build(walker_rom, replay, tmp_path):
+    gbcore("run", walker_rom, "--frames", 10, "--save-state", "a.state")
+    replay.write_text("state a.state\n5 a")
+    new = walker(tmp_path, "new", points=2)
+    assert "build" in refusal("diff", walker_rom, new, "--replay", replay)
+    assert "wScore" in gbcore("diff", walker_rom, new, "--replay", replay, "--other-build").stdout
 
 
 def test_diff_says_what_a_false_rom_is(walker_rom, tmp_path):

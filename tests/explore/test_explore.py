@@ -1,8 +1,12 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from gbcore import Error, GameBoy, LockUpWarning, Replay
-from gbcore.debug.hangs import find_hang
+from gbcore.debug.hangs import find_lock_up
 from gbcore.explore import Explorer, random_buttons
 from tests.commands import gbcore, refusal
 from tests.rgbds import assemble
@@ -52,6 +56,15 @@ def test_a_bare_assert_is_told_by_its_line(walker_rom, tmp_path, workers):
     assert result.stdout.startswith("check_x in frame 2: an assert failed in line 2 (1 run,")
 
 
+def test_asserts_hold_under_pythonoptimize(walker_rom, tmp_path):
+    (tmp_path / "helper.py").write_text("def never():\n    assert 0")
+    (tmp_path / "rules.py").write_text("import helper\ndef check_x(gb):\n    helper.never()")
+    options = "--invariants", "rules.py", "--seeds", "1", "--workers", "1"
+    command = [sys.executable, "-m", "gbcore", "explore", walker_rom, *options]
+    result = subprocess.run(command, env=os.environ | {"PYTHONOPTIMIZE": "1"}, capture_output=True, text=True)
+    assert result.returncode == 1 and result.stdout.startswith("check_x in frame 0")
+
+
 def test_a_sound_game_passes(walker_rom, tmp_path):
     options = "--seeds", "1-3", "--frames", 300, "--buttons", "left,A,b", "--workers", 1
     result = gbcore("explore", walker_rom, "--invariants", "rules.py", *options)
@@ -84,7 +97,7 @@ def test_waiting_is_no_hang(tmp_path, wait):
     gb = GameBoy(assemble(f'Main:\n ld a, $10\n ldh [$FF00], a\n {wait}\nSECTION "V", ROM0[$40]\n reti', tmp_path))
     for _ in range(5):
         gb.tick()
-        assert find_hang(gb) is None
+        assert find_lock_up(gb) is None
 
 
 def test_the_opening_is_part_of_the_replay(tmp_path):
