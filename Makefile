@@ -2,19 +2,20 @@
 PYTHON ?= $(shell for name in python3 python3.11 python; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
-export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/rgbds/bin
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/rgbds/bin:$(PATH)
 
 CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,*.pyx *.pyi *.h */*.pyx */*.h */*/*.pyx))
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:
-.PHONY: play test lint docs conformance corpus bench fuzz faults rgbds clean
+.PHONY: play test lint docs roms conformance corpus bench fuzz faults rgbds clean
 
 play: .venv/core
 	$(BIN)/isaac
 
 test: lint rgbds
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(ARGS)
+	$(BIN)/python -m tests.conformance --if-present
 
 lint: .venv/dev
 	$(BIN)/ruff check
@@ -26,6 +27,9 @@ lint: .venv/dev
 docs: .venv/dev
 	$(BIN)/pdoc --output-directory docs/api gbcore gbcore.gameboy gbcore.core gbcore.structs gbcore.debug \
 		gbcore.output gbcore.compare gbcore.explore gbcore.parallel gbcore.files.replay gbcore.errors gbcore.env gbcore.pyboy isaac
+
+roms: .venv/dev
+	$(BIN)/python -m tests.conformance.download $(ARGS)
 
 conformance: .venv/dev
 	$(BIN)/python -m tests.conformance $(ARGS)
@@ -42,9 +46,12 @@ fuzz: .venv/dev rgbds
 faults: .venv/dev rgbds
 	$(BIN)/python -m tests.isaac.faults
 
-# Without RGBDS the tests that assemble are left out, unless GBCORE_REQUIRE_RGBDS is set.
+# Any RGBDS 1.x will do, and without one the tests that assemble are left out.
+# With GBCORE_REQUIRE_RGBDS set, as in CI, it must be the version that built the committed ROM.
+RGBDS_VERSION := $(if $(GBCORE_REQUIRE_RGBDS),$(shell cat isaac/rgbds-version.txt),1\..*)
 rgbds:
-	@rgbasm --version 2>/dev/null | grep -q ' v1\.' || tools/install-rgbds .tools/rgbds || [ -z "$$GBCORE_REQUIRE_RGBDS" ]
+	@rgbasm --version 2>/dev/null | grep -qx 'rgbasm v$(RGBDS_VERSION)' || tools/install-rgbds .tools/rgbds || \
+		[ -z "$$GBCORE_REQUIRE_RGBDS" ]
 
 clean:
 	rm -rf .venv .tools build dist docs/api gbcore/core/*.so *.egg-info

@@ -9,6 +9,7 @@ import pytest
 
 from gbcore.core import Machine, Mapper
 from gbcore.core._core import run_bare_instruction
+from tests.outside import ROMS
 
 REGISTERS = ("a", "b", "c", "d", "e", "f", "h", "l", "sp", "pc")
 ASLEEP = ("76", "10")  # the suite lists two idle cycles of the sleep that follows HALT and STOP
@@ -19,9 +20,9 @@ def load_cases():
     if extract.is_file():
         with gzip.open(extract, "rt") as lines:
             return [json.loads(line) for line in lines]
-    files = sorted(Path(os.environ.get("GBCORE_ROMS", ""), "sm83", "v1").glob("*.json"))
+    files = sorted((ROMS / "sm83" / "v1").glob("*.json"))
     if not files:
-        pytest.skip("needs GBCORE_SM83, or sm83 in GBCORE_ROMS")
+        pytest.skip("needs `make roms` or GBCORE_SM83")
     return [case for file in files for case in json.loads(file.read_text())[:100]]
 
 
