@@ -14,6 +14,7 @@ import isaac
 from gbcore import Error, GameBoy
 from gbcore.cli.console import make_app, parse_seeds, progress
 from gbcore.errors import InvalidValueError
+from gbcore.files.folders import package_folder
 
 if TYPE_CHECKING:
     from isaac.bot import Result
@@ -41,7 +42,8 @@ def play(
     from gbcore import ui
 
     start = None if seed is None else partial(isaac.start_run, seed=seed)
-    ui.play(GameBoy(isaac.ROM, model), start=start, rebuild=_build if watch else None, watch=watched)
+    gb, rebuild = GameBoy(isaac.ROM, model), _build if watch else None
+    ui.play(gb, start=start, rebuild=rebuild, watch=watched, save_folder=package_folder("isaac"))
 
 
 @app.command()
@@ -103,7 +105,7 @@ def _watch(seeds: list[int]) -> list["Result"]:
         start(gb)
         return drive(gb)
 
-    ui.play(GameBoy(isaac.ROM, "dmg"), start=start, driver=drive, battery=False)
+    ui.play(GameBoy(isaac.ROM, "dmg"), start=start, driver=drive, battery=False, save_folder=package_folder("isaac"))
     return results
 
 

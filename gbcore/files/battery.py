@@ -10,8 +10,8 @@ from pathlib import Path
 from gbcore.core import Machine, Mapper
 from gbcore.errors import BatteryError
 from gbcore.files.cartridge import Cartridge
-from gbcore.files.disk import MIB, StrPath, as_path, read_bytes, write_atomic
-from gbcore.files.rom import Rom
+from gbcore.files.disk import MIB, StrPath, as_path, newest, read_bytes, write_atomic
+from gbcore.files.rom import Rom, companion
 from gbcore.files.states.container import MAGIC
 
 MAX_BATTERY_SIZE = MIB
@@ -21,10 +21,18 @@ _HALTED = 0x40
 _FOOTERS = {48: struct.Struct("<10IQ"), 44: struct.Struct("<10II")}
 
 
+def battery_places(rom: Rom) -> list[Path]:
+    """Where a ROM may have a save: `game.sav`, PyBoy's `game.gb.ram` and RetroArch's `game.srm`."""
+    if rom.path is None:
+        return []
+    stem = companion(rom.path, "").name
+    names = ((stem, ".sav"), (rom.path.name, ".ram"), (stem, ".srm"))
+    return [rom.path.with_name(name + case(suffix)) for name, suffix in names for case in (str.lower, str.upper)]
+
+
 def find_battery(rom: Rom) -> Path | None:
-    """The save beside a ROM: `game.sav`, or else PyBoy's `game.gb.ram`."""
-    places = (rom.beside(".sav"), rom.beside(".SAV"), rom.path and rom.path.with_name(rom.path.name + ".ram"))
-    return next((path for path in places if path and path.is_file()), None)
+    """The newest of the saves beside a ROM."""
+    return newest(battery_places(rom))
 
 
 def read_battery(path: StrPath) -> bytes:

@@ -79,7 +79,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if windowed:
-            from gbcore.ui.sdl import start_video
+            from gbcore.ui.devices.sdl import start_video
 
             start_video()
         pyboy = PyBoy(rom, **options)

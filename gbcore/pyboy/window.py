@@ -50,8 +50,8 @@ class Recording:
     """A GIF of the picture after each tick."""
 
     def __init__(self, gb: GameBoy) -> None:
-        from gbcore.ui.display import live_picture
-        from gbcore.ui.recorder import Recorder
+        from gbcore.ui.devices.display import live_picture
+        from gbcore.ui.devices.recorder import Recorder
 
         self._gb, self._recorder = gb, Recorder()
         self._picture = live_picture(gb)

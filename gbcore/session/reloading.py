@@ -1,33 +1,36 @@
-"""Follows a ROM's files on disk, and its sources if there is a way to build them."""
+"""Takes a game to its new build, and back to the same moment."""
 
-import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from gbcore.errors import explain
+from gbcore.errors import REFUSALS, Error, explain
 from gbcore.gameboy import GameBoy
-from gbcore.gameboy.program_files import SOURCE_SUFFIXES
+from gbcore.session.changes import FileChanges
+from gbcore.session.session import Preparation, Session
 from gbcore.session.watcher import Watcher
-
-_LOOK_EVERY = 0.15
 
 
 class Reloader:
-    """Says when a machine's files hold something new, and how the last build went.
+    """Reloads a session when its files change, and rebuilds them if there is a way to. Call `poll` on each pass."""
 
-    These few files are polled, because a watch would not outlast a `make clean` that removes their folder.
-    """
-
-    def __init__(self, gb: GameBoy) -> None:
-        named = gb.files.symbols, gb.files.layout
-        self._paths = [path for path in (gb.rom.path, *map(gb.rom.beside, SOURCE_SUFFIXES), *named) if path]
-        self._stamps = self._stamps_read = [_stamp(path) for path in self._paths]
-        self._contents = [_fingerprint(path) for path in self._paths]
-        self._next_look = 0.0
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._files = FileChanges(session.gb)
+        self._moment: Preparation | None = None
+        self._presses = 0  # the session's, at the last new build
+        self._offered = False
         self.watcher: Watcher | None = None
         self.building = False
         self.problem = ""
         """Why the last build or reload failed, if it did."""
+
+    @property
+    def offering(self) -> bool:
+        """Whether the player should be asked to `come_back`. Playing on is taken for a no."""
+        return self._offered and self._presses == self._session.presses
+
+    def decline(self) -> None:
+        self._offered = False
 
     def rebuild_on_change(self, paths: Iterable[Path], rebuild: Callable[[], object]) -> None:
         def build() -> None:
@@ -45,33 +48,51 @@ class Reloader:
 
         self.watcher = Watcher(paths, build, fail)
 
-    def has_news(self) -> bool:
-        """Whether the files have come to rest with other contents than when this last said so."""
-        if self.building or time.monotonic() < self._next_look:
-            return False
-        self._next_look = time.monotonic() + _LOOK_EVERY
-        before, self._stamps = self._stamps, [_stamp(path) for path in self._paths]
-        if self._stamps != before or self._stamps == self._stamps_read:
-            return False
-        old, self._contents = self._contents, [_fingerprint(path) for path in self._paths]
-        self._stamps_read = self._stamps
-        return old != self._contents
+    def poll(self) -> None:
+        """Reload if the ROM, its symbols or its layout have changed."""
+        if not self.building and self._files.changed():
+            try:
+                with self._session.messages.showing_warnings():
+                    self.reload()
+                self.problem = ""
+            except REFUSALS as error:
+                self.problem = explain(error)
+
+    def reload(self) -> None:
+        """Read the files again. A new ROM starts afresh; with the same ROM, the game stays where it is."""
+        session = self._session
+        gb = session.gb.reopened()
+        if gb.rom.cartridge.digest == session.gb.rom.cartridge.digest:
+            self._continue_on(gb)
+            session.messages.tell("Reloaded the symbols and the layout")
+            return
+        # After two builds in a row with no play between, the moment to come back to is still the first.
+        moment = self._moment if self._moment and self._presses == session.presses else session.route_to_now()
+        started = session.replace_machine(gb, session.power_on)
+        self._moment, self._presses, self._offered = moment, session.presses, started and not session.driven
+
+    def come_back(self) -> None:
+        """Play the buttons from before the reload again, on the new build, and pause there."""
+        session = self._session
+        if self._moment is None:
+            raise Error("There is nothing to replay until the ROM changes on disk.")
+        session.paused = session.replace_machine(session.gb.reopened(), self._moment)
+        self._moment, self._offered = None, False
+        if session.paused:
+            session.messages.tell(f"Back at frame {session.gb.frame_count}, paused")
 
     def close(self) -> None:
         if self.watcher:
             self.watcher.close()
 
+    def _continue_on(self, gb: GameBoy) -> None:
+        session = self._session
+        old, route, paused = session.gb, session.route_to_now(), session.paused
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return (status.st_mtime_ns, status.st_size) if path.is_file() else None
+        def catch_up(gb: GameBoy) -> None:
+            route(gb)  # which keeps the timeline, if the buttons alone lead here
+            if gb.dump(False) != old.dump(False):
+                session.restore(old.state_bytes())
 
-
-def _fingerprint(path: Path) -> int | None:
-    try:
-        return hash(path.read_bytes()) if path.is_file() else None
-    except OSError:
-        return None
+        session.replace_machine(gb, catch_up)
+        session.paused = paused

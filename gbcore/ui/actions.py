@@ -10,8 +10,6 @@ class Binding(NamedTuple):
     """Keys as pygame names them, and a controller's buttons and axes, which begin with "pad"."""
 
 
-SLOTS = range(1, 10)
-
 ACTIONS = {
     "up": Binding("Up", ("up", "pad up", "pad left y-")),
     "down": Binding("Down", ("down", "pad down", "pad left y+")),

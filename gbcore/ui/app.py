@@ -16,17 +16,20 @@ import pygame
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.program_files import SOURCE_SUFFIXES
+from gbcore.session.messages import Messages
 from gbcore.session.session import Session
-from gbcore.ui import theme
-from gbcore.ui.audio import Pacer
-from gbcore.ui.canvas import Canvas
-from gbcore.ui.display import Display, Window
-from gbcore.ui.input import Debouncer, Devices
-from gbcore.ui.messages import Messages
-from gbcore.ui.pointer import Pointer
-from gbcore.ui.screen import Stack
+from gbcore.session.slots import SavedState
+from gbcore.ui.devices.audio import Pacer
+from gbcore.ui.devices.display import Display, Window
+from gbcore.ui.devices.input import Debouncer, Devices
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Canvas
+from gbcore.ui.drawing.pointer import Pointer
 from gbcore.ui.screens.game import GameScreen
+from gbcore.ui.screens.menus import UnsavedMenu
+from gbcore.ui.screens.messages import draw_messages
 from gbcore.ui.screens.picker import RomPicker
+from gbcore.ui.screens.screen import Stack
 from gbcore.ui.settings import Settings, settings_path
 
 _RECENT = 6
@@ -42,6 +45,7 @@ def play(
     battery: bool = True,
     paused: bool = False,
     title: str | None = None,
+    save_folder: Path | None = None,
 ) -> None:
     """Play `gb` in a window until it is closed. With no machine, ask for a ROM.
 
@@ -50,17 +54,20 @@ def play(
     - `rebuild()` is called on a thread when a path in `watch` changes. A refusal that it raises is shown.
     - `battery`: keep the battery save beside the ROM. A machine that has already run is played without it.
     - `paused`: open paused, with the panel shown.
+    - `save_folder`: where the battery save and the slots are kept. Those beside the ROM are copied there.
     """
     with App() as app:
         if gb is None:
             app.stack.push(RomPicker(app))
         else:
-            session = Session(gb, app.messages, start=start, driver=driver, battery=battery, title=title)
-            app.begin(session)
+            session = Session(
+                gb, app.messages, start=start, driver=driver, battery=battery, title=title, save_folder=save_folder
+            )
+            game = app.begin(session)
             if paused:
                 session.paused = app.settings.panel = True
             if rebuild:
-                session.reloader.rebuild_on_change(watch, rebuild)
+                game.reloader.rebuild_on_change(watch, rebuild)
         app.run()
 
 
@@ -104,10 +111,13 @@ class App:
 
     def save_settings(self) -> None:
         if self._keeps_settings and self.settings != self._stored:
-            self.messages.attempt(partial(self.settings.save_changes, settings_path(), self._stored))
-            self._stored = copy.deepcopy(self.settings)
+            self.messages.attempt(self._write_settings)
 
-    def begin(self, session: Session) -> None:
+    def _write_settings(self) -> None:
+        self.settings.save_changes(settings_path(), self._stored)
+        self._stored = copy.deepcopy(self.settings)
+
+    def begin(self, session: Session) -> GameScreen:
         """Make `session` the game, in place of every screen."""
         old, self.game = self.game, GameScreen(self, session)
         self.stack.finish_from(0)
@@ -115,31 +125,48 @@ class App:
         if path := session.gb.rom.path:
             self.settings.recent = list(dict.fromkeys([str(path), *self.settings.recent]))[:_RECENT]
         if old:
-            old.close()
+            self.messages.attempt(old.close)
+        return self.game
 
     def open(self, path: Path) -> None:
         """Open a ROM, or give the game a state or a replay."""
         suffix = path.suffix.lower()
-        if suffix in (".sav", ".ram", ".toml", *SOURCE_SUFFIXES):
+        if suffix in (".sav", ".srm", ".ram", ".toml", *SOURCE_SUFFIXES):
             raise Error(f"{path} is not a ROM; put it beside its ROM, under the same name, and open that.")
         if suffix in (".state", ".replay"):
             if not self.game:
                 raise Error(f"{path} is not a ROM; open its ROM first.")
             self.stack.finish_from(1)
-            (self.game.load_state if suffix == ".state" else self.game.session.play_replay)(path)
+            if suffix == ".state":
+                self.game.slots.load_state(SavedState.of(path))
+            else:
+                self.game.session.play_replay(path)
         elif self.game and self.game.session.gb.rom.path == path.absolute():
             self.stack.finish_from(1)
             self.game.session.reset()
         else:
             with self.messages.showing_warnings():
-                self.begin(Session(GameBoy(path), self.messages))
+                gb = GameBoy(path)
+                self._leave_game(lambda: self.begin(Session(gb, self.messages)))
 
     def quit(self) -> None:
+        """Close the window, asking first if that would lose something."""
+        self._leave_game(self.stop)
+
+    def stop(self) -> None:
+        """Close the window, with no question."""
         self.stack.finish_from(0)
+
+    def _leave_game(self, leave: Callable[[], object]) -> None:
+        if self.game is None or self.game.flush():
+            leave()
+        else:
+            self.stack.finish_from(1)
+            self.stack.push(UnsavedMenu(self, self.game.session.problems, partial(self._leave_game, leave), leave))
 
     def run(self) -> None:
         pacer = Pacer()
-        with _on_signals(self.quit):
+        with _on_signals(self.stop):
             while self.step():
                 pacer.wait(self.game.speaker.stretch if self.game else 1)
 
@@ -156,7 +183,7 @@ class App:
         if not self.stack.screens:
             return False
         if self.game:
-            self.game.tend()
+            self.game.poll()
         self.messages.expire()
         self._draw()
         return True
@@ -197,7 +224,8 @@ class App:
     def _draw(self) -> None:
         self.display.configure(f"{self.game.session.title} - gbcore" if self.game else "gbcore", self.settings)
         top, canvas, surface = self.stack.top, self.canvas, self.display.surface()
-        shown = (surface.get_size(), self.messages.shown, self._pointer.resting)
+        problems = self.game.session.problems if self.game and not isinstance(top, UnsavedMenu) else []
+        shown = (surface.get_size(), self.messages.shown, problems, self._pointer.resting)
         if not top.needs_redraw and shown == self._drawn:
             return
         top.needs_redraw, self._drawn = False, shown
@@ -210,7 +238,7 @@ class App:
             canvas.begin(surface)
         canvas.mouse = mouse
         top.draw(canvas)
-        self.messages.draw(canvas, self.game.message_area if self.game else surface.get_rect())
+        draw_messages(canvas, self.game.message_area if self.game else surface.get_rect(), self.messages, problems)
         self._pointer.draw_hint()
         self.display.present(surface)
 

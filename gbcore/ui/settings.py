@@ -14,7 +14,7 @@ from gbcore.files.text import read_text
 from gbcore.gameboy.options import PALETTES
 from gbcore.ui.actions import ACTIONS, input_label, is_pad
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 OVERLAYS = ("off", "boxes", "boxes and grids")
 RADIXES = ("decimal", "hex", "bits")
@@ -43,6 +43,8 @@ class Settings:
     """The inputs of each action that the user has rebound."""
     pins: dict[str, list[str]] = field(default_factory=dict)
     """The pinned fields, by ROM file."""
+    marker_breaks: list[str] = field(default_factory=list)
+    """The ROM files in which `ld b,b` breaks."""
     recent: list[str] = field(default_factory=list)
     palette: str = "grey"
     color_correction: bool = False
@@ -71,7 +73,7 @@ class Settings:
         version = stored.pop("version", FORMAT_VERSION)
         if type(version) is not int or version < 1:
             given = json.dumps(version)[:40]
-            raise Error(f"{path} has the version {given}; write the number {FORMAT_VERSION} there, with no quotes.")
+            raise Error(f"{path} has the version {given}; write a number there, such as 1, with no quotes.")
         if version > FORMAT_VERSION:
             raise Error(f"{path} is from a newer release of gbcore; upgrade gbcore or delete the file.")
         defaults = asdict(cls())
@@ -94,6 +96,9 @@ class Settings:
             new, old = getattr(self, name), getattr(before, name)
             if name == "pins":
                 stored.pins |= {rom: pins for rom, pins in new.items() if pins != old.get(rom, [])}
+            elif name == "marker_breaks":
+                changed = set(new) ^ set(old)
+                stored.marker_breaks = sorted(set(stored.marker_breaks) - changed | set(new) & changed)
             elif new != old:
                 setattr(stored, name, new)
         stored.save(path)

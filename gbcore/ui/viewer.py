@@ -9,9 +9,9 @@ import pygame
 
 from gbcore.errors import REFUSALS
 from gbcore.output import HEIGHT, WIDTH
-from gbcore.ui.audio import FRAME_SECONDS, Pacer, Speaker
-from gbcore.ui.display import Window, live_picture
-from gbcore.ui.input import Debouncer, Devices
+from gbcore.ui.devices.audio import FRAME_SECONDS, Pacer, Speaker
+from gbcore.ui.devices.display import Window, live_picture
+from gbcore.ui.devices.input import Debouncer, Devices
 from gbcore.ui.settings import Settings, settings_path
 
 if TYPE_CHECKING:

@@ -1,4 +1,5 @@
 import errno
+import itertools
 import os
 import struct
 import subprocess
@@ -263,15 +264,14 @@ def _read_only(walker_rom, monkeypatch):
 def test_two_instances_in_a_read_only_folder_keep_both_saves(walker_rom):
     first, second = opened(walker_rom), opened(walker_rom)
     score(*first, 3)
-    assert "is kept in" in score(*second, 5)[-1]
-    assert sorted(path.read_bytes()[0] for path in second[1].path.parent.iterdir()) == [3, 5]
+    assert "is kept in" in score(*second, 5)[0]
+    assert sorted(path.read_bytes()[0] for path in second[1]._spare.path.parent.iterdir()) == [3, 5]
 
 
 @pytest.mark.usefixtures("_read_only")
 def test_a_read_only_folder_saves_elsewhere_and_finds_it_again(walker_rom):
     gb, keeper = opened(walker_rom)
-    (message,) = score(gb, keeper, 3)
-    keeper.close()
+    (message,) = score(gb, keeper, 3) + score(gb, keeper, 0) + keeper.close()
     assert str(platformdirs.user_data_path("gbcore")) in message
     assert opened(walker_rom)[0].cartridge_ram()[0] == 3
 
@@ -289,14 +289,70 @@ def test_a_full_disk_is_reported_and_the_old_save_stays(walker_rom):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
-    (message,) = while_full(lambda: score(gb, keeper, 3) + settle(keeper))
-    assert "walker.sav could not be written" in message
+    while_full(lambda: score(gb, keeper, 3) + settle(keeper))
+    assert "walker.sav could not be written" in keeper.problem
     assert (save.read_bytes(), list(save.parent.glob(".*"))) == (RAM, [])
     assert "up to date again" in settle(keeper)[0]
     gb.cartridge_ram()[0] = 9
     with pytest.raises(BatteryError, match="could not be written"):
         while_full(keeper.close)
     assert save.read_bytes()[0] == 3
+
+
+def write_saves(rom, *names):
+    """Each is newer than the one before, and begins with its number."""
+    for number, name in enumerate(names, 1):
+        (path := rom.with_name(name)).write_bytes(bytes([number * 10]) + RAM[1:])
+        os.utime(path, (number * 1000, number * 1000))
+
+
+def first_bytes(rom):
+    return {path.name: path.read_bytes()[0] for path in rom.parent.iterdir() if path.stat().st_size == len(RAM)}
+
+
+@pytest.mark.parametrize(
+    "names", [["walker.srm"], *itertools.permutations(["walker.sav", "walker.gb.ram", "walker.SRM"])], ids=" ".join
+)
+def test_the_newest_save_is_played_on_and_none_is_lost(walker_rom, names):
+    write_saves(walker_rom, *names)
+    before, latest = first_bytes(walker_rom), len(names) * 10
+    (script := GameBoy(walker_rom)).load_battery()
+    gb, keeper = opened(walker_rom)
+    assert gb.cartridge_ram()[0] == script.cartridge_ram()[0] == latest
+    assert (names[-1] in " ".join(settle(keeper))) == (names[-1] != "walker.sav")
+    assert first_bytes(walker_rom) == before
+    score(gb, keeper, 1)
+    keeper.close()
+    kept = {"walker.backup-1.sav": before["walker.sav"]} if "walker.sav" in names[:-1] else {}
+    assert first_bytes(walker_rom) == {**before, **kept, "walker.sav": 1}
+
+
+def test_a_newer_save_with_no_clock_keeps_the_clock_of_the_older(clock_rom):
+    write_saves(clock_rom, "walker.sav", "walker.srm")
+    clock_rom.with_suffix(".sav").write_bytes(RAM + footer(48, int(time.time())))
+    os.utime(clock_rom.with_suffix(".sav"), (1, 1))
+    gb, keeper = opened(clock_rom)
+    keeper.close()
+    assert (gb.cartridge_ram()[0], tuple(gb.get_clock()[0][1:4])) == (20, (4, 3, 2))
+
+
+@pytest.mark.parametrize("tries", [2, 20], ids=["a moment", "a while"])
+def test_a_save_that_another_program_holds_stays_where_it_was(walker_rom, monkeypatch, tries):
+    def held(source, target, replace=os.replace):
+        if target == save and next(denials, False):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    (save := walker_rom.with_suffix(".sav")).write_bytes(RAM)
+    denials = itertools.repeat(True, tries)
+    monkeypatch.setattr(disk, "_PAUSES", [0] * 7)
+    monkeypatch.setattr(os, "replace", held)
+    gb, keeper = opened(walker_rom)
+    score(gb, keeper, 3)
+    assert bool(keeper.problem) == keeper._spare.path.exists() == (tries == 20)
+    settle(keeper)
+    keeper.close()
+    assert (first_bytes(walker_rom), keeper._spare.path.exists(), keeper.problem) == ({"walker.sav": 3}, False, "")
 
 
 KILLER = """
@@ -335,4 +391,5 @@ def test_the_save_is_whole_after_each_of_200_kills(tmp_path):
     rom.with_suffix(".sav").write_bytes(bytes(128 * 1024))
     subprocess.run([sys.executable, "-c", textwrap.dedent(KILLER), rom], check=True, timeout=120)
     assert [path.name for path in tmp_path.glob("*.sav")] == ["walker.sav"]
-    assert len(list(tmp_path.glob(".*draft*"))) <= 1
+    opened(rom)[1].close()
+    assert not list(tmp_path.glob(".*"))

@@ -1,8 +1,12 @@
 import errno
 import os
+import subprocess
+import sys
+from subprocess import PIPE
 
 import pytest
 
+from gbcore.files import disk
 from gbcore.files.disk import remove_drafts, write_atomic
 
 
@@ -40,11 +44,33 @@ def test_the_longest_name(tmp_path):
     assert path.read_bytes() == b"data"
 
 
-def test_removing_drafts_spares_those_of_a_file_with_a_like_name(tmp_path, monkeypatch):
-    stem = "A Game With a Long Title (USA, Europe) (Rev 1) (SGB Enhanced)"
-    monkeypatch.setattr(os, "fsync", lambda _: remove_drafts(tmp_path / f"{stem}.sav"))
-    write_atomic(path := tmp_path / f"{stem}.state", b"data")
-    assert path.read_bytes() == b"data"
+def test_a_write_clears_what_killed_processes_left_and_spares_a_live_draft(tmp_path):
+    def stalled(name):
+        code = "import os, sys; from gbcore.files.disk import write_atomic\n"
+        code += "os.fsync = lambda _: (print(flush=True), sys.stdin.read()); write_atomic(sys.argv[1], b'data')"
+        process = subprocess.Popen([sys.executable, "-c", code, tmp_path / name], stdin=PIPE, stdout=PIPE)
+        process.stdout.readline()
+        return process
+
+    with stalled("live.sav") as live, stalled("killed.slot1.state") as killed:
+        killed.kill()
+        killed.wait()
+        (tmp_path / ".notes.draft-1").touch()
+        write_atomic(tmp_path / "other.png", b"")
+        assert sorted(name.split(".")[1] for name in os.listdir(tmp_path)) == ["live", "notes", "png"]
+        live.communicate()
+    assert (tmp_path / "live.sav").read_bytes() == b"data"
+
+
+def test_a_draft_that_is_cleared_before_it_is_locked_is_written_again(tmp_path, monkeypatch):
+    def late(path, wait=True):
+        monkeypatch.undo()
+        remove_drafts(tmp_path)
+        return disk.locked(path, wait)
+
+    monkeypatch.setattr(disk, "locked", late)
+    write_atomic(path := tmp_path / "game.sav", b"data")
+    assert (path.read_bytes(), os.listdir(tmp_path)) == (b"data", ["game.sav"])
 
 
 def test_a_loop_of_links_is_an_os_error(tmp_path):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gbcore.ui import audio
-from gbcore.ui.audio import FRAME_SECONDS, Device, Pacer, Speaker
+from gbcore.ui.devices import audio
+from gbcore.ui.devices.audio import FRAME_SECONDS, Device, Pacer, Speaker
 
 RATE = 48000
 

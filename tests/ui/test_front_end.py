@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,13 +8,14 @@ import pytest
 from PIL import Image
 
 from gbcore import Error, GameBoy, cli
+from gbcore.files.folders import data_folder
 from gbcore.gameboy.options import PALETTES
 from gbcore.session.session import Session
 from gbcore.ui import Viewer, play
 from gbcore.ui.app import App
-from gbcore.ui.recorder import Recorder
-from gbcore.ui.screen import Screen
+from gbcore.ui.devices.recorder import Recorder
 from gbcore.ui.screens.picker import RomPicker
+from gbcore.ui.screens.screen import Screen
 from gbcore.ui.settings import Settings, settings_path
 from tests.ui import program
 from tests.ui.user import User
@@ -35,12 +37,20 @@ def test_alt_f4_does_not_load_a_state(user):
     assert user.gb.structs.hero.x == 22
 
 
-@pytest.mark.parametrize("symbols", [True, False])
-def test_ld_b_b_stops_only_a_program_that_is_being_debugged(open_window, rom, symbols):
-    user = open_window(GameBoy(rom if symbols else rom.read_bytes()))
-    user.gb.memory[0, GameBoy(rom).symbol_lookup("Spikes")[1] + 3] = 0x40
-    user.hold("right", 12)
-    assert user.session.paused == symbols
+def test_ld_b_b_breaks_only_in_a_rom_for_which_it_was_switched_on(open_window, rom):
+    def pauses(path, click=False):
+        user = open_window(path)
+        if click:
+            user.click("CPU")
+            user.click("ld b,b")
+        user.gb.memory[0, GameBoy(rom).symbol_lookup("Spikes")[1] + 3] = 0x40
+        user.hold("right", 12)
+        return user.session.paused
+
+    other = shutil.copy(rom, "other.gb")
+    assert not pauses(rom)
+    assert pauses(rom, click=True) and not pauses(other) and pauses(rom)
+    assert not pauses(rom, click=True) and not pauses(rom)
 
 
 def test_pause_step_and_step_back(user):
@@ -126,17 +136,18 @@ def test_a_rebound_key_works_and_is_kept(open_window, rom):
     assert user.line("P")[0] == "Right"
 
 
-def test_settings_of_the_first_release_open_whole():
-    sample = SAMPLES / "settings-1.json"
+@pytest.mark.parametrize("version", [1, 2])
+def test_settings_of_each_version_open_whole(version):
+    sample = SAMPLES / f"settings-{version}.json"
     settings, stored = Settings.load(sample), json.loads(sample.read_text())
-    assert stored.pop("version") == 1
+    assert stored.pop("version") == version
     assert {name: getattr(settings, name) for name in stored} == stored
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"version": 2}', "newer release"),
+        ('{"version": 3}', "newer release"),
         ('{"volume": ', "not valid JSON"),
         ('{"volume": 101}', "'volume'"),
         ('{"keys": {"jump": ["j"]}}', "'keys'"),
@@ -320,10 +331,11 @@ def test_after_a_replay_a_reset_goes_back_to_the_battery_save(user, rom):
 
 def test_a_gif_that_cannot_be_written_on_the_way_out_is_reported(user, tmp_path, capsys):
     (tmp_path / "gone").mkdir()
-    user.app.game.captures._name = "gone/game"
+    user.session.name = "gone/game"
     user.press("g")
     (tmp_path / "gone").rmdir()
     user.close()
+    assert len(list(data_folder().glob("captures/game-1*.gif"))) == 1
     assert "game-1.gif" in capsys.readouterr().err
 
 

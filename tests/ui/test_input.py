@@ -1,7 +1,7 @@
 import pygame
 
 from gbcore.core import BUTTONS
-from gbcore.ui.input import REPEAT_DELAY, REPEAT_EVERY, Debouncer, Devices, Press
+from gbcore.ui.devices.input import REPEAT_DELAY, REPEAT_EVERY, Debouncer, Devices, Press
 from gbcore.ui.settings import Settings
 
 

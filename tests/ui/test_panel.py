@@ -3,8 +3,8 @@ import pytest
 from pygame import Rect
 
 from gbcore import GameBoy
-from gbcore.ui import theme
-from gbcore.ui.panel.tree import Tree
+from gbcore.ui.drawing import theme
+from gbcore.ui.panel.tabs.structs.tree import Tree
 
 
 def test_the_tree_follows_the_game_and_highlights_what_changed(user):

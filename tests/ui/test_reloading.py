@@ -8,7 +8,7 @@ from tests.ui import program
 
 def watching(user):
     user.press("p")
-    if watcher := user.session.reloader.watcher:
+    if watcher := user.app.game.reloader.watcher:
         user.wait_until(watcher.ready.is_set)
     return user.gb
 
@@ -54,7 +54,7 @@ def test_a_starting_state_that_the_new_build_refuses_is_reported(open_window, ro
     state = GameBoy(rom).state_bytes()
     user = open_window(rom, start=lambda gb: gb.load_state(state))
     program.build(rom.parent, step=2)
-    user.session.reload()
+    user.app.game.reloader.reload()
     user.hold("right", 4)
     assert "--other-build" in user.app.messages.shown[0].text
     assert user.gb.structs.hero.x > 24
@@ -69,7 +69,7 @@ def test_build_errors_are_shown_until_a_build_succeeds(user, rom, tmp_path):
             raise Error("step.txt(1): syntax error")
         program.build(rom.parent, step=int(source.read_text()))
 
-    user.session.reloader.rebuild_on_change([tmp_path / "sources"], rebuild)
+    user.app.game.reloader.rebuild_on_change([tmp_path / "sources"], rebuild)
     old = watching(user)
     source.write_text("three")
     user.wait_until(lambda: "step.txt(1): syntax error" in user.text())
@@ -83,7 +83,7 @@ def test_a_reload_keeps_the_battery_save(user, rom, accept):
     user.hold("z", 3)
     saved = user.gb.cartridge_ram()[0]
     program.build(rom.parent, step=2)
-    user.session.reload()
+    user.app.game.reloader.reload()
     if accept:
         user.press("f5")
     user.close()
@@ -95,7 +95,7 @@ def test_a_reload_does_not_overwrite_what_another_window_has_saved(user, rom, tm
     theirs = b"\x63" + bytes(8191)
     rom.with_suffix(".sav").write_bytes(theirs)
     program.build(tmp_path, step=2)
-    user.wait_until(lambda: user.session.offering)
+    user.wait_until(lambda: user.app.game.reloader.offering)
     user.close()
     assert rom.with_suffix(".sav").read_bytes() == theirs
 

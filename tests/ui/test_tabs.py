@@ -2,8 +2,8 @@ import pygame
 import pytest
 
 from gbcore import GameBoy
-from gbcore.ui import theme
-from gbcore.ui.tabs import TABS
+from gbcore.ui.drawing import theme
+from gbcore.ui.panel.tabs import TABS
 from tests.rgbds import assemble
 
 
@@ -170,7 +170,7 @@ def test_every_tab_draws_without_symbols(open_window, tmp_path, model, size):
 
 @pytest.mark.parametrize("size", [(800, 440), (640, 300), (200, 100), (1, 1)])
 def test_every_tab_survives_a_window_that_shrinks(user, size, monkeypatch):
-    monkeypatch.setattr("gbcore.ui.display.LEAST_WITH_PANEL", (1, 1))
+    monkeypatch.setattr("gbcore.ui.devices.display.LEAST_WITH_PANEL", (1, 1))
     for tab in user.app.game.panel.tabs:
         user.app.game.panel.turn_to(tab)
         for each in ((1900, 700), size):

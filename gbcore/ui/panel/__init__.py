@@ -1,1 +1,1 @@
-"""The panel beside the game, and what it draws over and under the picture."""
+"""The panel beside the game. Each of its pages is in `tabs`."""

@@ -1,28 +1,22 @@
 """The panel's frame: its row of tabs, and what they may ask of the window."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Rect
 
 from gbcore.errors import REFUSALS, explain
-from gbcore.ui import theme
-from gbcore.ui.canvas import Canvas
-from gbcore.ui.panel.structs_tab import StructsTab
-from gbcore.ui.screens.dialog import Question
-from gbcore.ui.tab import Tab
-from gbcore.ui.tabs import TABS
-from gbcore.ui.theme import CHAR, PAD
-from gbcore.ui.widgets import below
-
-if TYPE_CHECKING:
-    from gbcore.gameboy import GameBoy
-    from gbcore.session.session import Session
-    from gbcore.ui.app import App
+from gbcore.gameboy import GameBoy
+from gbcore.session.session import Session
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Canvas
+from gbcore.ui.drawing.theme import CHAR, PAD
+from gbcore.ui.drawing.widgets import below
+from gbcore.ui.panel.tab import Submit, Tab
+from gbcore.ui.panel.tabs import TABS
+from gbcore.ui.panel.tabs.structs.tab import StructsTab
+from gbcore.ui.settings import Settings
 
 BAR_HEIGHT = 32
 _LEAST_WIDTH = 10 * CHAR  # a tiling window manager ignores the window's least size
@@ -31,10 +25,10 @@ _LEAST_WIDTH = 10 * CHAR  # a tiling window manager ignores the window's least s
 class Panel:
     """The tabs, and their `Host`."""
 
-    def __init__(self, app: App, session: Session) -> None:
-        self._app, self._session = app, session
-        self.structs = StructsTab(self, app.settings)
-        self.tabs: list[Tab] = [self.structs, *(tab(self) for tab in TABS)]
+    def __init__(self, session: Session, settings: Settings, ask: Callable[[str, Submit, str], object]) -> None:
+        self._session, self.settings, self._ask = session, settings, ask
+        self.tabs = [tab(self) for tab in TABS]
+        self.structs = next(tab for tab in self.tabs if isinstance(tab, StructsTab))
         self.current: Tab = self.structs
 
     @property
@@ -50,17 +44,17 @@ class Panel:
         self._session.paused = paused
 
     def notify(self, message: str) -> None:
-        self._app.messages.tell(message)
+        self._session.messages.tell(message)
 
-    def ask(self, question: str, submit: Callable[[str], object], text: str = "") -> None:
-        self._app.stack.push(Question(self._app, question, submit, text))
+    def ask(self, question: str, submit: Submit, text: str = "") -> None:
+        self._ask(question, submit, text)
 
     def show(self, title: str, bank: int, address: int) -> None:
         self.turn_to(next(tab for tab in self.tabs if tab.title == title))
         self.current.show(bank, address)
 
     def turn_to(self, tab: Tab) -> None:
-        self.current, self._app.settings.panel = tab, True
+        self.current, self.settings.panel = tab, True
         self.structs.searching = False
 
     def turn(self, step: int) -> None:

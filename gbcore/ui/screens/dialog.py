@@ -1,24 +1,19 @@
 """What covers the game: a dialog's frame, a list of choices, and a question."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pygame
 from pygame import Rect
 
 from gbcore.errors import REFUSALS, explain
-from gbcore.ui import theme
-from gbcore.ui.canvas import Action, Canvas, wrap
-from gbcore.ui.input import Press
-from gbcore.ui.screen import Screen
-from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD
-from gbcore.ui.widgets import Scroll, TextField, card
-
-if TYPE_CHECKING:
-    from gbcore.ui.app import App
+from gbcore.ui.devices.input import Press
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Action, Canvas, wrap
+from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD
+from gbcore.ui.drawing.widgets import Scroll, TextField, card
+from gbcore.ui.screens.screen import Application, Screen
 
 ROW = 22
 FRAME_HEIGHT = 72
@@ -50,7 +45,7 @@ class Dialog(Screen):
         """Darken the window and draw a card for contents of that size. Returns as much of it as fits."""
         whole = canvas.surface.get_rect()
         canvas.surface.fill((90, 90, 100), special_flags=pygame.BLEND_RGB_MULT)
-        if self.app.game:
+        if self.app.stack.screens[0] is not self:
             canvas.region(whole, self.finish)
         size = min(width + 4 * PAD, whole.width - PAD), min(height + FRAME_HEIGHT, whole.height - PAD)
         area = Rect((0, 0), size).move_to(center=whole.center)
@@ -77,7 +72,7 @@ class Menu(Dialog):
     width = 360
     footer = "↑↓ move   Enter choose   Esc back"
 
-    def __init__(self, app: App, title: str, items: Callable[[], Sequence[Item]], text: str = "") -> None:
+    def __init__(self, app: Application, title: str, items: Callable[[], Sequence[Item]], text: str = "") -> None:
         super().__init__(app)
         self.title, self.items, self.text = title, items, text
         self.cursor = 0
@@ -102,6 +97,10 @@ class Menu(Dialog):
             item.choose()
         elif command in ("left", "right") and item.adjust:
             item.adjust(-1 if command == "left" else 1)
+
+    def close_and(self, action: Action) -> None:
+        self.finish()
+        action()
 
     def _click(self, index: int) -> None:
         self.cursor = index
@@ -129,14 +128,10 @@ class Menu(Dialog):
                 canvas.text_right(row.right - PAD, row.y + 3, value, theme.NUMBER if item.adjust else theme.MUTED)
 
 
-def confirm(app: App, title: str, text: str, label: str, action: Action) -> None:
+def confirm(app: Application, title: str, text: str, label: str, action: Action) -> None:
     """Ask before doing something."""
-
-    def accept() -> None:
-        menu.finish()
-        action()
-
-    menu: Menu = Menu(app, title, lambda: [Item(label, accept), Item("Cancel", menu.finish)], text)
+    menu: Menu = Menu(app, title, lambda: items, text)
+    items = [Item(label, partial(menu.close_and, action)), Item("Cancel", menu.finish)]
     app.stack.push(menu)
 
 
@@ -145,7 +140,7 @@ class Question(Screen):
 
     width = 400
 
-    def __init__(self, app: App, question: str, submit: Callable[[str], object], text: str = "") -> None:
+    def __init__(self, app: Application, question: str, submit: Callable[[str], object], text: str = "") -> None:
         super().__init__(app)
         self.question, self.submit = question, submit
         self.field = TextField(text)

@@ -1,25 +1,24 @@
 """Lays out and draws the game's screen: the picture, the bars around it, and the panel."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
 
 from pygame import Rect, Surface
 
 from gbcore.output import HEIGHT, WIDTH
+from gbcore.session.reloading import Reloader
+from gbcore.session.session import Session
 from gbcore.structs.field import Field
-from gbcore.ui import theme
-from gbcore.ui.canvas import Canvas, button_width, wrap
-from gbcore.ui.display import draw_scaled, fit_game
-from gbcore.ui.panel.frame import BAR_HEIGHT
-from gbcore.ui.panel.overlays import draw_overlays
-from gbcore.ui.panel.timeline import draw_timeline
-from gbcore.ui.theme import BUTTON, CHAR, LINE, PAD, Color
-from gbcore.ui.widgets import Button, below, card, note, toolbar
-
-if TYPE_CHECKING:
-    from gbcore.ui.screens.game import GameScreen
+from gbcore.ui.devices.display import draw_scaled, fit_game, game_picture
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Action, Canvas, button_width, wrap
+from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD, Color
+from gbcore.ui.drawing.widgets import Button, below, card, note, toolbar
+from gbcore.ui.panel.frame import BAR_HEIGHT, Panel
+from gbcore.ui.screens.captures import Captures
+from gbcore.ui.screens.overlays import draw_overlays
+from gbcore.ui.screens.timeline import draw_timeline
+from gbcore.ui.settings import Settings
 
 _PANEL_WIDTH = 460  # the least that the picture leaves it
 _TIMELINE_HEIGHT = BUTTON + 2 * PAD
@@ -42,9 +41,26 @@ _CONTROLS = {
 }
 
 
-def draw_game(canvas: Canvas, game: GameScreen) -> Rect:
+@dataclass
+class GameView:
+    """What the game's screen shows."""
+
+    settings: Settings
+    session: Session
+    reloader: Reloader
+    panel: Panel
+    captures: Captures
+    commands: dict[str, Action]
+    motion: str = ""
+    """The action, while fast-forward or rewind is held."""
+
+    def picture(self) -> Surface:
+        return game_picture(self.session.gb, self.settings)
+
+
+def draw_game(canvas: Canvas, game: GameView) -> Rect:
     """Draw everything. Returns the area in which messages belong."""
-    whole, settings = canvas.surface.get_rect(), game.app.settings
+    whole, settings = canvas.surface.get_rect(), game.settings
     above = whole.move_to(height=whole.height - _CONTROLS_HEIGHT)
     if settings.panel:
         room = Rect(PAD, BAR_HEIGHT, whole.width - _PANEL_WIDTH - 2 * PAD, above.height - BAR_HEIGHT - _TIMELINE_HEIGHT)
@@ -65,16 +81,18 @@ def draw_game(canvas: Canvas, game: GameScreen) -> Rect:
             canvas, screen, game.session.gb, settings.overlays, game.panel.structs.selected, partial(_select, game)
         )
         _draw_title(canvas, Rect(screen.x, 0, screen.width, BAR_HEIGHT), game)
-        draw_timeline(canvas, Rect(screen.x, screen.bottom + PAD, screen.width, BUTTON), game)
+        draw_timeline(
+            canvas, Rect(screen.x, screen.bottom + PAD, screen.width, BUTTON), game.session, settings, game.commands
+        )
         game.panel.draw(canvas, Rect(side.right, 0, whole.width - side.right, above.height))
     if not _draw_notice(canvas, screen, game) and not settings.panel and (status := _status(game)):
         note(canvas, *status, screen.width, topright=(screen.right - PAD, screen.y + PAD))
-    if game.session.reloader.problem:
+    if game.reloader.problem:
         _draw_problem(canvas, below(above, BAR_HEIGHT).inflate(-2 * PAD, -2 * PAD), game)
     return screen
 
 
-def _select(game: GameScreen, field: Field) -> None:
+def _select(game: GameView, field: Field) -> None:
     game.panel.turn_to(game.panel.structs)
     game.panel.structs.select(field)
 
@@ -89,25 +107,25 @@ def _fill_around(canvas: Canvas, area: Rect, hole: Rect) -> None:
         canvas.fill(part, theme.BACKDROP)
 
 
-def _status(game: GameScreen) -> tuple[str, Color] | None:
+def _status(game: GameView) -> tuple[str, Color] | None:
     if game.captures.recording:
         return f"● GIF {game.captures.recording.seconds:.0f} s", theme.BAD
     if game.motion:
         return "◀◀ Rewind" if game.motion == "rewind" else "▶▶ Fast", theme.ACCENT
-    if game.session.reloader.building:
+    if game.reloader.building:
         return "Building…", theme.ACCENT
     return ("‖ Paused", theme.CHANGED) if game.session.paused else None
 
 
-def _draw_title(canvas: Canvas, bar: Rect, game: GameScreen) -> None:
+def _draw_title(canvas: Canvas, bar: Rect, game: GameView) -> None:
     session, y = game.session, bar.centery - LINE // 2
     right = bar.right - button_width("Menu")
     canvas.button(right, bar.centery - BUTTON // 2, "Menu", game.commands["menu"])
     labels = (
         _status(game),
         (f"frame {session.gb.frame_count}", theme.MUTED),
-        ("Not saving", theme.MUTED) if session.unsaved else None,
-        ("Muted", theme.MUTED) if game.app.settings.muted else None,
+        ("Not saving", theme.MUTED) if session.ignores_battery else None,
+        ("Muted", theme.MUTED) if game.settings.muted else None,
     )
     shown, room = [], right - PAD - bar.x
     for label in filter(None, labels):  # as many as fit, the most telling first
@@ -135,17 +153,17 @@ def _controls_bar(width: int, keys: tuple[str, ...]) -> Surface:
     return canvas.surface
 
 
-def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> bool:
+def _draw_notice(canvas: Canvas, screen: Rect, game: GameView) -> bool:
     """Why the machine has stopped, or the offer to come back after a reload. Returns whether there is either."""
     session, gb, width = game.session, game.session.gb, screen.width - 2 * PAD
-    if session.offering:
+    if game.reloader.offering:
         text = "Reloaded. Replay your buttons to come back to the same moment?"
         area = Rect(screen.x + PAD, screen.y + PAD, width, len(wrap(text, width - 2 * PAD)) * LINE + BUTTON + 20)
         card(canvas, area, theme.ACCENT)
         inner = area.inflate(-2 * PAD, -2 * PAD)
         buttons = [
-            Button(f"Replay ({game.app.settings.key_label('replay')})", session.come_back, active=True),
-            Button("No", partial(setattr, session, "offering", False)),
+            Button(f"Replay ({game.settings.key_label('replay')})", game.reloader.come_back, active=True),
+            Button("No", game.reloader.decline),
         ]
         toolbar(canvas, below(inner, canvas.paragraph(inner, text, theme.TEXT) + 4), buttons)
     elif (
@@ -157,9 +175,9 @@ def _draw_notice(canvas: Canvas, screen: Rect, game: GameScreen) -> bool:
     return True
 
 
-def _draw_problem(canvas: Canvas, area: Rect, game: GameScreen) -> None:
+def _draw_problem(canvas: Canvas, area: Rect, game: GameView) -> None:
     """A failed build or reload. The game goes on as it was."""
-    reloader = game.session.reloader
+    reloader = game.reloader
     lines = wrap(reloader.problem.expandtabs(4), area.width - 2 * PAD)
     area = area.move_to(height=min(area.height, (len(lines) + 1) * LINE + 3 * PAD))
     card(canvas, area, theme.BAD)

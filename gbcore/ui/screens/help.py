@@ -3,13 +3,13 @@
 from pygame import Rect
 
 from gbcore.core import BUTTONS
-from gbcore.ui import theme
 from gbcore.ui.actions import ACTIONS, input_label, is_pad
-from gbcore.ui.canvas import Canvas
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Canvas
+from gbcore.ui.drawing.theme import CHAR, LINE, PAD
+from gbcore.ui.drawing.widgets import Scroll, heading
+from gbcore.ui.panel.tabs import TABS
 from gbcore.ui.screens.dialog import Dialog
-from gbcore.ui.tabs import TABS
-from gbcore.ui.theme import CHAR, LINE, PAD
-from gbcore.ui.widgets import Scroll, heading
 
 _COLUMN = 51 * CHAR
 _KEY_WIDTH = 26 * CHAR

@@ -1,25 +1,21 @@
 """The main menu, the settings, and the keys."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from gbcore.gameboy.options import PALETTES
 from gbcore.ui.actions import ACTIONS, input_label
-from gbcore.ui.input import Press
+from gbcore.ui.devices.input import Press
+from gbcore.ui.drawing.canvas import Action
 from gbcore.ui.screens.dialog import Item, Menu
+from gbcore.ui.screens.game_view import GameView
 from gbcore.ui.screens.picker import RomPicker
+from gbcore.ui.screens.screen import Application
 from gbcore.ui.settings import OVERLAYS, ZOOMS
-
-if TYPE_CHECKING:
-    from gbcore.ui.app import App
-    from gbcore.ui.screens.game import GameScreen
 
 
 class MainMenu(Menu):
-    def __init__(self, app: App, game: GameScreen) -> None:
+    def __init__(self, app: Application, game: GameView) -> None:
         super().__init__(app, game.session.title, self._items)
         self._game = game
 
@@ -28,13 +24,13 @@ class MainMenu(Menu):
 
         def command(label: str, action: str, closes: bool = True) -> Item:
             choose = game.commands[action]
-            return Item(label, partial(self._close_and, choose) if closes else choose, app.settings.key_label(action))
+            return Item(label, partial(self.close_and, choose) if closes else choose, app.settings.key_label(action))
 
         return [
             Item("Resume", self.finish, "Esc"),
             Item("Open a ROM…", lambda: app.stack.push(RomPicker(app))),
             command("State slots…", "slots", closes=False),
-            Item("Reset", partial(self._close_and, game.session.reset)),
+            Item("Reset", partial(self.close_and, game.session.reset)),
             command("Save a PNG", "screenshot"),
             command("End the GIF" if game.captures.recording else "Start a GIF", "record"),
             command("Save the play as a test", "save_test"),
@@ -44,15 +40,11 @@ class MainMenu(Menu):
             Item("Quit", app.quit),
         ]
 
-    def _close_and(self, action: Callable[[], object]) -> None:
-        self.finish()
-        action()
-
 
 class SettingsMenu(Menu):
     footer = "↑↓ move   ←→ change   Esc back"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Application) -> None:
         super().__init__(app, "Settings", self._items)
 
     def leave(self) -> None:
@@ -83,7 +75,7 @@ class KeysMenu(Menu):
 
     width = 520
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Application) -> None:
         super().__init__(app, "Keys and controllers", self._items)
         self._waiting: str | None = None
 
@@ -107,3 +99,18 @@ class KeysMenu(Menu):
     def leave(self) -> None:
         self.app.debouncer.bindings = self.app.settings.bindings()
         self.app.save_settings()
+
+
+class UnsavedMenu(Menu):
+    """Asks before the game is left while something of it is on no disk."""
+
+    width = 520
+
+    def __init__(self, app: Application, problems: list[str], retry: Action, leave: Action) -> None:
+        text = "\n\n".join([*problems, "Make some room, then try again. Leaving now loses what is not saved."])
+        items = [
+            Item("Try again", partial(self.close_and, retry)),
+            Item("Leave without saving", partial(self.close_and, leave)),
+            Item("Go on playing", self.finish, "Esc"),
+        ]
+        super().__init__(app, "Not saved", lambda: items, text)

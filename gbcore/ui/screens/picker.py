@@ -1,18 +1,13 @@
 """Chooses a ROM from the recent ones or from a folder."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gbcore.files.rom import ROM_SUFFIXES
-from gbcore.ui.input import Press
+from gbcore.ui.devices.input import Press
 from gbcore.ui.screens.dialog import ROW, Item, Menu
-
-if TYPE_CHECKING:
-    from gbcore.ui.app import App
+from gbcore.ui.screens.screen import Application
 
 _SUFFIXES = (*ROM_SUFFIXES, ".bin", ".rom", ".zip", ".gz")
 
@@ -21,7 +16,7 @@ class RomPicker(Menu):
     width = 560
     footer = "Enter open   ← folder above   a letter jumps   or drop a ROM on the window"
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: Application) -> None:
         super().__init__(app, "Open a ROM", lambda: self._entries)
         self._entries: list[Item] = []
         self.folder = Path.cwd()

@@ -1,0 +1,149 @@
+"""Where pictures go: what a display is, and the window.
+
+A picture is a surface in either colour mode: palette indices (8 bits a pixel) or RGB.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+import pygame
+from pygame import Rect, Surface
+
+from gbcore.gameboy.options import PALETTES
+from gbcore.output import HEIGHT, WIDTH, correct_colors
+from gbcore.ui.devices.sdl import start_video
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Point
+from gbcore.ui.settings import Settings
+
+if TYPE_CHECKING:
+    from gbcore.gameboy import GameBoy
+
+LEAST = (3 * WIDTH, 2 * HEIGHT)
+LEAST_WITH_PANEL = (800, 440)
+_ROOMY = (1100, 660)  # the interface is enlarged only while this much of it still fits
+
+
+def game_picture(gb: GameBoy, settings: Settings) -> Surface:
+    """The machine's picture in the user's colours: shades on a DMG, RGB on a CGB."""
+    if gb.cgb:
+        pixels = correct_colors(gb.screen.ndarray).data if settings.color_correction else gb.rgba_buffer()
+        return pygame.image.frombuffer(pixels, (WIDTH, HEIGHT), "RGBX")
+    picture = pygame.image.frombuffer(gb.index_buffer(), (WIDTH, HEIGHT), "P")
+    picture.set_palette([tuple(color.to_bytes(3)) for color in PALETTES[settings.palette]])
+    return picture
+
+
+def live_picture(gb: GameBoy) -> Surface:
+    """The machine's picture in its own colours."""
+    return pygame.image.frombuffer(gb.screen.ndarray.data, (WIDTH, HEIGHT), "RGBX")
+
+
+def fit_game(area: Rect) -> Rect:
+    """The largest whole multiple of the Game Boy's screen that fits in `area`, centred."""
+    scale = max(1, min(area.width // WIDTH, area.height // HEIGHT))
+    return Rect(0, 0, WIDTH * scale, HEIGHT * scale).move_to(center=area.center)
+
+
+def draw_scaled(picture: Surface, target: Surface, area: Rect) -> None:
+    """Draw a picture of either colour mode, stretched over `area` with no smoothing."""
+    converted = picture.convert(target)
+    if target.get_rect().contains(area):
+        pygame.transform.scale(converted, area.size, target.subsurface(area))
+    else:
+        target.blit(pygame.transform.scale(converted, area.size), area)
+
+
+class Display(Protocol):
+    """Something that shows one picture a frame."""
+
+    def configure(self, title: str, settings: Settings) -> None:
+        """Follow the user's settings, and note in them what the user has changed by other means."""
+
+    def locate(self, point: Point) -> Point:
+        """Where on `surface` a place of the mouse is."""
+
+    def surface(self) -> Surface:
+        """What to draw the next picture on."""
+
+    def present(self, picture: Surface) -> None:
+        """Show a picture, which is scaled by a whole number if it is smaller than the display."""
+
+    def close(self) -> None: ...
+
+
+class Window:
+    """A resizable window on the desktop."""
+
+    def __init__(self, title: str, size: Point) -> None:
+        start_video()
+        desktop = pygame.display.get_desktop_sizes()[0]
+        self.sdl = pygame.Window(size=(min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+        self.set_title(title)
+        self.sdl.set_icon(_icon())
+        self._zoom = 1
+        self._small = Surface((0, 0))
+        self._fullscreen = False
+
+    def configure(self, title: str, settings: Settings) -> None:
+        window, least = self.sdl, LEAST_WITH_PANEL if settings.panel else LEAST
+        self.set_title(title)
+        if window.minimum_size != least:
+            window.minimum_size = least
+        if settings.fullscreen != self._fullscreen:
+            self._fullscreen = settings.fullscreen
+            if settings.fullscreen:
+                window.set_fullscreen(desktop=True)
+            else:
+                window.set_windowed()
+        elif not settings.fullscreen:
+            settings.width, settings.height = window.size
+        width, height = window.size
+        wanted = settings.zoom or min(width // _ROOMY[0], height // _ROOMY[1])
+        self._zoom = max(1, min(wanted, width // least[0], height // least[1]))
+
+    def set_title(self, title: str) -> None:
+        title = title.encode(errors="replace").decode()  # a file's name need not be UTF-8
+        if self.sdl.title != title:
+            self.sdl.title = title
+
+    def locate(self, point: Point) -> Point:
+        return point[0] // self._zoom, point[1] // self._zoom
+
+    def surface(self) -> Surface:
+        whole = self.sdl.get_surface()
+        if self._zoom == 1:
+            return whole
+        size = whole.get_width() // self._zoom, whole.get_height() // self._zoom
+        if self._small.get_size() != size:
+            self._small = Surface(size, 0, whole)
+        return self._small
+
+    def present(self, picture: Surface) -> None:
+        whole = self.sdl.get_surface()
+        if picture is not whole:
+            scale = max(1, min(whole.get_width() // picture.get_width(), whole.get_height() // picture.get_height()))
+            area = Rect(0, 0, picture.get_width() * scale, picture.get_height() * scale)
+            if area.size != whole.get_size():
+                whole.fill("black")
+            draw_scaled(picture, whole, area.move_to(center=whole.get_rect().center))
+        self.sdl.flip()
+
+    def close(self) -> None:
+        self.sdl.destroy()
+
+
+def _icon() -> Surface:
+    """A handheld console."""
+    icon = Surface((32, 32), pygame.SRCALPHA)
+    pygame.draw.rect(icon, theme.TEXT, (5, 1, 22, 30), border_radius=2, border_bottom_right_radius=7)
+    for color, area in (
+        (theme.SELECTED, (8, 4, 16, 13)),
+        (theme.PANEL, (8, 22, 6, 2)),
+        (theme.PANEL, (10, 20, 2, 6)),
+        (theme.BAD, (17, 23, 3, 3)),
+        (theme.BAD, (21, 20, 3, 3)),
+    ):
+        icon.fill(color, area)
+    return icon

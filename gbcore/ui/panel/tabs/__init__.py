@@ -1,0 +1,24 @@
+"""The panel's tabs. To add one, write a subclass of `Tab` in a file of this folder, and list it in `TABS`."""
+
+from gbcore.ui.panel.tab import Tab
+from gbcore.ui.panel.tabs.cpu import CpuTab
+from gbcore.ui.panel.tabs.log import LogTab
+from gbcore.ui.panel.tabs.memory import MemoryTab
+from gbcore.ui.panel.tabs.profile import ProfileTab
+from gbcore.ui.panel.tabs.registers import IoTab
+from gbcore.ui.panel.tabs.structs.tab import StructsTab
+from gbcore.ui.panel.tabs.video import MapsTab, PalettesTab, SpritesTab, TilesTab
+
+TABS: tuple[type[Tab], ...] = (
+    StructsTab,
+    CpuTab,
+    MemoryTab,
+    TilesTab,
+    MapsTab,
+    SpritesTab,
+    PalettesTab,
+    IoTab,
+    ProfileTab,
+    LogTab,
+)
+"""In the order in which the panel and the help screen show them."""

@@ -1,0 +1,1 @@
+"""The Structs tab: the live tree of the program's variables."""

@@ -1,0 +1,130 @@
+import errno
+from pathlib import Path
+
+import pygame
+import pytest
+
+from gbcore.errors import BatteryError
+from gbcore.files import battery_keeper, disk
+from gbcore.files.folders import data_folder
+from gbcore.session import messages, outbox
+from gbcore.ui.settings import Settings, settings_path
+from tests.ui import program
+
+
+@pytest.fixture
+def full(monkeypatch):
+    """The set of disks that have no room: "rom", "data" or both."""
+    disks, replace = set(), disk._replace
+
+    def guarded(path, data):
+        if ("data" if path.is_relative_to(data_folder()) else "rom") in disks:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(path, data)
+
+    monkeypatch.setattr(disk, "_replace", guarded)
+    monkeypatch.setattr(battery_keeper, "WRITE_INTERVAL", 0)
+    monkeypatch.setattr(outbox, "RETRY_INTERVAL", 0)
+    return disks
+
+
+def an_hour_later(user, monkeypatch):
+    later = messages.time.monotonic() + 3600
+    with monkeypatch.context() as patch:
+        patch.setattr(messages.time, "monotonic", lambda: later)
+        user.app.messages.expire()
+    user.wait()
+    return user.text()
+
+
+def close_window(user):
+    user.send(pygame.QUIT)
+    return not user.app.step()
+
+
+def test_progress_goes_to_the_data_folder_and_comes_back(open_window, rom, full, monkeypatch):
+    user = open_window(rom)
+    full.add("rom")
+    user.hold("z", 3)
+    user.hold("right", 3)
+    user.press("f2")
+    saved = user.gb.cartridge_ram()[0]
+    user.wait_until(lambda: user.session.problems)
+    shown = an_hour_later(user, monkeypatch)
+    assert "game.sav could not be written" in shown and "game.slot1.state could not be written" in shown
+    assert close_window(user)
+    user.close()
+    full.clear()
+    user = open_window(rom)
+    assert user.gb.cartridge_ram()[0] == saved
+    user.press("f4")
+    assert user.gb.structs.hero.x == 23
+    user.close()
+    assert rom.with_suffix(".sav").read_bytes()[0] == saved and not list(data_folder().rglob("*.sav"))
+
+
+@pytest.mark.parametrize(
+    ("key", "name"), [("z", "game.sav"), ("f2", "game.slot1.state"), ("f12", "game-1.png"), ("g", "game-1.gif")]
+)
+def test_closing_asks_while_something_is_on_no_disk(user, full, key, name):
+    full.update(("rom", "data"))
+    user.hold(key, 2)
+    assert not close_window(user) and not close_window(user)
+    assert f"{name} could not be written" in user.text().replace("/ ", "/")
+    user.click("Try again")
+    user.click("Go on playing")
+    assert user.app.stack.screens == [user.app.game] and "could not be written" in user.text()
+    assert not close_window(user)
+    full.clear()
+    user.press("return")
+    assert not user.app.stack.screens and Path(name).exists()
+
+
+def test_a_slot_that_waits_loads_and_is_written_once_there_is_room(user, full):
+    full.update(("rom", "data"))
+    user.press("f2")
+    user.hold("right", 3)
+    user.press("f4")
+    assert user.gb.structs.hero.x == 20
+    full.clear()
+    user.wait(2)
+    assert Path("game.slot1.state").exists() and "could not" not in user.text()
+
+
+def test_no_other_way_out_of_the_game_drops_its_progress(user, rom, full):
+    other = program.build(Path("other"))
+    Path("walk.replay").write_text("frames 2\n")
+    full.update(("rom", "data"))
+    user.hold("z", 3)
+    saved = user.gb.cartridge_ram()[0]
+    user.drop("walk.replay")
+    program.build(rom.parent, step=2)
+    user.app.game.reloader.reload()
+    user.drop(other)
+    user.click("Go on playing")
+    full.clear()
+    user.close()
+    assert rom.with_suffix(".sav").read_bytes()[0] == saved
+
+
+def test_the_player_may_leave_all_the_same(user, full):
+    full.update(("rom", "data"))
+    user.hold("z", 2)
+    close_window(user)
+    user.click("Leave without saving")
+    assert not user.app.stack.screens
+    with pytest.raises(BatteryError, match="not saved"):
+        user.close()
+
+
+def test_settings_and_tests_that_were_not_written_are_told_until_dismissed(user, full, monkeypatch):
+    full.add("rom")
+    user.press("m", "t")
+    user.app.save_settings()
+    shown = an_hour_later(user, monkeypatch)
+    assert len(user.app.messages.shown) == 2 and "dismiss" in shown
+    user.click(user.in_game(10, 139))
+    assert len(user.app.messages.shown) == 1
+    full.clear()
+    user.close()
+    assert Settings.load(settings_path()).muted
