@@ -8,7 +8,7 @@ CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:
-.PHONY: play test lint docs roms conformance corpus bench fuzz faults rgbds clean
+.PHONY: play test lowest lint docs roms conformance corpus bench fuzz faults rgbds clean
 
 play: .venv/core
 	$(BIN)/isaac
@@ -16,6 +16,15 @@ play: .venv/core
 test: lint rgbds
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(ARGS)
 	$(BIN)/python -m tests.conformance --if-present
+
+# The tests that lean on a library, with the oldest release of each that pyproject.toml allows.
+LOWEST := .tools/lowest
+lowest: .venv/dev rgbds
+	$(PIP) uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[pytest,gymnasium,ray]"
+	$(BIN)/uv pip install --quiet --python $(LOWEST) pluggy==1.0.0 hypothesis pytest-xdist pytest-timeout
+	$(LOWEST)/bin/python -m pytest -q $(addprefix tests/,cli debug env explore files gameboy parallel session testing ui) $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check

@@ -1,12 +1,16 @@
 """Runs the `gbcore` command in this process."""
 
+import inspect
+
 from typer.testing import CliRunner
 
 from gbcore.cli import app
 
+_OPTIONS = {"mix_stderr": False} if "mix_stderr" in inspect.signature(CliRunner).parameters else {}  # before click 8.2
+
 
 def gbcore(*arguments):
-    return CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+    return CliRunner(**_OPTIONS).invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
 
 
 def refusal(*arguments):

@@ -37,3 +37,6 @@ jobs:
         run: make roms ARGS="--without database"
       - name: Lint, test and check conformance
         run: .ci/run
+      - name: Test with the oldest dependencies
+        if: matrix.python == '3.11'
+        run: make lowest

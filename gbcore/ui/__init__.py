@@ -4,7 +4,16 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gbcore.errors import Error
+
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+try:
+    from pygame import IS_CE  # noqa: F401
+except ImportError as error:  # the two share a folder, so installing or removing one spoils the other
+    raise Error(
+        "The window needs pygame-ce, which plain pygame may have replaced; "
+        "run `pip uninstall pygame pygame-ce`, then `pip install pygame-ce`."
+    ) from error
 
 if TYPE_CHECKING:
     from gbcore.ui.app import play

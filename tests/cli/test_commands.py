@@ -203,6 +203,18 @@ def test_builds_with_nothing_in_common_are_refused(walker_rom, tmp_path):
     assert "no field in common" in refusal("diff", walker_rom, bare)
 
 
+@pytest.mark.parametrize("command", ["run", "diff", "explore", "layout"])
+def test_help_and_a_missing_argument(command):
+    assert gbcore(command, "--help").stdout.startswith("Usage:") and "Missing argument" in gbcore(command).stderr
+
+
+def test_plain_pygame_is_named_as_the_trouble(walker_rom, tmp_path):
+    (tmp_path / "pygame.py").write_text("")
+    command = [sys.executable, "-m", "gbcore", "play", walker_rom]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 2 and result.stderr.startswith("error: The window needs pygame-ce")
+
+
 def test_seeds():
     assert parse_seeds("1-3, 7") == [1, 2, 3, 7]
     for text in ("", "5-1", "a", "-1", "0-99999999999"):

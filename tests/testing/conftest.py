@@ -1,5 +1,8 @@
 import sys
 
+# pytester forgets what a run has imported, and these must not be imported twice.
+import numpy  # noqa: F401
+import PIL.PngImagePlugin  # noqa: F401
 import pytest
 
 import gbcore.testing.formats
@@ -33,9 +36,6 @@ class Project:
 
 @pytest.fixture
 def project(pytester, monkeypatch, request):
-    import numpy  # noqa: F401  (pytester forgets what a run imports, and these cannot be imported twice)
-    import PIL.PngImagePlugin  # noqa: F401
-
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
     monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # or syrupy takes that run for a worker of this one

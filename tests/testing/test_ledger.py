@@ -76,7 +76,6 @@ def test_a_test_is_gone_only_from_a_run_that_was_whole(recorded, monkeypatch):
     for part in ("--lf", "--co", "--setup-only", "-klast", "--deselect=test_game.py::test_last", "test_other.py"):
         assert recorded.run("--snapshot-update", part)[0] == 0 and recorded.stored() == before, part
     assert recorded.run("--snapshot-update", "test_game.py::TestMore::test_each[1]")[0] == 0
-    assert recorded.run("--snapshot-update", "--snapshot-no-cleanup")[0] == 0
     assert recorded.run("--snapshot-warn-unused")[0] == 0
     status, output = recorded.run()
     assert status == 1 and "3 snapshots unused" in output and recorded.stored() == before
@@ -92,12 +91,25 @@ def test_a_test_that_passed_loses_what_it_did_not_use(recorded):
 def test_only_a_test_that_passed_has_its_snapshots_replaced(recorded, monkeypatch):
     leave_over(recorded, "test_game/test_first.wram")
     first = recorded.path / "__snapshots__/test_game/test_first.wram"
-    assert recorded.run("--snapshot-update-new-only")[0] == 1
     monkeypatch.setenv("BREAK", "test raise")
     recorded.run("--snapshot-update")
     assert first.read_text() == "wX = 1\n"
     monkeypatch.delenv("BREAK")
     assert "1 snapshot updated" in recorded.run("--snapshot-update")[1] and "wScore" in first.read_text()
+
+
+def test_the_options_of_later_syrupies(recorded):
+    if "--snapshot-update-new-only" not in recorded.run("--help")[1]:
+        pytest.skip("needs a later syrupy")
+    leave_over(recorded, "test_game/test_gone.wram")
+    assert recorded.run("--snapshot-update", "--snapshot-no-cleanup")[0] == recorded.run("--snapshot-disable-unused")[0]
+    leave_over(recorded, "test_game/test_first.wram")
+    (recorded.path / "__snapshots__/test_game/test_last.wram").unlink()
+    assert (
+        "1 snapshot failed. 2 snapshots passed. 1 snapshot generated." in recorded.run("--snapshot-update-new-only")[1]
+    )
+    assert len(recorded.stored()) == len(STORED) + 1
+    assert recorded.run("--snapshot-update", "--snapshot-dirname=kept")[0] == 0 and (recorded.path / "kept").is_dir()
 
 
 def test_under_xdist_and_when_a_worker_dies(recorded, monkeypatch):
