@@ -1,7 +1,11 @@
 """Builds the one Cython extension; everything else is declared in pyproject.toml."""
 
+import ast
+import inspect
+import re
 import runpy
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -19,10 +23,37 @@ def hardware_constants() -> str:
     return "cdef enum:\n" + "".join(f"    {name} = {value}\n" for name, value in constants.items())
 
 
+def signature(name: str, function: ast.FunctionDef, bound: bool) -> str:
+    """The start of a docstring from which `inspect` reads a compiled function's signature. It can hold no types."""
+    for argument in ast.walk(function.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    arguments = ast.unparse(function.args)
+    arguments = re.sub(r"^self(, )?", "" if bound else r"$self\1", arguments)
+    return f"{name}({arguments})\n--\n\n"
+
+
+def documented(body: list[ast.stmt]) -> Iterator[tuple[str, tuple[bytes, dict]]]:
+    """Each member in a stub's module or class, with its text and its own members."""
+    for node, after in zip(body, [*body[1:], None], strict=True):
+        if isinstance(node, ast.ClassDef):
+            made = [part for part in node.body if isinstance(part, ast.FunctionDef) and part.name == "__init__"]
+            texts = [text for part in (node, *made) if (text := ast.get_docstring(part))]
+            text = "".join(signature(node.name, part, True) for part in made) + "\n\n".join(texts)
+            yield node.name, (text.encode(), dict(documented(node.body)))
+        elif isinstance(node, ast.FunctionDef) and not node.name.startswith("__"):
+            if not any(isinstance(decorator, ast.Attribute) for decorator in node.decorator_list):  # a setter
+                start = "" if node.decorator_list else signature(node.name, node, False)
+                yield node.name, ((start + (ast.get_docstring(node) or "")).encode(), {})
+        elif isinstance(node, ast.AnnAssign) and isinstance(after, ast.Expr):
+            yield ast.unparse(node.target), (inspect.cleandoc(ast.literal_eval(after.value)).encode(), {})
+
+
 def write_includes(folder: Path) -> None:
     """Write the parts of the core that are derived from other files. One that is up to date keeps its time."""
     folder.mkdir(exist_ok=True)
-    for name, text in {"hardware.pxi": hardware_constants()}.items():
+    docs = dict(documented(ast.parse(Path("gbcore/core/_core.pyi").read_text("utf-8")).body))
+    for name, text in {"hardware.pxi": hardware_constants(), "docs.pxi": f"cdef dict DOCS = {docs!r}\n"}.items():
         path = folder / name
         if not path.exists() or path.read_text("utf-8") != text:
             path.write_text(text, "utf-8")

@@ -11,13 +11,23 @@ STATE_VERSION: Final[int]
 """The version of the bytes that `Machine.dump` gives."""
 
 class Mapper(IntEnum):
-    NONE = 0
-    MBC1 = 1
-    MBC1_MULTICART = 2
-    MBC2 = 3
-    MBC3 = 4
-    MBC30 = 5
-    MBC5 = 6
+    NONE = ...
+    MBC1 = ...
+    MBC1_MULTICART = ...
+    MBC2 = ...
+    MBC3 = ...
+    MBC30 = ...
+    MBC5 = ...
+
+class CpuMode(IntEnum):
+    """Some values of the field "cpu.mode"."""
+
+    RUNNING = ...
+    HALTED = ...
+    STOPPED = ...
+
+def cartridge_types() -> dict[int, tuple[Mapper, str, int, bool]]:
+    """By header byte $147: the mapper, what else is on the board, the most RAM, and whether it always has that much."""
 
 _Address = SupportsIndex | str | tuple[SupportsIndex, SupportsIndex]
 _Range = slice | tuple[SupportsIndex, slice]
@@ -120,15 +130,19 @@ class Machine:
     ) -> None:
         """`rom` is shared, not copied; its size is a power of two from 32 KiB to 8 MiB."""
     @property
-    def memory(self) -> Memory: ...
+    def memory(self) -> Memory:
+        """The address space: `memory[address]`, `memory[bank, address]`, `memory["label"]` and slices."""
     @property
-    def register_file(self) -> Registers: ...
+    def register_file(self) -> Registers:
+        """The CPU's registers, to read and to set."""
     @property
     def model(self) -> Model:
         """The console: "dmg" or "cgb"."""
     @property
-    def cgb(self) -> bool: ...
+    def cgb(self) -> bool:
+        """Whether the model is a Game Boy Color."""
     frame_count: int
+    """Frames since power-on."""
     @property
     def dots(self) -> int:
         """Time since power-on, at 4,194,304 a second."""
@@ -139,17 +153,16 @@ class Machine:
     def illegal_opcode(self) -> int | None:
         """The opcode that locked the CPU, which then stays at its address."""
     @property
-    def rumbling(self) -> bool: ...
+    def rumbling(self) -> bool:
+        """Whether the cartridge's motor is on."""
     buttons: int
     """The buttons held, as bits in the order of `BUTTONS`. Setting it cancels pending releases."""
-    pyboy_frames: bool
+    _pyboy_frames: bool
     """Whether a frame ends as in PyBoy, when line 0 begins or the LCD is switched, and not at VBlank."""
     fast_paths: int
     """Short cuts in use, as bits: 1 whole lines, 2 line reuse, 4 idle loops, 8 page table, 16 APU, 32 HALT."""
     frame_callbacks: list[Callable[[], object]]
     """Called after every frame, also inside `tick(n)`."""
-    trace_callback: Callable[[], object] | None
-    """Called when the debugger's recorder has stopped the core."""
 
     def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool:
         """Run `count` frames; picture and sound are made for the last. False if `request_stop` cut it short."""
@@ -161,30 +174,34 @@ class Machine:
         """From a hook or callback: end the current run here. The next `tick` finishes the frame."""
     def button(self, name: str, delay: int = 1) -> None:
         """Hold a button for `delay` frames."""
-    def button_press(self, name: str) -> None: ...
-    def button_release(self, name: str) -> None: ...
+    def button_press(self, name: str) -> None:
+        """Hold a button until it is released."""
+    def button_release(self, name: str) -> None:
+        """Let go of a button."""
     def add_hook(self, bank: int, address: int, callback: Callable[[], object]) -> None:
         """Call `callback` before each instruction at that place. Bank -1 is the boot ROM. The game cannot tell."""
-    def remove_hook(self, bank: int, address: int, callback: Callable[[], object]) -> None: ...
+    def remove_hook(self, bank: int, address: int, callback: Callable[[], object]) -> None:
+        """Undo `add_hook`."""
     def take_serial(self) -> bytes:
         """The bytes sent over the link port since the last call, the latest 4,096 at most."""
 
     # Output. The buffers are live, and keep the machine alive.
-    def rgba_buffer(self, writable: bool = False) -> memoryview:
+    def _rgba_buffer(self, writable: bool = False) -> memoryview:
         """144 x 160 x 4 bytes. Once it has been taken writable, every line is drawn again for every picture."""
-    def index_buffer(self) -> memoryview:
+    def _index_buffer(self) -> memoryview:
         """144 x 160 bytes: the shade 0 to 3 on a DMG; on a CGB the palette entry, 0 to 31 and 32 to 63 for objects."""
-    def scroll_buffer(self) -> memoryview:
+    def _scroll_buffer(self) -> memoryview:
         """144 x 4 bytes: SCX, SCY, WX and WY as each line of the picture began."""
-    def sample_buffer(self) -> memoryview:
-        """Interleaved int16 stereo, of which the first `sample_count` pairs are the last frame's."""
+    def _sample_buffer(self) -> memoryview:
+        """Interleaved int16 stereo, of which the first `_sample_count` pairs are the last frame's."""
     @property
-    def sample_count(self) -> int: ...
+    def _sample_count(self) -> int: ...
     @property
-    def sample_rate(self) -> int: ...
-    def set_shades(self, colors: Sequence[int]) -> None:
+    def sample_rate(self) -> int:
+        """The samples in a second of sound."""
+    def _set_shades(self, colors: Sequence[int]) -> None:
         """The four 0xRRGGBB colours of a DMG, lightest first."""
-    def set_channel_levels(self, levels: Sequence[int]) -> None:
+    def _set_channel_levels(self, levels: Sequence[int]) -> None:
         """The 8-bit value of each of a CGB channel's 32 levels; `levels[c] >> 3` must be `c`."""
 
     # Cartridge
@@ -192,8 +209,12 @@ class Machine:
         """The cartridge's RAM, live and writable. The debugger's timeline does not see writes made through it."""
     def get_clock(self) -> tuple[bytes, bytes]:
         """The clock's five registers (seconds, minutes, hours, day low, day high), running and latched."""
-    def set_clock(self, running: bytes, latched: bytes) -> None: ...
-    def advance_clock(self, seconds: int) -> None: ...
+    def set_clock(self, running: bytes, latched: bytes) -> None:
+        """Set what `get_clock` gives."""
+    def advance_clock(self, seconds: int) -> None:
+        """Move the cartridge's clock on, as if the console had been off for that long."""
+    def _mapper_writes(self) -> list[tuple[int, int]]:
+        """The writes that put another emulator's mapper in the state that this one is in."""
 
     # State
     def dump(self, output: bool = True) -> bytes:
@@ -206,7 +227,7 @@ class Machine:
         """The emulated state by name ("cpu.pc", "wram", ...): ints, bytes and lists of ints."""
     def set_fields(self, fields: Mapping[str, Any]) -> None:
         """Set some of `get_fields`, or raise `StateError` and change nothing."""
-    def set_phase(self, line: int, dot: int, divider: int) -> None:
+    def _set_phase(self, line: int, dot: int, divider: int) -> None:
         """Put the PPU at that place in its frame and set the 16-bit divider, for states from other emulators."""
 
     # For subclasses
@@ -357,7 +378,9 @@ class QuickPyBoy:
         """Run `count` frames, with picture and sound for the last. False from a QUIT event on."""
     def button(self, input: str, delay: int = 1) -> None:
         """Hold a button for `delay` frames."""
-    def button_press(self, input: str) -> None: ...
-    def button_release(self, input: str) -> None: ...
+    def button_press(self, input: str) -> None:
+        """Hold a button until it is released."""
+    def button_release(self, input: str) -> None:
+        """Let go of a button."""
     def send_input(self, event: SupportsInt, delay: int = 0) -> None:
         """Queue a `WindowEvent` for the frame that is `delay` frames away."""

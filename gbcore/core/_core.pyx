@@ -1,5 +1,5 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False, initializedcheck=False
-# cython: binding=False, auto_pickle=False, embedsignature=True
+# cython: binding=False, auto_pickle=False, embedsignature=False
 """The emulator core: one extension, built from one included part per device."""
 
 cimport cython
@@ -15,7 +15,14 @@ include "state/walk.pyx"
 include "scheduler.pyx"
 
 include "cartridge/cartridge.pyx"
-include "cartridge/clock.pyx"
+include "cartridge/no_mapper.pyx"
+include "cartridge/mbc1.pyx"
+include "cartridge/mbc2.pyx"
+include "cartridge/mbc3_clock.pyx"
+include "cartridge/mbc3.pyx"
+include "cartridge/mbc5.pyx"
+Mapper = mapper_enum()
+
 include "devices/timer.pyx"
 include "devices/serial.pyx"
 include "devices/joypad.pyx"
@@ -68,3 +75,5 @@ include "bindings/pyboy/frame_loop.pyx"
 include "bindings/pyboy/pyboy.pyx"
 include "bindings/pyboy/batch.pyx"
 include "bindings/bare_cpu.pyx"
+include "docs.pxi"  # which setup.py writes from _core.pyi
+include "bindings/docs.pyx"

@@ -34,6 +34,7 @@ cdef void core_rebuild(Core* gb) noexcept nogil:
     memset(&gb.idle, 0, sizeof(Idle))
     screen_rebuild(gb)
     ppu_rebuild_rows(gb)
+    gb.banks = cartridge_select(gb)
     bus_map(gb)
     timer_reschedule(gb)
     oam_dma_schedule(gb)
@@ -46,7 +47,7 @@ cdef void core_settle(Core* gb) noexcept nogil:
     oam_dma_sync(gb, gb.s.now)
     timer_sync(gb, gb.s.now)
     serial_sync(gb, gb.s.now)
-    clock_sync(gb)
+    cartridge_pass_time(gb, 0)
     apu_sync(gb)
 
 

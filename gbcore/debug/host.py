@@ -14,7 +14,7 @@ class Host(Protocol):
     """A `Machine` that knows its program's names, as `GameBoy` does."""
 
     frame_count: int
-    pyboy_frames: bool
+    _pyboy_frames: bool
 
     @property
     def symbols(self) -> Symbols: ...

@@ -80,7 +80,7 @@ class Rerun:
 
     def __init__(self, gb: Host) -> None:
         self.machine: Any = gb.blank_machine()
-        self.machine.pyboy_frames = gb.pyboy_frames
+        self.machine._pyboy_frames = gb._pyboy_frames
         self.machine.copy_from(cast(Machine, gb))
         self.tracer = Tracer(self.machine)
         self._events = self._sounds = b""

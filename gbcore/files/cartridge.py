@@ -7,6 +7,7 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from gbcore.core import Mapper
+from gbcore.core._core import cartridge_types
 from gbcore.errors import RomError
 from gbcore.files.disk import KIB, MIB
 
@@ -18,28 +19,8 @@ _LOGO = slice(0x104, 0x134)
 _LOGO_CRC = 0x46195417
 _ENTRY_JUMP = re.compile(rb"[\x00\xf3]?[\xc3\x18]")  # perhaps nop or di, then jp or jr
 
-# Cartridge type: the mapper, and what else is on the board.
-_TYPES = {
-    0x00: (Mapper.NONE, ""),
-    0x01: (Mapper.MBC1, ""),
-    0x02: (Mapper.MBC1, "ram"),
-    0x03: (Mapper.MBC1, "ram battery"),
-    0x05: (Mapper.MBC2, "ram"),
-    0x06: (Mapper.MBC2, "ram battery"),
-    0x08: (Mapper.NONE, "ram"),
-    0x09: (Mapper.NONE, "ram battery"),
-    0x0F: (Mapper.MBC3, "clock battery"),
-    0x10: (Mapper.MBC3, "clock ram battery"),
-    0x11: (Mapper.MBC3, ""),
-    0x12: (Mapper.MBC3, "ram"),
-    0x13: (Mapper.MBC3, "ram battery"),
-    0x19: (Mapper.MBC5, ""),
-    0x1A: (Mapper.MBC5, "ram"),
-    0x1B: (Mapper.MBC5, "ram battery"),
-    0x1C: (Mapper.MBC5, "rumble"),
-    0x1D: (Mapper.MBC5, "rumble ram"),
-    0x1E: (Mapper.MBC5, "rumble ram battery"),
-}
+_TYPES = cartridge_types()
+_FLASH_CARTRIDGE = 0x19  # MBC5
 _OTHER_MAPPERS = {
     0x0B: "MMM01",
     0x0C: "MMM01",
@@ -52,7 +33,6 @@ _OTHER_MAPPERS = {
     0xFF: "HuC1",
 }
 _RAM_SIZES = {1: 8 * KIB, 2: 8 * KIB, 3: 32 * KIB, 4: 128 * KIB, 5: 64 * KIB}
-_MAX_RAM = {Mapper.NONE: 8 * KIB, Mapper.MBC1: 32 * KIB, Mapper.MBC3: 64 * KIB, Mapper.MBC5: 128 * KIB}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -118,15 +98,12 @@ def _parse(data: bytes, name: str) -> Cartridge:
             f"{name} is not a Game Boy ROM, or has an unknown mapper (cartridge type ${kind:02X}); "
             "check the file, or set the type with rgbfix -m."
         )
-    mapper, parts = _TYPES[kind]
+    mapper, parts, most_ram, fixed_ram = _TYPES[kind]
     if mapper == Mapper.NONE and len(data) > _MIN_ROM_SIZE and (blank or rom_code):
-        mapper = Mapper.MBC5  # banks but no mapper named: a flash cartridge switches them all the same
+        mapper, _, most_ram, _ = _TYPES[_FLASH_CARTRIDGE]  # banks but no mapper named: it switches them all the same
 
     # Where the type and the RAM size disagree, the game gets RAM, and keeps it.
-    if mapper == Mapper.MBC2:
-        ram_size = 512
-    else:
-        ram_size = min(_RAM_SIZES.get(ram_code, 8 * KIB if "ram" in parts else 0), _MAX_RAM[mapper])
+    ram_size = most_ram if fixed_ram else min(_RAM_SIZES.get(ram_code, 8 * KIB if "ram" in parts else 0), most_ram)
     battery = "battery" in parts or (ram_size > 0 and "ram" not in parts)
 
     if mapper == Mapper.MBC1 and len(data) == MIB and has_logo(data[0x40000 : 0x40000 + HEADER_END]):

@@ -96,7 +96,7 @@ class GameBoy(Machine):
     def set_palette(self, palette: str | Sequence[int]) -> None:
         """Change a DMG's colours to a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first."""
         self._setup = self._setup._replace(shades=choose_shades(palette))
-        self.set_shades(self._setup.shades)
+        self._set_shades(self._setup.shades)
 
     def blank_machine(self) -> Machine:
         """A bare machine with the same model and cartridge, at power-on, for `copy_from`."""
@@ -246,7 +246,7 @@ class GameBoy(Machine):
     def scratch_copy(self) -> Self:
         """A copy for a tool's own use: without added attributes, and unknown to `observers`."""
         twin: Self = _make(type(self), self._setup)
-        twin.pyboy_frames, twin.fast_paths = self.pyboy_frames, self.fast_paths
+        twin._pyboy_frames, twin.fast_paths = self._pyboy_frames, self.fast_paths
         twin.copy_from(self)
         return twin
 
@@ -262,10 +262,10 @@ class GameBoy(Machine):
 
     def __getstate__(self) -> tuple[Any, ...]:
         patched = copies.patched_banks(self, self.rom.cartridge.data)
-        return self.state_bytes(), patched, self.pyboy_frames, self.fast_paths, copies.added_attributes(self)
+        return self.state_bytes(), patched, self._pyboy_frames, self.fast_paths, copies.added_attributes(self)
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        data, patched, self.pyboy_frames, self.fast_paths, extras = pickled
+        data, patched, self._pyboy_frames, self.fast_paths, extras = pickled
         self.load_state(data)
         copies.patch_banks(self, patched)
         vars(self).update(extras)

@@ -74,7 +74,7 @@ class Setup(NamedTuple):
             sample_rate=self.sample_rate,
         )
         if self.shades != PALETTES["grey"]:
-            machine.set_shades(self.shades)
+            machine._set_shades(self.shades)
         if self.random_ram is not None:
             _scramble(machine, cartridge, self.random_ram)
 

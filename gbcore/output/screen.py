@@ -23,9 +23,9 @@ class Screen:
     """The last picture. The arrays are live views: copy one to keep it."""
 
     def __init__(self, machine: Machine) -> None:
-        self.ndarray: NDArray[np.uint8] = np.frombuffer(machine.rgba_buffer(), np.uint8).reshape(HEIGHT, WIDTH, 4)
+        self.ndarray: NDArray[np.uint8] = np.frombuffer(machine._rgba_buffer(), np.uint8).reshape(HEIGHT, WIDTH, 4)
         """(144, 160, 4) RGBA."""
-        self.indices: NDArray[np.uint8] = np.frombuffer(machine.index_buffer(), np.uint8).reshape(HEIGHT, WIDTH)
+        self.indices: NDArray[np.uint8] = np.frombuffer(machine._index_buffer(), np.uint8).reshape(HEIGHT, WIDTH)
         """(144, 160): the shade 0 to 3 on a DMG; on a CGB the palette entry, 0 to 31, and 32 to 63 for objects."""
 
     @property

@@ -11,12 +11,12 @@ class Sound:
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._samples = np.frombuffer(machine.sample_buffer(), np.int16).reshape(-1, 2)
+        self._samples = np.frombuffer(machine._sample_buffer(), np.int16).reshape(-1, 2)
 
     @property
     def ndarray(self) -> NDArray[np.int16]:
         """(n, 2) int16, left and right: a view that the next `tick` overwrites."""
-        return self._samples[: self._machine.sample_count]
+        return self._samples[: self._machine._sample_count]
 
     @property
     def sample_rate(self) -> int:

@@ -60,7 +60,7 @@ def _inspect(pyboy: PyBoy, breakpoints: str) -> None:
     from gbcore.ui import play
 
     gb = pyboy.gameboy
-    gb.pyboy_frames = False
+    gb._pyboy_frames = False
     gb.frame_callbacks.append(pyboy.gameshark._apply)
     for place in filter(None, map(str.strip, breakpoints.split(","))):
         bank, colon, address = place.partition(":")

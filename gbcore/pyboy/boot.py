@@ -3,6 +3,7 @@
 from gbcore.core import FRAME_DOTS
 from gbcore.files.states.pyboy_state import BOOT_FRAMES, DOT_OFFSET
 from gbcore.gameboy import GameBoy
+from gbcore.hardware import Register
 
 _ENTRY_POINT = 0x100
 _LINE = 145
@@ -25,7 +26,7 @@ class Boot:
         self.left = 0
         if self._simulated and gb.dots == 0 and gb.register_file.PC == _ENTRY_POINT:
             self.left = max(0, BOOT_FRAMES - gb.frame_count)
-            gb.set_phase(_LINE, self._dot + DOT_OFFSET, self._divider)
+            gb._set_phase(_LINE, self._dot + DOT_OFFSET, self._divider)
 
     def wait(self) -> None:
         """Let one frame pass."""
@@ -41,5 +42,5 @@ class Boot:
 
 def set_divider(gb: GameBoy, value: int) -> None:
     """Make DIV read `value`."""
-    double_speed = gb.cgb and gb.rom.cartridge.cgb and gb.memory[0xFF4D] >> 7
+    double_speed = gb.cgb and gb.rom.cartridge.cgb and gb.memory[Register.KEY1] >> 7
     gb.set_fields({"timer.origin": gb.dots - (value << 8 >> double_speed)})

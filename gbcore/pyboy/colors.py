@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.gameboy import GameBoy
+from gbcore.hardware import Register
 from gbcore.pyboy.utils import PyBoyInvalidInputException, PyBoyInvalidOperationException
 
 Palette = Sequence[int]
@@ -19,7 +20,6 @@ DMG_PALETTES = {
     "Grey": (0xFFFFFF, 0x999999, 0x555555, 0x000000),
 }
 CGB_PALETTES = ((0xFFFFFF, 0x7BFF31, 0x0063C5, 0x000000), *[(0xFFFFFF, 0xFF8484, 0x943A3A, 0x000000)] * 2)
-_BGP = 0xFF47
 
 
 def _channels(palette: Palette) -> NDArray[np.uint8]:
@@ -48,7 +48,7 @@ class Colors:
             levels[channels[:, :3] >> 3] = channels[:, :3]
             words = ((channels[:, :3] >> 3) @ np.array([1, 1 << 5, 1 << 10])).astype("<u2").tobytes()
             self._palette_ram = words[:8].ljust(64, b"\xff") + words[8:].ljust(64, b"\xff")
-        gb.set_channel_levels(levels.tolist())
+        gb._set_channel_levels(levels.tolist())
         self.restore()
 
     def restore(self) -> None:
@@ -63,7 +63,7 @@ class Colors:
             )
         self._background = _channels(shades)
         self._shades = tuple(int(color) & 0xFFFFFF for color in shades)
-        self.gb.set_shades(self._shades)
+        self.gb._set_shades(self._shades)
 
     def cycle(self) -> None:
         """Go on to the next of `DMG_PALETTES`."""
@@ -73,4 +73,4 @@ class Colors:
 
     def background(self) -> NDArray[np.uint8]:
         """(4, 4): the RGBA of each colour number, through BGP."""
-        return self._background.take([self.gb.memory[_BGP] >> shift & 3 for shift in (0, 2, 4, 6)], axis=0)
+        return self._background.take([self.gb.memory[Register.BGP] >> shift & 3 for shift in (0, 2, 4, 6)], axis=0)

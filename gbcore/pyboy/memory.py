@@ -7,9 +7,10 @@ from gbcore.core import Registers
 from gbcore.core._core import QuickMemory
 from gbcore.errors import Error
 from gbcore.files.symbols.places import BOOT_BANK
+from gbcore.hardware import ROM, ROM0, ROMX, SRAM, VRAM, WRAM, WRAM0, WRAMX
 from gbcore.pyboy.utils import PyBoyInvalidInputException, PyBoyInvalidOperationException, PyBoyOutOfBoundsException
 
-_BANK_ENDS = (0x4000, 0x8000, 0xA000, 0xC000, 0xD000, 0xE000, 0x10000)
+_BANK_ENDS = (ROM0.stop, ROMX.stop, VRAM.stop, SRAM.stop, WRAM0.stop, WRAMX.stop, 0x10000)
 
 
 class PyBoyMemoryView(QuickMemory):
@@ -47,15 +48,15 @@ class PyBoyMemoryView(QuickMemory):
         if not hasattr(bank, "__index__"):
             raise PyBoyInvalidInputException(f"A bank is a whole number, not {bank!r}.")
         bank, address = operator.index(bank), operator.index(address)
-        if not 0 <= address <= 0xFFFF or (bank and address >= 0xE000):
+        if not 0 <= address <= 0xFFFF or (bank and address >= WRAM.stop):
             raise PyBoyInvalidInputException(f"There is no bank {bank} at ${address:04X}.")
         if address + size > next(end for end in _BANK_ENDS if end > address):
             raise PyBoyOutOfBoundsException(f"{size} bytes from ${address:04X} run past the end of the bank.")
-        video, work = 0x8000 <= address < 0xA000, 0xC000 <= address < 0xE000
-        if self.bank_count(0x8000) == 1 and (video or work) and bank > (address >= 0xD000):
+        video, work = address in VRAM, address in WRAM
+        if self.bank_count(VRAM.start) == 1 and (video or work) and bank > (address >= WRAMX.start):
             raise PyBoyInvalidInputException(f"Only a CGB has bank {bank} at ${address:04X}.")
-        if address < 0x8000:
-            address = address & 0x3FFF | (0x4000 if bank > 0 else 0)
+        if address in ROM:
+            address = address & 0x3FFF | (ROMX.start if bank > 0 else 0)
         elif work and bank:
             address |= 0x1000
         try:
@@ -70,11 +71,11 @@ class PyBoyMemoryView(QuickMemory):
         if bank == BOOT_BANK and 0 <= address < 0x100:
             return BOOT_BANK, int(address)
         bank, address = self._banked(bank, address, 1)
-        if address >= 0xE000:
+        if address >= WRAM.stop:
             raise PyBoyInvalidInputException(
                 f"A hook at ${address:04X} needs `gameboy.add_hook`; these go below $E000."
             )
-        return bank or int(address >= 0xD000), address
+        return bank or int(address >= WRAMX.start), address
 
 
 def _checked_slice(where: slice) -> slice:

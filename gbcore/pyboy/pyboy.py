@@ -376,7 +376,7 @@ def _make_machine(
     seed = int.from_bytes(os.urandom(8)) if randomize else None
     with making_for("pyboy"):
         gb = GameBoy(source, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
-    gb.pyboy_frames = True
+    gb._pyboy_frames = True
     if not randomize and (ram := gb.cartridge_ram()):
         ram[:] = bytes(len(ram))
     return gb

@@ -25,7 +25,7 @@ def colors(index_register, first, *values):
 
 
 def pixel(machine, x=0):
-    return tuple(machine.rgba_buffer()[4 * x : 4 * x + 4])
+    return tuple(machine._rgba_buffer()[4 * x : 4 * x + 4])
 
 
 @pytest.mark.parametrize("cgb", [False, True])

@@ -27,11 +27,11 @@ def assert_same_state(left, right):
 
 
 def assert_same_output(left, right):
-    assert left.index_buffer() == right.index_buffer()
-    assert left.rgba_buffer().tobytes() == right.rgba_buffer().tobytes()
-    assert left.scroll_buffer() == right.scroll_buffer()
-    assert left.sample_count == right.sample_count
-    assert left.sample_buffer()[: 4 * left.sample_count] == right.sample_buffer()[: 4 * right.sample_count]
+    assert left._index_buffer() == right._index_buffer()
+    assert left._rgba_buffer().tobytes() == right._rgba_buffer().tobytes()
+    assert left._scroll_buffer() == right._scroll_buffer()
+    assert left._sample_count == right._sample_count
+    assert left._sample_buffer()[: 4 * left._sample_count] == right._sample_buffer()[: 4 * right._sample_count]
 
 
 @many
@@ -65,7 +65,7 @@ def test_picture_and_sound_change_nothing(seed, cgb):
         sometimes.tick(1, render, chance.random() < 0.5)
         assert_same_state(always, sometimes)
         if render:
-            assert always.rgba_buffer().tobytes() == sometimes.rgba_buffer().tobytes()
+            assert always._rgba_buffer().tobytes() == sometimes._rgba_buffer().tobytes()
 
 
 @many
@@ -152,7 +152,7 @@ def test_no_short_cut_passes_a_hook(seed, cgb):
 @programs
 def test_pyboys_frames_change_only_where_frames_end(seed, cgb):
     usual, other = random_machine(seed, cgb), random_machine(seed, cgb)
-    other.pyboy_frames = True
+    other._pyboy_frames = True
     for machine in (usual, other):
         machine.run_dots(3 * FRAME_DOTS)
     ignored = {"frames": 0, "frame_start": 0}

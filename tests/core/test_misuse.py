@@ -150,7 +150,7 @@ def test_a_hook_may_load_a_state_patch_rom_and_run_another_machine(gb):
 def test_views_outlive_their_machine(rom):
     gb = GameBoy(rom)
     gb.tick(3)
-    views = [gb.screen.ndarray, gb.screen.indices, gb.sound.ndarray, gb.cartridge_ram(), gb.scroll_buffer()]
+    views = [gb.screen.ndarray, gb.screen.indices, gb.sound.ndarray, gb.cartridge_ram(), gb._scroll_buffer()]
     expected, memory, registers = [np.array(view) for view in views], gb.memory, gb.register_file
     place = memory[0xC000], registers.PC
     del gb

@@ -90,14 +90,14 @@ def _set_something(gb, rng):
     if kind == 0:
         gb.fast_paths = rng.randrange(64)
     elif kind == 1:
-        gb.pyboy_frames = rng.random() < 0.5
+        gb._pyboy_frames = rng.random() < 0.5
     elif kind == 2:
         setattr(gb.register_file, rng.choice(["PC", "SP", "HL"]), rng.choice([rng.randrange(0x10000), 0xFE00, 0xFFFF]))
     elif kind == 3:
         gb.set_clock(rng.randbytes(5), rng.randbytes(5))
         gb.advance_clock(rng.getrandbits(rng.choice([8, 40])))
     elif kind == 4:
-        gb.set_phase(rng.randrange(154), rng.randrange(456), rng.randrange(0x10000))
+        gb._set_phase(rng.randrange(154), rng.randrange(456), rng.randrange(0x10000))
     elif kind == 5:
         gb.add_hook(0, rng.randrange(0x100, 0x200), lambda: _touch_memory(gb, rng))
     else:
@@ -128,4 +128,4 @@ def exercise(gb, rng, actions):
             state = gb.dump(output["render"])
             gb.restore(state)
             assert gb.dump(output["render"]) == state
-        assert 4 * gb.sample_count <= len(gb.sample_buffer())
+        assert 4 * gb._sample_count <= len(gb._sample_buffer())

@@ -26,7 +26,6 @@ cdef u8 bare_access(Core* gb, u32 address, int value) noexcept nogil:
 
 
 def run_bare_instruction(Machine machine not None, u8[::1] memory not None):
-    """Run one instruction on `memory`. Gives, for each M-cycle, None or its address, value and whether it wrote."""
     cdef Core* gb = machine.core()
     cdef Bare bare
     cdef BareAccess access

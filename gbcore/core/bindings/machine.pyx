@@ -1,4 +1,4 @@
-# `Machine`, the core's face to Python. See _core.pyi for what each member means.
+# `Machine`, the core's face to Python. Its docstrings are in _core.pyi.
 
 from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.exc cimport PyErr_CheckSignals
@@ -87,8 +87,6 @@ cdef inline void burst_run(Burst* burst) noexcept nogil:
 
 
 cdef class Machine:
-    """One emulated console."""
-
     cdef Allocation allocation
     cdef dict hooks  # address -> [(bank, callback)]
     cdef bint ticking, stop_requested
@@ -96,7 +94,7 @@ cdef class Machine:
     cdef readonly Memory memory
     cdef readonly Registers register_file
     cdef readonly list frame_callbacks
-    cdef public object trace_callback
+    cdef object trace_callback
 
     def __init__(self, bytes rom not None, mapper, ram_size, *, model, bint clock=False, bint rumble=False,
                  bytes boot_rom=None, sample_rate=48000):
@@ -115,7 +113,7 @@ cdef class Machine:
         cdef Core* gb = allocation.gb
         allocation.use_rom(rom)
         gb.rom_size = size
-        gb.mapper = checked(mapper, 0, MAPPER_MBC5, "the mapper")
+        gb.mapper = &MAPPER_PARTS[checked(mapper, 0, len(MAPPER_NAMES) - 1, "the mapper")]
         gb.has_clock, gb.has_rumble = clock, rumble
         memset(gb.ram, 0xFF, ram)
         if boot_rom is not None:
@@ -327,11 +325,11 @@ cdef class Machine:
         return <bint>self.core().s.cartridge.motor
 
     @property
-    def pyboy_frames(self):
+    def _pyboy_frames(self):
         return self.core().pyboy_frames
 
-    @pyboy_frames.setter
-    def pyboy_frames(self, bint value):
+    @_pyboy_frames.setter
+    def _pyboy_frames(self, bint value):
         cdef Core* gb = self.core()
         gb.pyboy_frames = value
         core_schedule_frame(gb, gb.s.now)
@@ -357,29 +355,29 @@ cdef class Machine:
         span.allocation, span.start, span.size, span.writable = self.allocation, start, size, writable
         return memoryview(span)
 
-    def rgba_buffer(self, bint writable=False):
+    def _rgba_buffer(self, bint writable=False):
         self.picture_shared |= writable
         return self.view(self.core().screen.rgba, 4 * HEIGHT * WIDTH, writable)
 
-    def index_buffer(self):
+    def _index_buffer(self):
         return self.view(self.core().screen.indices, HEIGHT * WIDTH, False)
 
-    def scroll_buffer(self):
+    def _scroll_buffer(self):
         return self.view(self.core().screen.scroll, 4 * HEIGHT, False)
 
-    def sample_buffer(self):
+    def _sample_buffer(self):
         cdef Core* gb = self.core()
         return self.view(gb.mixer.samples, sizeof(gb.mixer.samples), False)
 
     @property
-    def sample_count(self):
+    def _sample_count(self):
         return self.core().mixer.count
 
     @property
     def sample_rate(self):
         return self.core().mixer.rate
 
-    def set_shades(self, colors):
+    def _set_shades(self, colors):
         cdef list shades = [checked(color, 0, 0xFFFFFF, "a colour") for color in colors]
         cdef u32 index, rgb
         if len(shades) != 4:
@@ -391,7 +389,7 @@ cdef class Machine:
         if not gb.s.cgb:
             screen_repaint(gb)
 
-    def set_channel_levels(self, levels):
+    def _set_channel_levels(self, levels):
         cdef bytes table = bytes([checked(level, 8 * c, 8 * c + 7, f"level {c}") for c, level in enumerate(levels)])
         if len(table) != 32:
             raise InvalidValueError(f"a channel has 32 levels, not {len(table)}")
@@ -404,6 +402,10 @@ cdef class Machine:
     def cartridge_ram(self):
         cdef Core* gb = self.core()
         return self.view(gb.ram, gb.ram_size, True)
+
+    def _mapper_writes(self):
+        cdef Core* gb = self.core()
+        return gb.mapper.registers(gb)
 
     def get_clock(self):
         cdef Core* gb = self.core()
@@ -423,8 +425,7 @@ cdef class Machine:
     def advance_clock(self, seconds):
         cdef i64 duration = checked(seconds, 0, NEVER, "the number of seconds")
         cdef Core* gb = self.core()
-        clock_sync(gb)
-        clock_advance(&gb.s.clock, duration)
+        cartridge_pass_time(gb, duration)
         trace_edit(gb)
 
     # State
@@ -441,8 +442,8 @@ cdef class Machine:
         cdef Core* source = other.core()
         if gb == source:
             return
-        if (gb.s.model, gb.mapper, gb.rom_size, gb.ram_size, gb.boot_size, gb.mixer.rate) != (
-            source.s.model, source.mapper, source.rom_size, source.ram_size, source.boot_size, source.mixer.rate
+        if (gb.s.model, <size_t>gb.mapper, gb.rom_size, gb.ram_size, gb.boot_size, gb.mixer.rate) != (
+            source.s.model, <size_t>source.mapper, source.rom_size, source.ram_size, source.boot_size, source.mixer.rate
         ):
             raise StateError("the two machines differ in model, cartridge, boot ROM or sample rate")
         if type(other.allocation.rom) is bytearray:
@@ -464,7 +465,7 @@ cdef class Machine:
         saving_restore(self.core(), changes, True)
         trace_edit(self.core())
 
-    def set_phase(self, line, dot, divider):
+    def _set_phase(self, line, dot, divider):
         cdef u8 new_line = checked(line, 0, LINES - 1, "the line")
         cdef int new_dot = checked(dot, 0, LINE_DOTS - 1, "the dot") & ~3
         cdef u16 new_divider = checked(divider, 0, 0xFFFF, "the divider") & ~3

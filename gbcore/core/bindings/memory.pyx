@@ -8,8 +8,6 @@ cdef tuple BYTE_VALUES = tuple(range(256))  # quicker than asking Python for eac
 
 
 cdef class Memory:
-    """The address space. Reads have no side effects and see through the PPU's locks."""
-
     cdef Machine machine
     cdef Allocation allocation
 

@@ -4,7 +4,6 @@ from cpython.bytearray cimport PyByteArray_FromStringAndSize
 
 
 def pack_pictures(machines):
-    """The machines' pictures in RGB, one after the other."""
     cdef list listed = list(machines)
     cdef Py_ssize_t index, size = 3 * HEIGHT * WIDTH
     cdef object packed = PyByteArray_FromStringAndSize(NULL, size * len(listed))
@@ -26,7 +25,6 @@ def pack_pictures(machines):
 
 
 def set_picture(Machine machine not None, bytes pixels not None, bytes scroll not None):
-    """Show a picture from another emulator's state: RGBA on a CGB, and a shade for each pixel on a DMG."""
     cdef Core* gb = machine.core()
     cdef Py_ssize_t index
     cdef const u8* source = pixels

@@ -1,5 +1,8 @@
 # `Registers`: the CPU's registers as Python attributes.
 
+CpuMode = IntEnum("CpuMode", {"RUNNING": CPU_RUNNING, "HALTED": CPU_HALTED, "STOPPED": CPU_STOPPED}, module=__name__)
+
+
 @cython.final
 @cython.internal
 cdef class Register:
@@ -36,8 +39,6 @@ cdef Register register_at(str name, void* high, void* low, u8 mask=0xFF):
 
 
 cdef class Registers:
-    """The CPU's registers. A value that does not fit raises."""
-
     cdef Allocation allocation
 
     A = register_at("A", NULL, &CPU_LAYOUT.a)

@@ -34,7 +34,7 @@ cdef void bus_map_rom_bank(Core* gb) noexcept nogil:
 
 
 cdef void bus_map_cartridge_ram(Core* gb) noexcept nogil:
-    cdef bint whole = cartridge_ram_selected(gb) and gb.ram_size >= 0x2000
+    cdef bint whole = gb.banks.access == RAM_PLAIN and gb.ram_size >= 0x2000
     bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, True)
 
 

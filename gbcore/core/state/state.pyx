@@ -47,7 +47,8 @@ cdef struct Core:
     u8* ram
     const u8* boot_rom
     u32 rom_size, ram_size, boot_size
-    u32 mapper
+    const MapperParts* mapper
+    Banks banks
     bint has_clock, has_rumble
 
     bint pyboy_frames  # a frame ends as line 0 begins, and when the LCD is switched; else at VBlank

@@ -4,7 +4,8 @@ import struct
 import time
 
 from gbcore.files.cartridge import Cartridge
-from gbcore.files.states.portable import MalformedError, PortableState
+from gbcore.files.states.portable import IoRegisters, MalformedError, PortableState
+from gbcore.hardware import ROM, SRAM, Model, Register
 
 MAGIC = b"BESS"
 
@@ -19,6 +20,7 @@ _BUFFERS = ("wram", "vram", "cartridge_ram", "oam", "hram", "bg_palettes", "obj_
 _SIZES = {b"INFO": 0x12, b"XOAM": 0x60, b"RTC ": _CLOCK.size, b"END ": 0}
 _AFTER_CORE = (b"XOAM", b"MBC ", b"RTC ", b"END ")
 _MODE_DOTS = (372, 12, 12, 88)  # a dot within each mode, which is all that BESS tells of the place in the line
+_MODELS = {Model.DMG: b"GD  ", Model.CGB: b"CC  "}
 _TITLE = slice(0x134, 0x144)
 
 
@@ -35,11 +37,11 @@ def encode_bess(state: PortableState, cartridge: Cartridge, offset: int = 0) -> 
         offset += len(buffer)
     registers = [state.registers[name] for name in _REGISTERS]
     execution = 2 if state.stopped else state.halted
-    model = b"CC  " if state.cgb else b"GD  "
+    model = _MODELS[state.model]
     blocks = {
         b"NAME": b"gbcore",
         b"INFO": _identity(cartridge),
-        b"CORE": _CORE.pack(1, 1, model, *registers, state.ime, state.ie, execution, state.io, *places),
+        b"CORE": _CORE.pack(1, 1, model, *registers, state.ime, state.ie, execution, bytes(state.io), *places),
     }
     if state.writes:
         blocks[b"MBC "] = b"".join(_WRITE.pack(*write) for write in state.writes)
@@ -72,7 +74,7 @@ def decode_bess(data: bytes, cartridge: Cartridge, other_build: bool) -> Portabl
     """What a file that ends in `MAGIC` holds, or `MalformedError`."""
     blocks = _blocks(data)
     major, _, model, *values = _CORE.unpack_from(blocks[b"CORE"])
-    (ime, ie, execution, io), places = values[6:10], values[10:]
+    (ime, ie, execution), io, places = values[6:9], IoRegisters(values[9]), values[10:]
     if major != 1 or model[:1] not in (b"G", b"S", b"C"):
         raise MalformedError("it needs a newer version of BESS, or a model that gbcore lacks")
     identity = blocks.get(b"INFO", _identity(cartridge))
@@ -87,12 +89,12 @@ def decode_bess(data: bytes, cartridge: Cartridge, other_build: bool) -> Portabl
             raise MalformedError("one of its buffers lies outside the file")
         buffers[name] = data[offset : offset + size]
     writes = list(_WRITE.iter_unpack(blocks.get(b"MBC ", b"")))
-    if execution > 2 or any(address >= 0x8000 and address >> 13 != 5 for address, _ in writes):
+    if execution > 2 or any(address not in ROM and address not in SRAM for address, _ in writes):
         raise MalformedError("its BESS blocks hold impossible values")
     clock = blocks.get(b"RTC ", b"")[:40:4]
-    line, mode = min(io[0x44], 153), io[0x41] & 3
+    line, mode = min(io[Register.LY], 153), io[Register.STAT] & 3
     return PortableState(
-        cgb=model[:1] == b"C",
+        model=Model.CGB if model[:1] == b"C" else Model.DMG,
         registers=dict(zip(_REGISTERS, values[:6], strict=True)),
         ime=bool(ime),
         halted=execution == 1,
@@ -103,6 +105,6 @@ def decode_bess(data: bytes, cartridge: Cartridge, other_build: bool) -> Portabl
         clock=(clock[:5], clock[5:]) if clock else None,
         line=153 if (line, mode) == (0, 1) else line,  # LY is back at 0 for most of the last line
         dot=0 if (line, mode) == (144, 0) else _MODE_DOTS[mode],
-        divider=io[0x04] << 8,
+        divider=io[Register.DIV] << 8,
         **buffers,  # type: ignore[arg-type]
     )

@@ -37,9 +37,8 @@ def convert_state(
     except MalformedError as error:
         kind = TruncatedStateError if isinstance(error, CutShortError) else StateError
         raise kind(f"{name} cannot be loaded, for {error}; use a whole state that was saved with this ROM.") from None
-    if state.cgb != machine.cgb:
-        model = "cgb" if state.cgb else "dmg"
-        raise StateError(f"{name} was saved on a {model.upper()}; open the ROM with model {model}.")
+    if state.model != machine.model:
+        raise StateError(f"{name} was saved on a {state.model.upper()}; open the ROM with model {state.model}.")
     try:
         state.apply(machine)
     except StateError as error:

@@ -4,34 +4,50 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gbcore.core import Machine, Mapper
-from gbcore.core._core import set_picture
+from gbcore.core import Machine
+from gbcore.core._core import CpuMode, set_picture
 from gbcore.files.cartridge import Cartridge
+from gbcore.hardware import IO, OAM, WAVE_RAM, Model, Register
 
 Writes = Sequence[tuple[int, int]]
 
-_CPU_HALTED, _CPU_STOPPED = 1, 3
-_SOUND_REGISTERS = (0x26, *range(0x30, 0x40), *range(0x10, 0x26))
 # The registers that the core keeps as they are: the field, and the bits that exist.
 _REGISTERS = {
-    0x00: ("joypad.select", 0x30),
-    0x01: ("serial.data", 0xFF),
-    0x05: ("timer.tima", 0xFF),
-    0x06: ("timer.tma", 0xFF),
-    0x07: ("timer.tac", 0x07),
-    0x40: ("ppu.lcdc", 0xFF),
-    0x41: ("ppu.stat", 0x78),
-    0x42: ("ppu.scy", 0xFF),
-    0x43: ("ppu.scx", 0xFF),
-    0x45: ("ppu.lyc", 0xFF),
-    0x46: ("oam_dma.register", 0xFF),
-    0x47: ("ppu.bgp", 0xFF),
-    0x48: ("ppu.obp0", 0xFF),
-    0x49: ("ppu.obp1", 0xFF),
-    0x4A: ("ppu.wy", 0xFF),
-    0x4B: ("ppu.wx", 0xFF),
+    Register.P1: ("joypad.select", 0x30),
+    Register.SB: ("serial.data", 0xFF),
+    Register.TIMA: ("timer.tima", 0xFF),
+    Register.TMA: ("timer.tma", 0xFF),
+    Register.TAC: ("timer.tac", 0x07),
+    Register.LCDC: ("ppu.lcdc", 0xFF),
+    Register.STAT: ("ppu.stat", 0x78),
+    Register.SCY: ("ppu.scy", 0xFF),
+    Register.SCX: ("ppu.scx", 0xFF),
+    Register.LYC: ("ppu.lyc", 0xFF),
+    Register.DMA: ("oam_dma.register", 0xFF),
+    Register.BGP: ("ppu.bgp", 0xFF),
+    Register.OBP0: ("ppu.obp0", 0xFF),
+    Register.OBP1: ("ppu.obp1", 0xFF),
+    Register.WY: ("ppu.wy", 0xFF),
+    Register.WX: ("ppu.wx", 0xFF),
 }
-_CGB_REGISTERS = (0x4F, 0x51, 0x52, 0x53, 0x54, 0x56, 0x68, 0x6A, 0x70, 0x72, 0x73, 0x74, 0x75)
+_WRITTEN = [Register[name] for name in ("VBK", "HDMA1", "HDMA2", "HDMA3", "HDMA4", "RP", "BCPS", "OCPS", "SVBK")]
+_WRITTEN += [Register.SPARE1, Register.SPARE2, Register.SPARE3, Register.SPARE4]
+_SOUND = range(Register.NR10, Register.NR52)
+_TRIGGERS = (Register.NR14, Register.NR24, Register.NR34, Register.NR44)
+
+
+class IoRegisters(dict[int, int]):
+    """The values of $FF00 to $FF7F, by address."""
+
+    def __init__(self, values: bytes = b"") -> None:
+        super().__init__(zip(IO, values.ljust(len(IO), b"\0"), strict=True))
+
+    def __bytes__(self) -> bytes:
+        return bytes(self.values())
+
+    def put(self, first: int, values: bytes) -> None:
+        """Set a row of them."""
+        self.update(enumerate(values, first))
 
 
 class MalformedError(ValueError):
@@ -46,7 +62,7 @@ class CutShortError(MalformedError):
 class PortableState:
     """With no `registers`, it is a machine that has just been switched on, with that cartridge RAM and clock."""
 
-    cgb: bool
+    model: Model
     frames: int = 0
     registers: Mapping[str, int] = field(default_factory=dict)
     """AF, BC, DE, HL, SP and PC."""
@@ -54,8 +70,8 @@ class PortableState:
     halted: bool = False
     stopped: bool = False
     ie: int = 0
-    io: bytes = b""
-    """$FF00 to $FF7F. KEY0 tells a CGB's mode, and $FF50 is 0 while the boot ROM is mapped."""
+    io: IoRegisters = field(default_factory=IoRegisters)
+    """KEY0 tells a CGB's mode, and BANK is 0 while the boot ROM is mapped."""
     wram: bytes = b""
     vram: bytes = b""
     cartridge_ram: bytes = b""
@@ -63,6 +79,8 @@ class PortableState:
     hram: bytes = b""
     bg_palettes: bytes = b""
     obj_palettes: bytes = b""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields of the core's, by name."""
     writes: Writes = ()
     """To be made in order: they set the mapper, and start what was under way."""
     unfinished_dma: bool = False
@@ -86,16 +104,17 @@ class PortableState:
             machine.set_clock(*self.clock)
         if not self.registers:
             return
-        machine.set_fields(self._fields(machine.get_fields()))
-        machine.set_phase(self.line, self.dot, self.divider)
-        registers = [(0xFF00 + n, self.io[n]) for n in _CGB_REGISTERS]
-        for address, value in (*self._sound_writes(), *registers, (0xFF02, self.io[2] & 0x7F), *self.writes):
+        machine.set_fields({**self._fields(machine.get_fields()), **self.fields})
+        machine._set_phase(self.line, self.dot, self.divider)
+        registers = [(address, self.io[address]) for address in _WRITTEN]
+        serial = Register.SC, self.io[Register.SC] & 0x7F
+        for address, value in (*self._sound_writes(), *registers, serial, *self.writes):
             memory[address] = value
         if self.channels:
             self._resume_channels(machine)
         if self.unfinished_dma:
-            memory[0xFE00:0xFEA0] = memory.read(self.io[0x46] << 8, 0xA0)
-        memory[0xFF0F], memory[0xFFFF] = self.io[0x0F], self.ie
+            memory[OAM.start : OAM.stop] = memory.read(self.io[Register.DMA] << 8, len(OAM))
+        memory[Register.IF], memory[Register.IE] = self.io[Register.IF], self.ie
         for name, value in self.registers.items():
             setattr(machine.register_file, name, value)
         machine.register_file.IME = self.ime
@@ -103,8 +122,8 @@ class PortableState:
             set_picture(machine, *self.picture)
 
     def _fields(self, old: dict[str, Any]) -> dict[str, Any]:
-        io = self.io
-        color = self.cgb and not io[0x4C] & 0x04
+        io, cgb = self.io, self.model == Model.CGB
+        color = cgb and not io[Register.KEY0] & 0x04
         fields: dict[str, Any] = {name: io[n] & bits for n, (name, bits) in _REGISTERS.items()}
         for name in ("wram", "vram", "oam", "hram"):
             fields[name] = getattr(self, name)[: len(old[name])].ljust(len(old[name]), b"\0")
@@ -112,25 +131,25 @@ class PortableState:
         for start, palettes in (0, self.bg_palettes[:64]), (64, self.obj_palettes[:64]):
             colors[start : start + len(palettes)] = palettes
         return fields | {
-            "booting": not io[0x50] & 1,
+            "booting": not io[Register.BANK] & 1,
             "cgb_mode": color,
-            "key0": io[0x4C] * self.cgb,
-            "double_speed": color and io[0x4D] >> 7,
-            "switch_armed": color and io[0x4D] & 1,
-            "cpu.mode": _CPU_STOPPED if self.stopped else _CPU_HALTED * self.halted,
+            "key0": io[Register.KEY0] * cgb,
+            "double_speed": color and io[Register.KEY1] >> 7,
+            "switch_armed": color and io[Register.KEY1] & 1,
+            "cpu.mode": CpuMode.STOPPED if self.stopped else CpuMode.HALTED if self.halted else CpuMode.RUNNING,
             "timer.frozen": self.stopped,
             "joypad.held": self.buttons,
-            "ppu.coincidence": io[0x41] >> 2 & 1,
-            "ppu.opri": self.cgb and not color,
+            "ppu.coincidence": io[Register.STAT] >> 2 & 1,
+            "ppu.opri": cgb and not color,
             "ppu.colors": colors,
         }
 
     def _sound_writes(self) -> Writes:
         """Power comes first. Only the channels that go on are triggered, through bit 7 of their last register."""
-        io = bytearray(self.io)
-        for channel in range(4):
-            io[0x14 + 5 * channel] = io[0x14 + 5 * channel] & 0x7F | (channel in self.channels) << 7
-        return [(0xFF26, 0), *((0xFF00 + n, io[n]) for n in _SOUND_REGISTERS)]
+        io = dict(self.io)
+        for channel, address in enumerate(_TRIGGERS):
+            io[address] = io[address] & 0x7F | (channel in self.channels) << 7
+        return [(Register.NR52, 0), *((address, io[address]) for address in (Register.NR52, *WAVE_RAM, *_SOUND))]
 
     def _resume_channels(self, machine: Machine) -> None:
         fields = machine.get_fields()
@@ -140,35 +159,23 @@ class PortableState:
         machine.set_fields({"apu.envelope.volume": bytes(volumes), "apu.length": lengths})
 
 
-def mapper_writes(mapper: Mapper, ram_enabled: int, rom_bank: int, ram_bank: int, mode: int) -> list[tuple[int, int]]:
-    """The writes that put a mapper's registers at these values."""
-    writes = [(0x0000, 0x0A * ram_enabled), (0x2100, rom_bank & 0xFF)]
-    if mapper == Mapper.MBC5:
-        writes.append((0x3000, rom_bank >> 8))
-    if mapper != Mapper.MBC2:
-        writes.append((0x4000, ram_bank))
-    if mapper in (Mapper.MBC1, Mapper.MBC1_MULTICART):
-        writes.append((0x6000, mode))
-    return [] if mapper == Mapper.NONE else writes
-
-
 def capture(machine: Machine, cartridge: Cartridge) -> PortableState:
     """The state of a machine, as far as BESS holds it."""
     f = machine.get_fields()
-    io = bytearray(machine.memory.read(0xFF00, 0x80))
-    io[0x10:0x26], io[0x30:0x40] = f["apu.registers"], f["apu.wave_ram"]  # with the bits that cannot be read
-    io[0x4C], io[0x50] = f["key0"], not f["booting"]
-    io[0x51:0x55] = f["vram_dma.source"].to_bytes(2) + f["vram_dma.target"].to_bytes(2)
-    banks = f["cartridge.rom_bank"], f["cartridge.ram_bank"] | 8 * f["cartridge.motor"]
+    io = IoRegisters(machine.memory.read(IO.start, len(IO)))
+    io.put(Register.NR10, f["apu.registers"])  # with the bits that cannot be read
+    io.put(WAVE_RAM.start, f["apu.wave_ram"])
+    io[Register.KEY0], io[Register.BANK] = f["key0"], not f["booting"]
+    io.put(Register.HDMA1, f["vram_dma.source"].to_bytes(2) + f["vram_dma.target"].to_bytes(2))
     cpu = machine.register_file
     return PortableState(
-        machine.cgb,
+        machine.model,
         registers={name: getattr(cpu, name) for name in ("PC", "AF", "BC", "DE", "HL", "SP")},
         ime=bool(f["cpu.ime"] or f["cpu.enabling"]),
-        halted=f["cpu.mode"] == _CPU_HALTED,
-        stopped=f["cpu.mode"] == _CPU_STOPPED,
+        halted=f["cpu.mode"] == CpuMode.HALTED,
+        stopped=f["cpu.mode"] == CpuMode.STOPPED,
         ie=f["cpu.enabled"],
-        io=bytes(io),
+        io=io,
         wram=f["wram"],
         vram=f["vram"],
         cartridge_ram=bytes(machine.cartridge_ram()),
@@ -176,6 +183,6 @@ def capture(machine: Machine, cartridge: Cartridge) -> PortableState:
         hram=f["hram"],
         bg_palettes=f["ppu.colors"][:64] * machine.cgb,
         obj_palettes=f["ppu.colors"][64:] * machine.cgb,
-        writes=mapper_writes(cartridge.mapper, f["cartridge.ram_enabled"], *banks, f["cartridge.mode"]),
+        writes=machine._mapper_writes(),
         clock=machine.get_clock() if cartridge.clock else None,
     )

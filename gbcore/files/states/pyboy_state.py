@@ -4,10 +4,11 @@ import math
 import time
 from typing import Any
 
-from gbcore.core import FRAME_DOTS, Mapper
+from gbcore.core import FRAME_DOTS
 from gbcore.files.cartridge import Cartridge
-from gbcore.files.states.portable import MalformedError, PortableState, mapper_writes
+from gbcore.files.states.portable import IoRegisters, MalformedError, PortableState
 from gbcore.files.states.pyboy_fields import pack_clock, read_clock, read_fields
+from gbcore.hardware import ROM0, Model, Register
 
 BOOT_FRAMES = 64
 """How many frames PyBoy's own boot ROM takes."""
@@ -19,24 +20,25 @@ _HALT = 0x76
 _DAY = 86400
 _MODE_ENDS = (456, 456, 80, 250)  # the dot at which PyBoy leaves each mode
 _PLAIN_REGISTERS = {
-    0x01: "sb",
-    0x05: "tima",
-    0x06: "tma",
-    0x07: "tac",
-    0x0F: "if",
-    0x40: "lcdc",
-    0x41: "stat",
-    0x42: "scy",
-    0x43: "scx",
-    0x45: "lyc",
-    0x46: "dma_source",
-    0x47: "bgp",
-    0x48: "obp0",
-    0x49: "obp1",
-    0x4A: "wy",
-    0x4B: "wx",
-    0x4F: "vbk",
-    0x70: "svbk",
+    Register.SB: "sb",
+    Register.SC: "sc",
+    Register.TIMA: "tima",
+    Register.TMA: "tma",
+    Register.TAC: "tac",
+    Register.IF: "if",
+    Register.LCDC: "lcdc",
+    Register.STAT: "stat",
+    Register.SCY: "scy",
+    Register.SCX: "scx",
+    Register.LYC: "lyc",
+    Register.DMA: "dma_source",
+    Register.BGP: "bgp",
+    Register.OBP0: "obp0",
+    Register.OBP1: "obp1",
+    Register.WY: "wy",
+    Register.WX: "wx",
+    Register.VBK: "vbk",
+    Register.SVBK: "svbk",
 }
 
 
@@ -45,15 +47,16 @@ def decode_pyboy_state(data: bytes, cartridge: Cartridge, other_build: bool) -> 
     f = read_fields(data, cartridge.data[0x147], cartridge.data[0x149])
     frames = math.ceil(f.get("cycles", 0) % 2**60 / FRAME_DOTS - 0.1)
     clock = _clock(f) if "clock.zero" in f else None
+    model = Model.CGB if f["cgb"] else Model.DMG
     if f["booting"]:  # PyBoy's boot ROM is not here to go on with, but it only lets time pass
-        return PortableState(f["cgb"], min(frames, BOOT_FRAMES), cartridge_ram=f["cartridge_ram"], clock=clock)
-    if f["halted"] and f["pc"] < 0x4000 and cartridge.data[f["pc"]] != _HALT and not other_build:
+        return PortableState(model, min(frames, BOOT_FRAMES), cartridge_ram=f["cartridge_ram"], clock=clock)
+    if f["halted"] and f["pc"] in ROM0 and cartridge.data[f["pc"]] != _HALT and not other_build:
         raise MalformedError("it was saved in code that this ROM does not have")
     color = f["color"] and cartridge.cgb
     lit = f["lcdc"] & 0x80
     dots_left = (f["lcd_target"] - f["lcd_clock"]) >> f["double_speed"]
     return PortableState(
-        cgb=f["cgb"],
+        model=model,
         frames=frames,
         registers={
             "AF": f["a"] << 8 | f["f"] & 0xF0,
@@ -74,7 +77,8 @@ def decode_pyboy_state(data: bytes, cartridge: Cartridge, other_build: bool) -> 
         hram=f["hram"],
         bg_palettes=f["bg_palettes"] if color else b"",
         obj_palettes=f["obj_palettes"] if color else b"",
-        writes=_mapper_writes(f, cartridge.mapper) + _transfers(f),
+        fields=_mapper_fields(f),
+        writes=_transfers(f),
         unfinished_dma=bool(f.get("dma_active")),
         clock=clock,
         line=min(f["ly"], 153) if lit else 0,
@@ -86,20 +90,19 @@ def decode_pyboy_state(data: bytes, cartridge: Cartridge, other_build: bool) -> 
     )
 
 
-def _io_registers(f: _Fields, color: bool) -> bytes:
-    io = bytearray(f["io"] + f.get("high_io", bytes(52)))
+def _io_registers(f: _Fields, color: bool) -> IoRegisters:
+    io = IoRegisters(f["io"] + f.get("high_io", b""))
     for address, name in _PLAIN_REGISTERS.items():
         io[address] = f.get(name, io[address])
-    io[0x02] = f.get("sc", io[0x02])
-    io[0x10:0x40] = _sound_registers(f)
-    io[0x4C], io[0x50] = 0x80 if color else 0x04, 1
-    io[0x4D] = f["double_speed"] << 7 | f["key1"] & 1
+    io.put(Register.NR10, _sound_registers(f))
+    io[Register.KEY0], io[Register.BANK] = 0x80 if color else 0x04, 1
+    io[Register.KEY1] = f["double_speed"] << 7 | f["key1"] & 1
     if f["cgb"]:
-        io[0x51:0x55] = f["hdma_registers"]
+        io.put(Register.HDMA1, f["hdma_registers"])
     if f["color"]:
-        io[0x68] = f["bcps"] & 0x80 | (2 * f["bg_index"] + f["bg_half"]) & 0x3F
-        io[0x6A] = f["ocps"] & 0x80 | (2 * f["obj_index"] + f["obj_half"]) & 0x3F
-    return bytes(io)
+        io[Register.BCPS] = f["bcps"] & 0x80 | (2 * f["bg_index"] + f["bg_half"]) & 0x3F
+        io[Register.OCPS] = f["ocps"] & 0x80 | (2 * f["obj_index"] + f["obj_half"]) & 0x3F
+    return io
 
 
 def _sound_registers(f: _Fields) -> bytes:
@@ -126,19 +129,23 @@ def _sound_registers(f: _Fields) -> bytes:
     return bytes(value & 0xFF for value in registers) + bytes(9) + bytes(f["3.samples"])
 
 
-def _mapper_writes(f: _Fields, mapper: Mapper) -> list[tuple[int, int]]:
-    low, high = f["rom_bank"], f["ram_bank"] | 8 * f.get("rumbling", 0)
-    if "bank_low" in f:  # an MBC1's own registers
-        low, high = f["bank_low"], f["bank_high"]
-    return mapper_writes(mapper, f["ram_enabled"], low, high, f["mode"])
+def _mapper_fields(f: _Fields) -> _Fields:
+    """An MBC1's own registers come apart from the banks that they select."""
+    return {
+        "cartridge.rom_bank": f.get("bank_low", f["rom_bank"]),
+        "cartridge.ram_bank": f.get("bank_high", f["ram_bank"]) & 15,
+        "cartridge.ram_enabled": f["ram_enabled"],
+        "cartridge.mode": f["mode"] & ("bank_low" in f),
+        "cartridge.motor": f.get("rumbling", 0),
+    }
 
 
 def _transfers(f: _Fields) -> list[tuple[int, int]]:
     """The writes that start again what was under way: a byte on the link port, and an HBlank DMA."""
-    writes = [(0xFF02, f["sc"])] if f.get("sending") else []
+    writes: list[tuple[int, int]] = [(Register.SC, f["sc"])] if f.get("sending") else []
     if f.get("hdma_active"):
         places = f["hdma_source"].to_bytes(2) + f["hdma_target"].to_bytes(2)
-        writes += [*enumerate(places, 0xFF51), (0xFF55, f["hdma5"] | 0x80)]
+        writes += [*enumerate(places, Register.HDMA1), (Register.HDMA5, f["hdma5"] | 0x80)]
     return writes
 
 

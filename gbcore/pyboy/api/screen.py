@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from gbcore.core._core import FrameLoop
 from gbcore.gameboy import GameBoy
+from gbcore.hardware import Register
 from gbcore.output import live_image
 from gbcore.pyboy.api.constants import COLS, LCDC_OFFSET, ROWS
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def scrolling(gb: GameBoy) -> NDArray[np.int64]:
     """(144, 4): SCX, SCY, WX - 7 and WY as each line began; zeros while the LCD is off."""
-    lines = np.frombuffer(gb.scroll_buffer(), np.uint8).reshape(ROWS, 4).astype(np.int64)
+    lines = np.frombuffer(gb._scroll_buffer(), np.uint8).reshape(ROWS, 4).astype(np.int64)
     lines[:, 2] -= 7
     return lines if gb.memory[LCDC_OFFSET] & 0x80 else np.zeros_like(lines)
 
@@ -30,7 +31,7 @@ class Screen:
     def __init__(self, gb: GameBoy, loop: FrameLoop) -> None:
         self._gb, self._loop = gb, loop
         self._image: tuple[int, Image] | None = None
-        self.ndarray = np.frombuffer(gb.rgba_buffer(writable=True), np.uint8).reshape(ROWS, COLS, 4)
+        self.ndarray = np.frombuffer(gb._rgba_buffer(writable=True), np.uint8).reshape(ROWS, COLS, 4)
         self.raw_buffer = self.ndarray.view(np.uint32).reshape(ROWS, COLS).data
 
     @property
@@ -49,4 +50,4 @@ class Screen:
     def get_tilemap_position(self) -> tuple[tuple[int, int], tuple[int, int]]:
         """((SCX, SCY), (WX - 7, WY)) as they are now."""
         memory = self._gb.memory
-        return (memory[0xFF43], memory[0xFF42]), (memory[0xFF4B] - 7, memory[0xFF4A])
+        return (memory[Register.SCX], memory[Register.SCY]), (memory[Register.WX] - 7, memory[Register.WY])

@@ -34,7 +34,7 @@ class Sound:
     @property
     def raw_buffer_head(self) -> int:
         """How many bytes of `raw_buffer` are the last frame's."""
-        return min(2 * self._gb.sample_count, self.raw_buffer_length) if self._emulated else 0
+        return min(2 * self._gb._sample_count, self.raw_buffer_length) if self._emulated else 0
 
     @property
     def ndarray(self) -> NDArray[np.int8]:

@@ -28,9 +28,9 @@ _ROOMY = (1100, 660)  # the interface is enlarged only while this much of it sti
 def game_picture(gb: GameBoy, settings: Settings) -> Surface:
     """The machine's picture in the user's colours: shades on a DMG, RGB on a CGB."""
     if gb.cgb:
-        pixels = correct_colors(gb.screen.ndarray).data if settings.color_correction else gb.rgba_buffer()
+        pixels = correct_colors(gb.screen.ndarray).data if settings.color_correction else gb._rgba_buffer()
         return pygame.image.frombuffer(pixels, (WIDTH, HEIGHT), "RGBX")
-    picture = pygame.image.frombuffer(gb.index_buffer(), (WIDTH, HEIGHT), "P")
+    picture = pygame.image.frombuffer(gb._index_buffer(), (WIDTH, HEIGHT), "P")
     picture.set_palette([tuple(color.to_bytes(3)) for color in PALETTES[settings.palette]])
     return picture
 

@@ -42,7 +42,6 @@ cdef class QuickPyBoy:
         return 0
 
     def button(self, input, delay=1):
-        """Hold a button for `delay` frames."""
         cdef int number = self.loop().number(input)
         cdef i64 frames = self.loop().frames(delay)
         self.send(PYBOY_PRESS + number, 0)
@@ -55,14 +54,12 @@ cdef class QuickPyBoy:
         self.send(PYBOY_RELEASE + self.loop().number(input), 0)
 
     def send_input(self, event, delay=0):
-        """Queue a `WindowEvent` for the frame that is `delay` frames away."""
         if isinstance(event, str):
             raise TypeError(f"send_input takes a WindowEvent, not {event!r}; button takes names.")
         cdef long number = pyboy_number(int(event), PYBOY_EVENTS - 1)
         self.loop().post(number if number >= 0 else PYBOY_PASS, self.loop().frames(delay))
 
     def tick(self, count=1, bint render=True, bint sound=True):
-        """Run `count` frames, with picture and sound for the last. False from a QUIT event on."""
         cdef FrameLoop loop = self.loop()
         loop.begin_tick(count, render, sound)
         try:

@@ -10,6 +10,7 @@ from gbcore.debug import Breakpoint, Call, Instruction
 from gbcore.debug.places import here, locate, program_of
 from gbcore.files.symbols.places import Place
 from gbcore.files.symbols.places import area as area_of
+from gbcore.hardware import ROMX, Register
 from gbcore.program.disassembly import address_before, instructions
 from gbcore.program.opcodes import Flow
 from gbcore.ui.drawing import theme
@@ -159,9 +160,9 @@ class CpuTab(Tab):
         spans = (
             ("IME      ", theme.GOOD if cpu.IME else theme.DIM),
             ("LY ", theme.MUTED),
-            (f"{gb.memory[0xFF44]:<6}", theme.NUMBER),
+            (f"{gb.memory[Register.LY]:<6}", theme.NUMBER),
             ("Bank ", theme.MUTED),
-            (f"{gb.memory.bank_at(0x4000):<4}", theme.NUMBER),
+            (f"{gb.memory.bank_at(ROMX.start):<4}", theme.NUMBER),
             (state, theme.CHANGED),
         )
         canvas.spans(area.x + 9 * CHAR, y, spans)

@@ -7,6 +7,7 @@ from pygame import Rect
 
 from gbcore.debug.places import data_name, find_field, locate
 from gbcore.files.symbols.places import Place, format_place
+from gbcore.hardware import BANKED, HRAM, OAM, ROM, ROMX, SRAM, VRAM, WRAM, WRAMX
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, Point
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD
@@ -15,8 +16,14 @@ from gbcore.ui.panel.last_writer import LastWriter
 from gbcore.ui.panel.shared import ask_number
 from gbcore.ui.panel.tab import Host, Tab
 
-_REGIONS = {"ROM": 0x0000, "VRAM": 0x8000, "SRAM": 0xA000, "WRAM": 0xC000, "OAM": 0xFE00, "HRAM": 0xFF80}
-_BANKED = (range(0x4000, 0x8000), range(0x8000, 0xA000), range(0xA000, 0xC000), range(0xD000, 0xE000))
+_REGIONS = {
+    "ROM": ROM.start,
+    "VRAM": VRAM.start,
+    "SRAM": SRAM.start,
+    "WRAM": WRAM.start,
+    "OAM": OAM.start,
+    "HRAM": HRAM.start,
+}
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else ord(".") for byte in range(256))
 _ADDRESS_WIDTH = 9 * CHAR
 _CHANGED = theme.mix(theme.PANEL, theme.CHANGED, 0.35)
@@ -27,7 +34,7 @@ class MemoryTab(Tab):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._address = 0xC000
+        self._address = WRAM.start
         self._banks: dict[range, int] = {}
         """The banks that the user chose. Elsewhere the tab shows what is mapped."""
         self._scroll = Scroll()
@@ -41,7 +48,7 @@ class MemoryTab(Tab):
 
     def show(self, bank: int, address: int) -> None:
         self._address, self._moved = address, True
-        self._banks = {part: bank for part in _BANKED if address in part and bank != self.gb.memory.bank_at(address)}
+        self._banks = {part: bank for part in BANKED if address in part and bank != self.gb.memory.bank_at(address)}
 
     def key(self, event: pygame.Event) -> None:
         self._scroll.turn_page(event)
@@ -49,20 +56,20 @@ class MemoryTab(Tab):
     def _bank(self, address: int) -> int | None:
         """The bank in which to show an address, or None where there is only what the CPU sees."""
         memory = self.gb.memory
-        for part in _BANKED:
+        for part in BANKED:
             if address in part and (count := memory.bank_count(address)):
                 return min(self._banks.get(part, memory.bank_at(address)), count - 1)
         return None
 
     def _store(self, value: int) -> None:
-        bank = self._bank(self._address) if self._address >= 0x4000 else 0  # with a bank, ROM is patched
+        bank = self._bank(self._address) if self._address >= ROMX.start else 0  # with a bank, ROM is patched
         self.gb.memory[self._address if bank is None else (bank, self._address)] = value
 
     def _ask_place(self) -> None:
         self.host.ask("Go to a label, field or address", lambda text: self.show(*locate(self.gb, text)))
 
     def _next_bank(self) -> None:
-        part, first = next(part for part in _BANKED if self._address in part), int(self._address >= 0xD000)
+        part, first = next(part for part in BANKED if self._address in part), int(self._address >= WRAMX.start)
         following = (self._bank(self._address) or 0) + 1
         self._banks[part] = following if following < self.gb.memory.bank_count(self._address) else first
 

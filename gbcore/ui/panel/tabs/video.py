@@ -7,6 +7,7 @@ from pygame import Rect
 
 from gbcore.debug.video import BANK_TILES, Sprite, Video
 from gbcore.files.symbols.places import Place, format_place
+from gbcore.hardware import OAM, VRAM, Register
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import CHAR, LINE, PAD
@@ -20,7 +21,7 @@ _CARD_TEXT = 14 * CHAR + 4
 
 
 def _tile_place(tile: int) -> Place:
-    return tile // BANK_TILES, 0x8000 + tile % BANK_TILES * 16
+    return tile // BANK_TILES, VRAM.start + tile % BANK_TILES * 16
 
 
 def _flags(attributes: int) -> str:
@@ -106,7 +107,9 @@ class MapsTab(Tab):
     def _outline_screen(self, canvas: Canvas, picture: Rect, scale: int, video: Video, address: int) -> None:
         """Mark the parts of a map that the background and the window show."""
         memory = self.gb.memory
-        scroll_y, scroll_x, window_y, window_x = (memory[at] for at in (0xFF42, 0xFF43, 0xFF4A, 0xFF4B))
+        scroll_y, scroll_x, window_y, window_x = (
+            memory[at] for at in (Register.SCY, Register.SCX, Register.WY, Register.WX)
+        )
         parts = []
         if address == video.map_address():
             parts += [(Rect(scroll_x - x, scroll_y - y, 160, 144), theme.BAD) for x in (0, 256) for y in (0, 256)]
@@ -142,7 +145,7 @@ class SpritesTab(Tab):
                 self._draw_card(canvas, card, video, sprite, scale)
 
     def _draw_card(self, canvas: Canvas, card: Rect, video: Video, sprite: Sprite, scale: int) -> None:
-        palette, address = video.palette_names[sprite.palette], 0xFE00 + 4 * sprite.index
+        palette, address = video.palette_names[sprite.palette], OAM.start + 4 * sprite.index
         hint = (
             f"Sprite {sprite.index} at ${address:04X}: x {sprite.x}, y {sprite.y}\n"
             f"Tile at {format_place(*_tile_place(sprite.tile))}, {palette}{_flags(sprite.attributes)}"
