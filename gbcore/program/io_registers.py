@@ -98,5 +98,5 @@ IO_REGISTERS = (
     IoRegister(Register.PCM34, "Wave and noise outputs", "wave:3-0 noise:7-4", True),
 )
 
-IO_NAMES = {register.address: f"r{register.name}" for register in IO_REGISTERS}
+IO_NAMES = {register.address.value: f"r{register.name}" for register in IO_REGISTERS}
 """The customary assembler name of each register, by address."""

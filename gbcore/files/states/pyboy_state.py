@@ -133,7 +133,7 @@ def _mapper_fields(f: _Fields) -> _Fields:
     """An MBC1's own registers come apart from the banks that they select."""
     return {
         "cartridge.rom_bank": f.get("bank_low", f["rom_bank"]),
-        "cartridge.ram_bank": f.get("bank_high", f["ram_bank"]) & 15,
+        "cartridge.ram_bank": f["bank_high" if "bank_high" in f else "ram_bank"] & 15,
         "cartridge.ram_enabled": f["ram_enabled"],
         "cartridge.mode": f["mode"] & ("bank_low" in f),
         "cartridge.motor": f.get("rumbling", 0),
