@@ -25,6 +25,7 @@ from gbcore.debug.watches import Watch, Watches
 from gbcore.debug.writes import Hit, Target, Write, masks_of, targets_of
 from gbcore.errors import Error, InvalidValueError
 from gbcore.program.disassembly import Instruction, instructions
+from gbcore.program.lines.spans import SourceLine
 from gbcore.program.routines import global_labels
 from gbcore.structs.field import Field
 
@@ -231,6 +232,10 @@ class Debugger:
     def call_stack(self) -> list[stack.Call]:
         """The calls and interrupts that have not returned, the innermost first."""
         return stack.call_stack(self._gb, self.timeline)
+
+    def source_at(self, where: Where | None = None) -> SourceLine | None:
+        """The line of source that made the code at a place, or the next to run. None where that is not certain."""
+        return self._gb.source_lines.at(*(here(self._gb) if where is None else locate(self._gb, where)))
 
     def disassemble(self, where: Where | None = None, count: int = 16) -> list[Instruction]:
         """The instructions from a place, or from the next to run."""

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from gbcore.core import Machine, Memory, Registers
 from gbcore.files.symbols.table import Symbols
 from gbcore.structs.table import FieldTable
+
+if TYPE_CHECKING:
+    from gbcore.program.lines.table import SourceLines
 
 
 class Host(Protocol):
@@ -20,6 +23,8 @@ class Host(Protocol):
     def symbols(self) -> Symbols: ...
     @property
     def fields(self) -> FieldTable: ...
+    @property
+    def source_lines(self) -> SourceLines: ...
     @property
     def memory(self) -> Memory: ...
     @property

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from gbcore.debug.running import CallResult
     from gbcore.files.replay import Replay
     from gbcore.output import Screen, Sound
+    from gbcore.program.lines.table import SourceLines
 
 _Kind = TypeVar("_Kind", bound="GameBoy")
 
@@ -132,6 +133,13 @@ class GameBoy(Machine):
     def fields(self) -> FieldTable:
         """Where each field is, and its type."""
         return field_table(self.symbols, self._setup.layout, cgb=self.cgb)
+
+    @cached_property
+    def source_lines(self) -> SourceLines:
+        """Which line of source each byte of the program came from."""
+        from gbcore.program.lines.table import source_lines
+
+        return source_lines(self.rom, self.symbols, self.files.sources)
 
     @cached_property
     def structs(self) -> Any:

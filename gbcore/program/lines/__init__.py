@@ -1,0 +1,1 @@
+"""Which line of source each byte of a program came from. `table.SourceLines` is the way in."""
