@@ -206,3 +206,61 @@ def test_ticks_lag_after_a_switch_to_double_speed_until_the_power_is_cut(run):
     before, at = around(lagging, 4097)
     assert run(start, before) + run(start, at) == [0xF1, 0xF0]
     assert run(DOUBLE_SPEED, *around(f"begin NR52 | {play}", 4096)) == [0xF1, 0xF0]
+
+
+def test_in_double_speed_the_envelope_moves_a_cycle_after_the_tick(run):
+    start = "begin PCM12 | put NR11, $C0 | put NR12, $81 | put NR13, $00 | put DIVIDER, 0"
+    assert run(DOUBLE_SPEED, *around(f"{start} | wait 27000 | put NR14, $84", 8 * 4096 + 1 - 27005)) == [8, 7]
+
+
+def test_an_envelope_with_no_pace_still_counts_its_timer_round(run):
+    start = "begin PCM12 | put NR11, $C0 | put NR12, $A8 | put NR13, $FD | put NR14, $87 | put DIVIDER, 0"
+    start += " | wait 20000 | put NR12, $A9"  # which also adds 1
+    assert run(*around(start, 8 * 8 * 2048 - 20005)) == [11, 12]
+
+
+def test_turning_a_finished_envelope_round_clocks_it(run):
+    start = "begin PCM12 | put NR11, $C0 | put NR12, $11 | put NR13, $F0 | put NR14, $87"
+    assert run(f"{start} | wait 40020 | put NR12, $08 | peek") == [14]
+
+
+@pytest.mark.parametrize(("gap", "cycles"), [(0, 6), (1, 9), (2, 8), (3, 7), (4, 6)])
+def test_a_trigger_on_the_heels_of_another_is_lost_or_waits(run, gap, cycles):
+    """The two writes are 2 + `gap` half cycles apart, and the first is on the 1 MHz clock."""
+    start = f"ld de, $FF00 + NR14 | begin PCM12 | {PULSE} | put NR13, $FE | put NR14, $87 | wait {gap} | ld [de], a"
+    assert run(DOUBLE_SPEED, *around(start, cycles)) == [0, 8]
+
+
+def test_a_sweep_that_had_no_shift_at_the_trigger_stores_a_period_of_0(run):
+    start = "begin NR52 | put NR10, $40 | put NR12, $80 | put NR13, $E0 | put NR14, $87"
+    assert run(f"{start} | put NR10, $41 | wait 40000 | peek", f"{start} | wait 40000 | peek") == [0xF1, 0xF0]
+
+
+def test_giving_a_sweep_a_pace_can_tick_it_at_once(run):
+    assert run("begin NR52 | put NR12, $80 | put NR14, $87 | peek | put NR10, $20 | peek") == [0xF1, 0xF0]
+
+
+@pytest.mark.parametrize(("model", "cycles"), [("dmg", 6), ("cgb", 7)])
+def test_a_shift_of_0_pauses_the_shifter(run, model, cycles):
+    start = "begin NR52 | put NR10, $17 | put NR12, $80 | put NR13, $F1 | ld b, $10 | ld a, $87 | push hl"
+    start += " | ld hl, $FF00 + NR10 | ldh [$FF00 + NR14], a | ld [hl], b | pop hl | wait 100 | put NR10, $17"
+    assert run(*around(start, cycles), model=model) == [0xF1, 0xF0]
+
+
+@pytest.mark.parametrize(("model", "status"), [("dmg", 0xF0), ("cgb", 0xF1)])
+def test_a_sum_of_2047_overflows_on_a_dmg_after_a_tick_or_a_write(run, model, status):
+    start = "begin NR52 | put NR10, $17 | put NR12, $80 | put NR13, {} | put NR14, $87"
+    ticked, written = f"{start.format(0xE1)} | wait 6200 | peek", f"{start.format(0xF0)} | wait 20 | put NR10, $17"
+    assert run(ticked, written, "peek", model=model) == [status, status]
+
+
+def test_retriggering_the_fastest_noise_can_send_its_divider_right_round(run):
+    start = "begin PCM34 | put NR42, $F0 | put NR43, $08 | put NR44, $80 | wait {} | put NR44, $80"
+    assert run(*around(start.format(14), 30), *around(start.format(13), 15)) == [0, 0xF0, 0, 0xF0]
+
+
+@pytest.mark.parametrize("address", [0x23, 0x46])
+def test_switching_the_wave_off_in_a_read_leaves_the_byte_that_the_cpu_points_to(run, address):
+    start = f"begin PCM34 | {WAVE} | put NR33, $FF | put NR34, $87 | wait 8 | xor a"
+    off = f"jp Off | ds $400 + {address} - 2 - @, 0 | Off: ldh [$FF00 + NR30], a"
+    assert run(start, off, "put NR30, $80 | put NR34, $80 | peek") == [2 * (address & 7)]

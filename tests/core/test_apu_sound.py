@@ -7,11 +7,14 @@ import pytest
 
 from gbcore import GameBoy
 from gbcore.core import FRAME_DOTS
+from gbcore.core._core import decode_sections, encode_section
 from gbcore.errors import StateError
+from gbcore.hardware import WAVE_RAM
+from gbcore.hardware import Register as Reg
 from tests.rgbds import assemble
 
 FAST_APU = 16
-TRIANGLE = dict(enumerate(bytes.fromhex("0123456789ABCDEFFEDCBA9876543210"), 0x30))
+TRIANGLE = dict(enumerate(bytes.fromhex("0123456789ABCDEFFEDCBA9876543210"), WAVE_RAM.start))
 
 
 @pytest.fixture(scope="module")
@@ -19,21 +22,28 @@ def rom(tmp_path_factory):
     return assemble("Main: halt\n nop\n jr Main", tmp_path_factory.mktemp("idle"), cgb=True).read_bytes()
 
 
+@pytest.fixture(scope="module")
+def busy_rom(tmp_path_factory):
+    """Runs in double speed if it can, and can be stopped at nearly any M-cycle."""
+    source = "Main: cp $11\n jr nz, Loop\n ldh [$FF4D], a\n stop\nLoop: ds 500, 0\n jp Loop"
+    return assemble(source, tmp_path_factory.mktemp("busy"), cgb=True).read_bytes()
+
+
 def pulse(period):
-    return {0x16: 0x80, 0x17: 0xF0, 0x18: period & 0xFF, 0x19: 0x80 | period >> 8}
+    return {Reg.NR21: 0x80, Reg.NR22: 0xF0, Reg.NR23: period & 0xFF, Reg.NR24: 0x80 | period >> 8}
 
 
 def wave(period):
-    return {**TRIANGLE, 0x1A: 0x80, 0x1C: 0x20, 0x1D: period & 0xFF, 0x1E: 0x80 | period >> 8}
+    return {**TRIANGLE, Reg.NR30: 0x80, Reg.NR32: 0x20, Reg.NR33: period & 0xFF, Reg.NR34: 0x80 | period >> 8}
 
 
 def noise(nr43):
-    return {0x21: 0xF0, 0x22: nr43, 0x23: 0x80}
+    return {Reg.NR42: 0xF0, Reg.NR43: nr43, Reg.NR44: 0x80}
 
 
 def write(gb, registers):
     for reg, value in registers.items():
-        gb.memory[0xFF00 + reg] = value
+        gb.memory[reg] = value
 
 
 def record(gb, frames):
@@ -43,7 +53,7 @@ def record(gb, frames):
 def play(rom, registers, rate=48000, model="dmg"):
     """One second of sound, after the pop of switching it on."""
     gb = GameBoy(rom, model=model, sample_rate=rate)
-    write(gb, {0x25: 0xFF, **registers})
+    write(gb, {Reg.NR51: 0xFF, **registers})
     return record(gb, 75)[-rate:]
 
 
@@ -84,7 +94,7 @@ def test_the_volume_of_ultrasound_can_be_heard(rom):
     gb = GameBoy(rom, model="dmg")
     write(gb, pulse(2047))
     record(gb, 20)
-    write(gb, {0x17: 0x70, 0x19: 0x87})
+    write(gb, {Reg.NR22: 0x70, Reg.NR24: 0x87})
     assert record(gb, 1).max() == pytest.approx(4 * 448, rel=0.1)
 
 
@@ -104,8 +114,8 @@ def test_short_noise_is_a_tone(rom):
 def test_panning_and_master_volume(rom):
     full = play(rom, pulse(1750)).std(axis=0)
     assert full == pytest.approx([7.5 * 448] * 2, rel=0.02)
-    assert play(rom, {**pulse(1750), 0x24: 0x30}).std(axis=0) == pytest.approx(full * [4 / 8, 1 / 8], rel=0.01)
-    left = play(rom, {**pulse(1750), 0x25: 0x20})
+    assert play(rom, {**pulse(1750), Reg.NR50: 0x30}).std(axis=0) == pytest.approx(full * [4 / 8, 1 / 8], rel=0.01)
+    left = play(rom, {**pulse(1750), Reg.NR51: 0x20})
     assert left[:, 0].std() == pytest.approx(full[0], rel=0.01)
     assert not left[:, 1].any()
 
@@ -114,7 +124,7 @@ def test_panning_and_master_volume(rom):
 def test_a_dac_pops_and_the_high_pass_filter_takes_it_away(rom, model, charge):
     gb = GameBoy(rom, model=model)
     gb.tick()
-    write(gb, {0x17: 0x08})
+    write(gb, {Reg.NR22: 0x08})
     sound = record(gb, 12)[:, 0]
     assert sound[30] / sound[20] == pytest.approx(charge ** (10 * 4194304 / 48000), rel=0.01)
     assert not sound[-800:].any()
@@ -123,7 +133,7 @@ def test_a_dac_pops_and_the_high_pass_filter_takes_it_away(rom, model, charge):
 def test_switching_the_last_dac_off_and_on_is_silent(rom):
     gb = GameBoy(rom)
     for setting in (0xF0, 0x00, 0xF0):
-        write(gb, {0x12: setting})
+        write(gb, {Reg.NR12: setting})
         assert not record(gb, 2).any()
 
 
@@ -140,6 +150,21 @@ def test_a_state_from_another_sample_rate_loads(rom):
     assert spectrum(record(loaded, 70)[-8000:]).argmax() == 440
 
 
+@pytest.mark.parametrize(("nr10", "period"), [(0x23, 0x400), (0x3A, 0x700)])
+def test_a_sweep_goes_on_from_a_state_that_has_no_adder(rom, nr10, period):
+    saved, loaded = GameBoy(rom), GameBoy(rom)
+    write(saved, {Reg.NR10: nr10, Reg.NR12: 0xF0, Reg.NR13: 0, Reg.NR14: 0x80 | period >> 8})
+    saved.tick(2)
+    sections = decode_sections(saved.dump())
+    now = sections["apu"][1]
+    old = {name: value for name, value in now.items() if ".sweep." not in name or name.endswith(("shadow", "down"))}
+    sections["apu"] = 1, old | {"apu.sweep.check_at": 0}
+    loaded.restore(b"".join(encode_section(name, *section) for name, section in sections.items()))
+    sound = record(saved, 10)
+    assert saved.get_fields()["apu.sweep.shadow"] != now["apu.sweep.shadow"]
+    assert np.array_equal(record(loaded, 10), sound)
+
+
 @pytest.mark.parametrize("fields", [{"apu.next_step": [1 << 40] * 4}, {"apu.powered": 0}, {"apu.lfsr": 0x8000}])
 def test_an_impossible_state_is_refused(rom, fields):
     with pytest.raises(StateError, match="apu"):
@@ -148,21 +173,40 @@ def test_an_impossible_state_is_refused(rom, fields):
 
 def random_write(rng):
     """Mostly fast periods and a powered APU, where the short cuts are."""
-    reg = rng.choice([*range(0x10, 0x27), 0x04, 0x1E, 0x22, 0x23, 0x33])
-    mask = {0x13: 0xF0, 0x18: 0xF0, 0x1D: 0xF0, 0x14: 0x87, 0x19: 0x87, 0x1E: 0x87, 0x26: 0x80}.get(reg, 0)
+    reg = rng.choice([*range(Reg.NR10, Reg.NR52 + 1), Reg.DIV, Reg.NR34, Reg.NR43, Reg.NR44, WAVE_RAM[3]])
+    masks = {0xF0: (Reg.NR13, Reg.NR23, Reg.NR33), 0x87: (Reg.NR14, Reg.NR24, Reg.NR34), 0x80: (Reg.NR52,)}
+    mask = sum(bits for bits, registers in masks.items() if reg in registers)
     value = rng.randrange(256)
-    return {reg: (value & 0x3F if reg == 0x22 else value | mask) if rng.random() < 0.8 else value}
+    return {reg: (value & 0x3F if reg == Reg.NR43 else value | mask) if rng.random() < 0.8 else value}
+
+
+def restless_write(rng):
+    """Triggers, and the writes that can disturb one."""
+    reg = rng.choice([Reg.DIV, Reg.NR12, Reg.NR13, Reg.NR42, Reg.NR43, *2 * [Reg.NR10, Reg.NR14, Reg.NR44]])
+    value = rng.randrange(256)
+    return {Reg.NR51: 0xFF, reg: {Reg.NR14: value | 0x80, Reg.NR43: value & 0x1B, Reg.NR44: 0x80}.get(reg, value)}
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_short_cuts_muting_and_reloading_change_nothing(rom, seed):
+    check_short_cuts(rom, seed, random_write, [4, 40, 4000, FRAME_DOTS // 3])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nor_do_they_between_writes_a_few_cycles_apart(busy_rom, seed):
+    check_short_cuts(busy_rom, seed, restless_write, [0, 2, 2, 4, 6, 8, 20, 9000])
+
+
+def check_short_cuts(rom, seed, next_write, waits):
     rng = random.Random(seed)
     options = {"model": rng.choice(["dmg", "cgb"]), "sample_rate": rng.choice([8000, 44100, 48000, 96000])}
     machines = fast, plain, reloaded, muted = [GameBoy(rom, **options) for _ in range(4)]
     plain.fast_paths &= ~FAST_APU
+    for gb in machines:
+        gb.tick(3, render=False)
     heard = 0
     for _ in range(300):
-        registers, dots = random_write(rng), rng.choice([4, 40, 4000, FRAME_DOTS // 3])
+        registers, dots = next_write(rng), rng.choice(waits)
         for gb in machines:
             write(gb, registers)
             gb.run_dots(dots, render=False, sound=gb is not muted)

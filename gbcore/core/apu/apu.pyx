@@ -12,147 +12,6 @@ cdef u8[16] DMG_WAVE_RAM = [  # what one unit holds at power-on; it differs betw
 ]
 
 
-cdef inline i64 apu_align(Apu* a, i64 time, i64 period) noexcept nogil:
-    """The first time from `time` on that is a whole number of periods, of 4 or 8 dots, after power-on."""
-    return time + ((a.phase - time) & (period - 1))
-
-
-cdef inline bint channel_has_dac(Apu* a, int index) noexcept nogil:
-    return (a.registers[NR30] & 0x80 if index == WAVE else a.registers[5 * index + NR12] & 0xF8) != 0
-
-
-cdef inline bint apu_has_dac(Apu* a) noexcept nogil:
-    return (a.registers[NR12] | a.registers[NR22] | a.registers[NR42]) & 0xF8 or a.registers[NR30] & 0x80
-
-
-cdef i32 channel_analog(Core* gb, int index) noexcept nogil:
-    if not channel_has_dac(&gb.s.apu, index):
-        return 0
-    if not gb.s.apu.channels[index].active:
-        return DAC_ZERO
-    if index == WAVE:
-        return wave_analog(gb)
-    return noise_analog(gb) if index == NOISE else pulse_analog(gb, index)
-
-
-cdef inline void channel_sound(Core* gb, int index, i64 time) noexcept nogil:
-    """Tell the mixer of a channel that may have changed at `time`.
-
-    With every DAC off the high-pass filter is disconnected and keeps its charge, so there is no pop.
-    """
-    cdef Mixer* m = &gb.mixer
-    if m.recording and apu_has_dac(&gb.s.apu):
-        mixer_set(m, index, mixer_gains(&gb.s.apu, index), mixer_place(m, time), channel_analog(gb, index))
-
-
-cdef void tone_run_plainly(Core* gb, int index, i64 until) noexcept nogil:
-    """What `pulse_run` and `wave_run` do, one step at a time."""
-    cdef Apu* a = &gb.s.apu
-    cdef Channel* c = &a.channels[index]
-    while c.next_step <= until:
-        if index == WAVE:
-            wave_move(a, channel_count_steps(c, wave_period(a), c.next_step))
-        else:
-            pulse_move(a, index, channel_count_steps(c, pulse_period(a, index), c.next_step))
-        channel_sound(gb, index, c.last_step)
-
-
-cdef void channel_run(Core* gb, int index, i64 until) noexcept nogil:
-    cdef Apu* a = &gb.s.apu
-    cdef Channel* c = &a.channels[index]
-    if index == NOISE:
-        if not c.active:
-            pass
-        elif gb.fast_paths & FAST_APU:
-            noise_run(gb, until)
-        else:
-            noise_run_plainly(gb, until)
-        a.noise_synced = until
-    elif c.active and c.next_step <= until:
-        if not gb.fast_paths & FAST_APU:
-            tone_run_plainly(gb, index, until)
-        elif index == WAVE:
-            wave_run(gb, until)
-        else:
-            pulse_run(gb, index, until)
-
-
-cdef void channel_stop(Core* gb, int index, i64 time) noexcept nogil:
-    channel_run(gb, index, time)
-    gb.s.apu.channels[index].active = False
-    channel_sound(gb, index, time)
-
-
-cdef void channel_trigger(Core* gb, int index) noexcept nogil:
-    cdef Apu* a = &gb.s.apu
-    cdef Channel* c = &a.channels[index]
-    cdef i64 start
-    c.triggered = apu_align(a, gb.s.now, 4)
-    if index == WAVE:
-        wave_trigger(gb)
-    else:
-        envelope_trigger(&c.envelope, a.registers[5 * index + NR12])
-        if index == NOISE:
-            noise_trigger(gb)
-        else:
-            # A pulse keeps its position. It starts a cycle sooner if it was playing (SameSuite channel_1_restart).
-            start = c.triggered + (4 if c.active else 8)
-            c.next_step = start + pulse_period(a, index)
-            c.latch &= c.active
-            if index == PULSE_1:
-                sweep_trigger(a, start)
-    c.last_step = 0
-    c.active = channel_has_dac(a, index)
-
-
-cdef inline void channel_write_length(Apu* a, int index, u8 value) noexcept nogil:
-    a.channels[index].length = 256 - value if index == WAVE else 64 - (value & 63)
-
-
-cdef void channel_write_control(Core* gb, int index, u8 value) noexcept nogil:
-    """Write NRx4. Enabling the length timer while its clock is high counts once (Pan Docs, "Obscure Behavior")."""
-    cdef Apu* a = &gb.s.apu
-    cdef Channel* c = &a.channels[index]
-    cdef bint counts = value & 0x40 and a.sequencer_step & 1
-    if counts and not a.registers[5 * index + NR14] & 0x40 and c.length:
-        c.length -= 1
-        if c.length == 0 and not value & 0x80:
-            c.active = False
-    a.registers[5 * index + NR14] = value
-    if value & 0x80:
-        if c.length == 0:
-            c.length = (256 if index == WAVE else 64) - (1 if counts else 0)
-        channel_trigger(gb, index)
-
-
-cdef void channel_write(Core* gb, u8 offset, u8 value) noexcept nogil:
-    cdef Apu* a = &gb.s.apu
-    cdef int index = offset // 5
-    cdef Channel* c = &a.channels[index]
-    cdef bint had_dac = apu_has_dac(a)
-    channel_run(gb, index, gb.s.now)
-    if offset == NR10:
-        sweep_write(gb, value)
-    elif offset in (NR11, NR21, NR31, NR41):
-        channel_write_length(a, index, value)
-    elif offset in (NR12, NR22, NR42):
-        if c.active:
-            envelope_rewrite(&c.envelope, a.registers[offset], value)
-    elif offset == NR43:
-        noise_write_frequency(gb, value)
-    elif offset in (NR14, NR24, NR34, NR44):
-        channel_write_control(gb, index, value)
-    a.registers[offset] = value
-    if not channel_has_dac(a, index):
-        c.active = False
-    if index < WAVE:
-        pulse_retime(a, index, gb.s.now)
-    if had_dac:
-        channel_sound(gb, index, gb.s.now)
-    else:
-        apu_sound(gb)
-
-
 cdef void apu_sound(Core* gb) noexcept nogil:
     cdef int index
     for index in range(4):
@@ -210,13 +69,13 @@ cdef void apu_switch_power(Core* gb, bint on) noexcept nogil:
     cdef int index
     a.powered = on
     if on:
-        a.phase = gb.s.now & 7
+        a.phase = gb.s.now & (APU_DOUBLE_CYCLE - 1)
         # With the divider's bit set or just rising, the first tick does nothing (SameSuite div_write_trigger_10).
         a.sequencer_step = 7 if sequencer_input(gb, gb.s.now) or sequencer_input(gb, gb.s.now + gb.cycle) else 0
         return
     memset(a.registers, 0, sizeof(a.registers))
     memset(&a.sweep, 0, sizeof(Sweep))
-    a.lfsr = a.noise_counter = a.lagging = 0
+    a.tick_ends_at = a.lfsr = a.noise_counter = a.lagging = 0
     for index in range(4):
         length = 0 if gb.s.cgb else a.channels[index].length  # a DMG's length timers stay powered
         memset(&a.channels[index], 0, sizeof(Channel))
@@ -243,7 +102,7 @@ cdef u8 apu_read(Core* gb, u32 reg) noexcept nogil:
     if offset != NR52:
         return a.registers[offset] | APU_UNREADABLE[offset]
     apu_advance(gb)
-    value = a.powered << 7 | APU_UNREADABLE[NR52]
+    value = a.powered * POWER | APU_UNREADABLE[NR52]
     for index in range(4):
         value |= a.channels[index].active << index
     return value
@@ -264,9 +123,9 @@ cdef void apu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
             if a.channels[WAVE].active:
                 channel_sound(gb, WAVE, gb.s.now)
     elif offset == NR52:
-        if value >> 7 != a.powered:
+        if (value & POWER != 0) != a.powered:
             apu_run_channels(gb, gb.s.now)
-            apu_switch_power(gb, value >> 7)
+            apu_switch_power(gb, not a.powered)
     elif not a.powered:
         if not gb.s.cgb and offset in (NR11, NR21, NR31, NR41):
             channel_write_length(a, offset // 5, value)
@@ -281,10 +140,12 @@ cdef void apu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
 cdef void apu_reset_divider(Core* gb, bint switching) noexcept nogil:
     """The divider is about to be cleared, which is a DIV-APU tick if its bit is set.
 
-    A speed switch misses a bit that has only just risen (AGE spsw-ch2-lc-delay).
+    A speed switch misses a bit that has only just risen (AGE spsw-ch2-lc-delay). A lag is the same M-cycle, not
+    another (Gambatte speedchange2_ch2_nr52).
     """
+    cdef i64 earlier = gb.s.now - (gb.cycle if switching and not sequencer_lag(gb) else 0)
     apu_advance(gb)
-    if gb.s.apu.powered and sequencer_input(gb, gb.s.now) and sequencer_input(gb, gb.s.now - switching * gb.cycle):
+    if gb.s.apu.powered and sequencer_input(gb, gb.s.now) and sequencer_input(gb, earlier):
         sequencer_tick(gb, gb.s.now)
 
 
@@ -329,13 +190,14 @@ cdef void apu_skip_boot(Core* gb) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[PULSE_1]
     a.synced = a.noise_synced = gb.s.now
-    apu_write(gb, REG_NR52, 0x80)
+    apu_write(gb, REG_NR52, POWER)
     apu_write(gb, REG_NR11, 0x80)
     apu_write(gb, REG_NR12, 0xF3)
     apu_write(gb, REG_NR51, 0xF3)
     apu_write(gb, REG_NR50, 0x77)
     apu_write(gb, REG_NR13, 0xC1)
     apu_write(gb, REG_NR14, 0x87)
+    c.triggered = 0
     c.envelope.volume = 0
     c.envelope.finished = True
     c.next_step = gb.s.now + (148 if gb.s.cgb else 24)

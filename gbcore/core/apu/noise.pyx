@@ -7,6 +7,13 @@ cdef enum:
     LFSR_SHORT = 127
     LFSR_OVERLAP = 160  # the most outputs looked at past the end of a cycle
 
+cdef enum:
+    # Dots from a trigger until the divider is free to count (SameSuite channel_4_delay).
+    NOISE_START_DELAY = 8
+    NOISE_DIVIDER_STATES = 8  # it has three bits
+    NOISE_COUNTER_BITS = 14
+    NOISE_COUNTER_MASK = (1 << NOISE_COUNTER_BITS) - 1
+
 cdef struct Cycle:
     u32 length  # also the mask of the bits that feed back, and the one value of them that never changes
     u16* places  # where each value of those bits comes in the cycle
@@ -67,9 +74,29 @@ cdef inline u32 noise_shift(Apu* a) noexcept nogil:
     return a.registers[NR43] >> 4
 
 
+cdef inline u32 noise_ratio(Apu* a) noexcept nogil:
+    return a.registers[NR43] & 7
+
+
 cdef inline u32 noise_interval(Apu* a) noexcept nogil:
     """Dots between the divider's overflows."""
-    return max(8 * (a.registers[NR43] & 7), 4)
+    return APU_DOUBLE_CYCLE * noise_ratio(a) or APU_CYCLE
+
+
+cdef inline i64 noise_overflow_after(Apu* a, i64 time, u32 edges) noexcept nogil:
+    """The divider counts edges of the 512 kHz clock from `time` on, and its overflow is seen a cycle after the last."""
+    return (apu_align(a, time, APU_DOUBLE_CYCLE) + APU_DOUBLE_CYCLE * (edges - 1) if edges else time) + APU_CYCLE
+
+
+cdef inline void noise_reload(Apu* a) noexcept nogil:
+    """The divider misses an edge that comes with its overflow (DocBoy double_speed_apu_ch4_change_divider)."""
+    cdef Channel* c = &a.channels[NOISE]
+    c.next_step = noise_overflow_after(a, c.last_step + (noise_ratio(a) != 0), noise_ratio(a))
+
+
+cdef inline bint noise_is_steady(Apu* a) noexcept nogil:
+    """Whether all the coming overflows are `noise_interval` apart. The first after a write need not be."""
+    return not noise_ratio(a) or (a.channels[NOISE].next_step - a.phase) & (APU_DOUBLE_CYCLE - 1) == APU_CYCLE
 
 
 cdef inline u32 noise_period(Apu* a) noexcept nogil:
@@ -175,33 +202,38 @@ cdef void noise_render_dense(Core* gb, Gains gains, i64 until) noexcept nogil:
 
 
 cdef void noise_run(Core* gb, i64 until) noexcept nogil:
-    """Run the active noise channel."""
+    """Run the active noise channel, which is steady."""
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[NOISE]
     cdef Gains gains = mixer_gains(a, NOISE)
     cdef u32 shift = noise_shift(a), wait = noise_counts_to_rise(a, 1), count
     cdef u32 mask = LFSR_CYCLES[noise_is_narrow(a)].length
-    if c.envelope.volume and shift < 14 and a.lfsr & mask != mask and mixer_hears(&gb.mixer, gains):
+    if c.envelope.volume and shift < NOISE_COUNTER_BITS and a.lfsr & mask != mask and mixer_hears(&gb.mixer, gains):
         if noise_is_dense(gb):
             noise_render_dense(gb, gains, until)
         else:
             noise_render_groups(gb, gains, until)
     if c.next_step <= until:
         count = channel_count_steps(c, noise_interval(a), until)
-        a.noise_counter = (a.noise_counter + count) & 0x3FFF
-        if shift < 14 and count > wait:
+        a.noise_counter = (a.noise_counter + count) & NOISE_COUNTER_MASK
+        if shift < NOISE_COUNTER_BITS and count > wait:
             a.lfsr = <u16>lfsr_skip(a.lfsr, noise_is_narrow(a), ((count - wait - 1) >> (shift + 1)) + 1)
+
+
+cdef inline bint noise_overflow(Apu* a) noexcept nogil:
+    """Count the divider's next overflow, and return whether the LFSR's clock rises."""
+    cdef bint was_high = noise_clock(a)
+    a.channels[NOISE].last_step = a.channels[NOISE].next_step
+    noise_reload(a)
+    a.noise_counter = (a.noise_counter + 1) & NOISE_COUNTER_MASK
+    return noise_clock(a) and not was_high
 
 
 cdef void noise_count_plainly(Core* gb, i64 until) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[NOISE]
-    cdef bint was_high
     while c.next_step <= until:
-        channel_count_steps(c, noise_interval(a), c.next_step)
-        was_high = noise_clock(a)
-        a.noise_counter = (a.noise_counter + 1) & 0x3FFF
-        if noise_clock(a) and not was_high:
+        if noise_overflow(a):
             a.lfsr = <u16>lfsr_step(a.lfsr, noise_is_narrow(a))
             if not noise_is_dense(gb) and a.noise_counter >> (noise_shift(a) + 1) & (noise_group(gb) - 1) == 0:
                 channel_sound(gb, NOISE, c.last_step)
@@ -233,9 +265,8 @@ cdef void noise_write_frequency(Core* gb, u8 value) noexcept nogil:
     a.registers[NR43] = value
     if not c.active:
         return
-    # A divider that is still reloading takes the new value. Ratios above 0 count the 512 kHz clock.
-    if gb.s.now - c.last_step < 4:
-        c.next_step = (apu_align(a, c.last_step - 4, 8) + 4 if value & 7 else c.last_step) + noise_interval(a)
+    if gb.s.now - c.last_step < APU_HALF_CYCLE:  # a divider that is still reloading takes the new ratio
+        noise_reload(a)
     # Choosing a bit of the counter that is set, in place of one that is clear, is a rise like any other.
     if noise_clock(a) and not was_high:
         a.lfsr = <u16>lfsr_step(a.lfsr, noise_is_narrow(a))
@@ -244,14 +275,19 @@ cdef void noise_write_frequency(Core* gb, u8 value) noexcept nogil:
 cdef void noise_trigger(Core* gb) noexcept nogil:
     """Restart the divider and the LFSR, but not the counter between them (SameSuite channel_4_lfsr_restart).
 
-    The delays are those of channel_4_delay and channel_4_frequency_alignment.
+    See DocBoy double_speed_apu_ch4_retrigger for a channel that was playing, and SameSuite
+    channel_4_frequency_alignment for one that was not.
     """
     cdef Apu* a = &gb.s.apu
-    cdef u8 ratio = a.registers[NR43] & 7
-    cdef i64 start = a.channels[NOISE].triggered, load = apu_align(a, start, 8) + 4
-    if ratio == 0:
-        load = start + 8
-    elif ratio == 1 and load - start == 4:
-        load += 8
-    a.channels[NOISE].next_step = load + noise_interval(a)
+    cdef Channel* c = &a.channels[NOISE]
+    cdef i64 start = c.triggered + NOISE_START_DELAY
+    cdef u32 edges = noise_ratio(a)
+    while c.active and c.next_step <= c.triggered:
+        noise_overflow(a)
+    # An edge just as a ratio of 0 is loaded takes the divider past its overflow, and all the way round.
+    if c.active and edges == 0 and apu_align(a, start, APU_DOUBLE_CYCLE) == start:
+        edges = NOISE_DIVIDER_STATES
+    c.next_step = noise_overflow_after(a, start, edges)
+    if not c.active:  # its clock is let through a cycle later, which delays an edge at `start`
+        c.next_step = max(c.next_step, start + APU_CYCLE * (2 if edges else 1))
     a.lfsr = 0

@@ -2,7 +2,7 @@
 
 cdef enum:
     LONGEST_STEP = 8208  # dots from a trigger to the first step of the lowest pulse, rounded up
-    LONGEST_SUM = 48  # and to the end of the sweep's longest sum
+    LONGEST_DELAY = 32  # and to anything else that it sets off
     MIXER_VERSION = 1  # of its section
 
 
@@ -21,10 +21,40 @@ cdef void walk_channels(Walk* w, const char* name, void* first, u32 width, i64 m
         walk_require(w, name, value <= <u64>most)
 
 
+cdef void sweep_fields(Walk* w, Sweep* s) noexcept nogil:
+    walk_time(w, "apu.sweep.restart_at", &s.restart_at)
+    walk_time(w, "apu.sweep.step_at", &s.step_at)
+    walk_time(w, "apu.sweep.ticked_at", &s.ticked_at)
+    walk_time(w, "apu.sweep.held_until", &s.held_until)
+    walk_u16(w, "apu.sweep.shadow", &s.shadow, HIGHEST_PERIOD)
+    walk_u16(w, "apu.sweep.addend", &s.addend, HIGHEST_PERIOD)
+    walk_u16(w, "apu.sweep.shifter", &s.shifter, HIGHEST_PERIOD)
+    walk_u8(w, "apu.sweep.shifts", &s.shifts, 7)
+    walk_u8(w, "apu.sweep.running", &s.running, 1)
+    walk_u8(w, "apu.sweep.countdown", &s.countdown, 7)
+
+
+cdef void sweep_convert_fields(Walk* w, Apu* a) noexcept nogil:
+    """Version 1 has the period that the next sum starts from, and when a sum that is under way ends."""
+    cdef Sweep old
+    memset(&old, 0, sizeof(Sweep))
+    walk_time(w, "apu.sweep.check_at", &old.step_at)
+    walk_u16(w, "apu.sweep.shadow", &old.shadow, HIGHEST_PERIOD)
+    walk_u8(w, "apu.sweep.countdown", &old.countdown, 8)
+    if w.mode != WALK_LOAD:
+        return
+    old.countdown &= 7
+    old.shifter = old.shadow >> sweep_shift(a)
+    old.running = old.step_at != 0
+    a.sweep = old
+    if sweep_shift(a) and not old.running:
+        sweep_fill_adder(a, old.shadow, old.shifter)
+
+
 cdef void apu_fields(Walk* w, State* s) noexcept nogil:
     cdef Apu* a = &s.apu
     cdef Channel* c = a.channels
-    walk_section(w, "apu", 1)
+    walk_section(w, "apu", 2)
     walk_u8(w, "apu.powered", &a.powered, 1)
     walk_u8(w, "apu.phase", &a.phase, 7)
     walk_u8(w, "apu.sequencer_step", &a.sequencer_step, 7)
@@ -42,13 +72,13 @@ cdef void apu_fields(Walk* w, State* s) noexcept nogil:
     walk_channels(w, "apu.envelope.countdown", &c.envelope.countdown, 1, 7)
     walk_channels(w, "apu.envelope.due", &c.envelope.due, 1, 1)
     walk_channels(w, "apu.envelope.finished", &c.envelope.finished, 1, 1)
-    walk_time(w, "apu.sweep.check_at", &a.sweep.check_at)
-    walk_u16(w, "apu.sweep.shadow", &a.sweep.shadow, 2047)
-    walk_u8(w, "apu.sweep.countdown", &a.sweep.countdown, 8)
-    walk_u8(w, "apu.sweep.enabled", &a.sweep.enabled, 1)
-    walk_u8(w, "apu.sweep.subtracted", &a.sweep.subtracted, 1)
+    walk_time(w, "apu.tick_ends_at", &a.tick_ends_at)
+    if w.version < 2:
+        sweep_convert_fields(w, a)
+    else:
+        sweep_fields(w, &a.sweep)
     walk_u16(w, "apu.lfsr", &a.lfsr, 0x7FFF)
-    walk_u16(w, "apu.noise_counter", &a.noise_counter, 0x3FFF)
+    walk_u16(w, "apu.noise_counter", &a.noise_counter, NOISE_COUNTER_MASK)
     walk_require(w, "apu", w.mode != WALK_LOAD or w.invalid != NULL or apu_valid(s))
     a.synced = a.noise_synced = s.now
 
@@ -64,7 +94,11 @@ cdef bint apu_valid(State* s) noexcept nogil:
             return False
         if c.active and not c.last_step <= s.now < c.next_step <= s.now + LONGEST_STEP:
             return False
-    return a.sweep.check_at == SWEEP_STOPPED or s.now < a.sweep.check_at <= s.now + LONGEST_SUM
+        if c.triggered > s.now + LONGEST_DELAY:
+            return False
+    if max(a.tick_ends_at, a.sweep.restart_at, a.sweep.step_at, a.sweep.held_until) > s.now + LONGEST_DELAY:
+        return False
+    return not (0 < a.tick_ends_at <= s.now or 0 < a.sweep.restart_at <= s.now or sweep_step_due(a, s.now))
 
 
 cdef void mixer_fields(Walk* w, Mixer* m) noexcept nogil:

@@ -25,6 +25,23 @@ cdef enum:
     NR52 = REG_NR52 - REG_NR10
 
 cdef enum:
+    POWER = 0x80  # in NR52
+    WAVE_DAC = 0x80  # in NR30
+    WAVE_LEVEL = 0x60  # in NR32
+    ENVELOPE_DAC = 0xF8  # in NRx2: the DAC is on unless these are all 0
+    TRIGGER = 0x80  # in NRx4
+    LENGTH_ENABLE = 0x40
+    PERIOD_HIGH = 0x07
+    HIGHEST_PERIOD = 0x7FF
+
+cdef enum:
+    # The periods, in dots, of the APU's clocks. They ignore double speed, and start when it is switched on (SameSuite
+    # channel_1_align and channel_4_align).
+    APU_HALF_CYCLE = 2  # 2 MHz, for the wave
+    APU_CYCLE = 4  # 1 MHz, for triggers, the pulses and the sweep
+    APU_DOUBLE_CYCLE = 8  # 512 kHz, for the noise
+
+cdef enum:
     PULSE_1 = 0
     PULSE_2 = 1
     WAVE = 2
@@ -54,7 +71,7 @@ cdef struct Envelope:
 cdef struct Channel:
     i64 next_step  # when its period divider next overflows
     i64 last_step  # when it last did, or 0 if it has not since the trigger
-    i64 triggered  # on the 1 MHz clock
+    i64 triggered  # when its last trigger takes effect, on the 1 MHz clock, or 0
     u16 length
     u8 active
     u8 position  # in the duty cycle or in wave RAM
@@ -63,16 +80,23 @@ cdef struct Channel:
 
 
 cdef struct Sweep:
-    i64 check_at  # when the sum in progress is checked for overflow, or 0
-    u16 shadow
+    # Each time is 0 if there is none.
+    i64 restart_at  # when a trigger reaches it
+    i64 step_at  # when the shifter next moves, unless it is paused
+    i64 ticked_at  # when the timer last ran out
+    i64 held_until  # the timer does not count until after this
+    u16 shadow  # the adder's inputs: the period, and what the shifter made of it
+    u16 addend
+    u16 shifter
+    u8 shifts  # that are still to be made
+    u8 running  # the shifter's clock, from a trigger or tick until the adder takes the result
     u8 countdown
-    u8 enabled
-    u8 subtracted  # since the last trigger
 
 
 cdef struct Apu:
     i64 synced  # how far the sequencer has run; a channel may lag until it is looked at
     i64 noise_synced
+    i64 tick_ends_at  # when a DIV-APU tick that is under way reaches the envelopes and the sweep, or 0
     Channel channels[4]
     Sweep sweep
     u16 lfsr

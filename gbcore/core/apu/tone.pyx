@@ -10,9 +10,15 @@ cdef u8[4][8] DUTY_RUNS = [  # steps from each position to the next change
 ]
 cdef u8[4] WAVE_SHIFTS = [4, 0, 1, 2]
 
+cdef enum:
+    # Dots from a trigger until the divider starts.
+    PULSE_START_DELAY = 8  # SameSuite channel_1_delay
+    PULSE_RESTART_DELAY = 4  # of a channel that was playing (SameSuite channel_1_restart)
+    WAVE_START_DELAY = 6  # SameSuite channel_3_delay
+
 
 cdef inline u32 channel_frequency(Apu* a, int index) noexcept nogil:
-    return a.registers[5 * index + NR13] | (a.registers[5 * index + NR14] & 7) << 8
+    return a.registers[5 * index + NR13] | (a.registers[5 * index + NR14] & PERIOD_HIGH) << 8
 
 
 cdef inline u32 channel_count_steps(Channel* c, u32 period, i64 until) noexcept nogil:
@@ -24,7 +30,11 @@ cdef inline u32 channel_count_steps(Channel* c, u32 period, i64 until) noexcept 
 
 
 cdef inline u32 pulse_period(Apu* a, int index) noexcept nogil:
-    return 4 * (2048 - channel_frequency(a, index))
+    return APU_CYCLE * (2048 - channel_frequency(a, index))
+
+
+cdef inline u32 pulse_duty(Apu* a, int index) noexcept nogil:
+    return a.registers[5 * index + NR11] >> 6
 
 
 cdef inline bint pulse_is_ultrasonic(Mixer* m, u32 period) noexcept nogil:
@@ -40,7 +50,7 @@ cdef i32 pulse_analog(Core* gb, int index) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[index]
     if pulse_is_ultrasonic(&gb.mixer, pulse_period(a, index)):
-        return mixer_dac(c.envelope.volume, DUTY_HIGHS[a.registers[5 * index + NR11] >> 6], 8)
+        return mixer_dac(c.envelope.volume, DUTY_HIGHS[pulse_duty(a, index)], 8)
     return mixer_dac(pulse_digital(c), 1, 1)
 
 
@@ -48,7 +58,7 @@ cdef inline void pulse_move(Apu* a, int index, u32 steps) noexcept nogil:
     # The duty is looked up only here, so a new one waits for the next step (SameSuite channel_1_duty_delay).
     cdef Channel* c = &a.channels[index]
     c.position = (c.position + steps) & 7
-    c.latch = DUTY_PATTERNS[a.registers[5 * index + NR11] >> 6] >> c.position & 1
+    c.latch = DUTY_PATTERNS[pulse_duty(a, index)] >> c.position & 1
 
 
 cdef void pulse_run(Core* gb, int index, i64 until) noexcept nogil:
@@ -57,7 +67,7 @@ cdef void pulse_run(Core* gb, int index, i64 until) noexcept nogil:
     cdef Mixer* m = &gb.mixer
     cdef Channel* c = &a.channels[index]
     cdef Gains gains = mixer_gains(a, index)
-    cdef u32 period = pulse_period(a, index), duty = a.registers[5 * index + NR11] >> 6
+    cdef u32 period = pulse_period(a, index), duty = pulse_duty(a, index)
     cdef u32 position = (c.position + 1) & 7, volume = c.envelope.volume
     cdef i64 time = c.next_step
     if volume and mixer_hears(m, gains) and not pulse_is_ultrasonic(m, period):
@@ -68,22 +78,43 @@ cdef void pulse_run(Core* gb, int index, i64 until) noexcept nogil:
     pulse_move(a, index, channel_count_steps(c, period, until))
 
 
-cdef void pulse_retime(Apu* a, int index, i64 time) noexcept nogil:
-    """The divider reloads for a whole 1 MHz cycle, and takes up a period that changes during it.
+cdef inline i64 pulse_start(Channel* c, bint was_playing) noexcept nogil:
+    return c.triggered + (PULSE_RESTART_DELAY if was_playing else PULSE_START_DELAY)
+
+
+cdef void pulse_retime(Apu* a, int index, i64 time, u32 old_period) noexcept nogil:
+    """The divider reloads for a whole cycle after a step or a trigger, and takes up a period that changes meanwhile.
 
     See SameSuite channel_1_freq_change_timing-cgbDE.
     """
     cdef Channel* c = &a.channels[index]
-    if c.active and time - c.last_step < 4:
+    cdef bint restarted = c.next_step - old_period == pulse_start(c, True)
+    if not c.active:
+        pass
+    elif c.last_step and time - c.last_step < APU_CYCLE:
         c.next_step = c.last_step + pulse_period(a, index)
+    elif c.triggered and time - c.triggered < APU_CYCLE:
+        c.next_step = pulse_start(c, restarted) + pulse_period(a, index)
+
+
+cdef void pulse_trigger(Apu* a, int index) noexcept nogil:
+    """A pulse keeps its position, and makes the steps that come before the trigger takes effect.
+
+    See DocBoy double_speed_apu_ch1_retrigger_same_period.
+    """
+    cdef Channel* c = &a.channels[index]
+    if c.active and c.next_step <= c.triggered:
+        pulse_move(a, index, channel_count_steps(c, pulse_period(a, index), c.triggered))
+    c.next_step = pulse_start(c, c.active) + pulse_period(a, index)
+    c.latch &= c.active
 
 
 cdef inline u32 wave_period(Apu* a) noexcept nogil:
-    return 2 * (2048 - channel_frequency(a, WAVE))
+    return APU_HALF_CYCLE * (2048 - channel_frequency(a, WAVE))
 
 
 cdef inline u32 wave_shift(Apu* a) noexcept nogil:
-    return WAVE_SHIFTS[a.registers[NR32] >> 5 & 3]
+    return WAVE_SHIFTS[(a.registers[NR32] & WAVE_LEVEL) >> 5]
 
 
 cdef inline u8 wave_nibble(u8 byte, u32 position) noexcept nogil:
@@ -156,7 +187,7 @@ cdef void wave_run(Core* gb, i64 until) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Gains gains = mixer_gains(a, WAVE)
     cdef u32 period = wave_period(a)
-    if a.registers[NR32] & 0x60 and mixer_hears(&gb.mixer, gains):
+    if a.registers[NR32] & WAVE_LEVEL and mixer_hears(&gb.mixer, gains):
         wave_render(gb, gains, period, until)
     wave_move(a, channel_count_steps(&a.channels[WAVE], period, until))
 
@@ -165,25 +196,52 @@ cdef u8* wave_access(Core* gb, u8 offset) noexcept nogil:
     """The byte of wave RAM that the CPU reaches, or NULL.
 
     A playing channel owns the address lines, and on a DMG the RAM answers only while the channel reads it.
+    See Blargg's dmg_sound 09 and 12.
     """
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[WAVE]
     if not c.active:
         return &a.wave_ram[offset]
-    if gb.s.cgb or gb.s.now - c.last_step < 2:
+    if gb.s.cgb or gb.s.now - c.last_step < APU_HALF_CYCLE:
         return &a.wave_ram[c.position >> 1]
     return NULL
 
 
+cdef inline bint wave_is_fetching(Core* gb) noexcept nogil:
+    """Whether the channel has begun a read of wave RAM, which goes ahead whatever is written now."""
+    cdef Channel* c = &gb.s.apu.channels[WAVE]
+    return c.active and c.next_step - gb.s.now <= APU_HALF_CYCLE
+
+
+cdef void wave_switch_off(Core* gb) noexcept nogil:
+    """The address lines go back to the CPU, so a read that has begun gets the byte at the next opcode's address.
+
+    See DocBoy ch3_disable_channel_while_sampling.
+    """
+    if gb.outside or not wave_is_fetching(gb):
+        return
+    cdef u8 opcode = bus_peek(gb, gb.instruction_pc)
+    # Of the instructions that write: LD [a16] from A or SP; LDH [a8], LD [HL] from n8 and the prefixed ones; the rest.
+    cdef u32 length = 3 if opcode in (0xEA, 0x08) else 2 if opcode in (0xE0, 0x36, 0xCB) else 1
+    gb.s.apu.channels[WAVE].latch = gb.s.apu.wave_ram[(gb.instruction_pc + length) & 15]
+
+
 cdef void wave_trigger(Core* gb) noexcept nogil:
+    """A read that has begun gets the first byte (DocBoy double_speed_apu_ch3_retrigger).
+
+    On a DMG the byte that it was after, or its row of four, is copied there (Blargg's dmg_sound 10).
+    """
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[WAVE]
     cdef u32 offset = (c.position + 1) >> 1 & 15
-    # On a DMG, a trigger just as the channel reads copies that byte, or its row of four, to the start of wave RAM.
-    if not gb.s.cgb and c.active and c.next_step - gb.s.now <= 2:
-        if offset < 4:
+    if wave_is_fetching(gb):
+        if gb.s.cgb:
+            pass
+        elif offset < 4:
             a.wave_ram[0] = a.wave_ram[offset]
         else:
             memmove(a.wave_ram, &a.wave_ram[offset & 12], 4)
+        c.latch = a.wave_ram[0]
     c.position = 0
-    c.next_step = gb.s.now + wave_period(a) + 6
+    c.last_step = 0
+    c.next_step = gb.s.now + WAVE_START_DELAY + wave_period(a)
