@@ -41,7 +41,7 @@ def make_app(**options: Any) -> typer.Typer:
 
 def tell(message: str) -> None:
     """Print a line for the user, apart from a command's result."""
-    print(message, file=sys.stderr)
+    print(message, file=sys.stderr, flush=True)
 
 
 def parse_seeds(text: str) -> list[int]:
