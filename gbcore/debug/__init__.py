@@ -4,6 +4,7 @@ from gbcore.debug.checks import Fault
 from gbcore.debug.coverage import Coverage, RoutineCoverage
 from gbcore.debug.debugger import Debugger
 from gbcore.debug.execution import Breakpoint
+from gbcore.debug.locals import Locals, Unavailable
 from gbcore.debug.messages import Message
 from gbcore.debug.profile import FrameTime, Profile, RoutineTime
 from gbcore.debug.running import CallResult
@@ -12,6 +13,7 @@ from gbcore.debug.timeline import Recording, Timeline
 from gbcore.debug.watches import Watch
 from gbcore.debug.writes import Write
 from gbcore.program.disassembly import Instruction
+from gbcore.program.lines.spans import SourceLine
 
 __all__ = [
     "Breakpoint",
@@ -22,12 +24,15 @@ __all__ = [
     "Fault",
     "FrameTime",
     "Instruction",
+    "Locals",
     "Message",
     "Profile",
     "Recording",
     "RoutineCoverage",
     "RoutineTime",
+    "SourceLine",
     "Timeline",
+    "Unavailable",
     "Watch",
     "Write",
 ]

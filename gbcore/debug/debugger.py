@@ -17,6 +17,7 @@ from gbcore.debug.coverage import Coverage
 from gbcore.debug.execution import Breakpoint, Execution
 from gbcore.debug.history import History
 from gbcore.debug.host import Host
+from gbcore.debug.locals import Locals, read_locals
 from gbcore.debug.messages import Message, read_message
 from gbcore.debug.places import Where, find_field, here, locate, program_of
 from gbcore.debug.profile import Profile, read_profile
@@ -232,6 +233,10 @@ class Debugger:
     def call_stack(self) -> list[stack.Call]:
         """The calls and interrupts that have not returned, the innermost first."""
         return stack.call_stack(self._gb, self.timeline)
+
+    def locals(self, depth: int = 0) -> Locals:
+        """A C function's arguments and locals: the current one's, or those of the one `depth` calls further out."""
+        return read_locals(self._gb, self.timeline, self.call_stack(), depth)
 
     def source_at(self, where: Where | None = None) -> SourceLine | None:
         """The line of source that made the code at a place, or the next to run. None where that is not certain."""

@@ -11,6 +11,7 @@ from gbcore.debug.host import Host
 from gbcore.debug.places import label_at, values_in
 from gbcore.debug.timeline import Interval, Timeline
 from gbcore.errors import InvalidValueError
+from gbcore.files.symbols.places import Place
 from gbcore.structs.field import Field
 from gbcore.structs.values import format_value
 
@@ -111,6 +112,13 @@ def masks_of(targets: Iterable[Target]) -> dict[int, int]:
     return masks
 
 
+def _pages(masks: Mapping[int, int]) -> dict[int, int]:
+    pages: dict[int, int] = {}
+    for cell, bits in masks.items():
+        pages[cell >> 8] = pages.get(cell >> 8, 0) | bits << 16 * (cell & 0xFF)
+    return pages
+
+
 def _touches(interval: Interval, pages: Mapping[int, int]) -> bool:
     changes = interval.log.changes
     return any(page in changes and int.from_bytes(changes[page], "little") & bits for page, bits in pages.items())
@@ -132,9 +140,7 @@ def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write
     past = list(timeline.backwards())
     changed = masks_of(targets)
     for masks in (changed, {cell: WRITTEN for cell, bits in changed.items() if bits == 0xFF}):
-        pages: dict[int, int] = {}
-        for cell, bits in masks.items():
-            pages[cell >> 8] = pages.get(cell >> 8, 0) | bits << 16 * (cell & 0xFF)
+        pages = _pages(masks)
         index = next((index for index, interval in enumerate(past) if _touches(interval, pages)), None)
         if index is None or not (hits := _rerun_hits(timeline, [past[index]], masks)):
             continue
@@ -151,3 +157,20 @@ def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write
                 group = [*group, hit] if joins(group, hit) else [hit]
         return target.write(gb, group, target.field.read_bytes(timeline.spare.machine.memory))
     return None
+
+
+def latest_writers(timeline: Timeline, places: Iterable[Place], since: Place) -> tuple[dict[Place, Place], bool]:
+    """The instruction that last wrote each of some bytes after the last write to `since`, and whether that is known."""
+    cell_of = timeline.spare.tracer.cell
+    wanted, marker = {cell_of(*each): each for each in places}, cell_of(*since)
+    found: dict[Place, Place] = {}
+    for interval in timeline.backwards():
+        masks = dict.fromkeys({*wanted, marker} - {-1}, WRITTEN)
+        for hit in reversed(_rerun_hits(timeline, [interval], masks) if _touches(interval, _pages(masks)) else ()):
+            if hit.cell == marker:
+                return found, True
+            if hit.cell in wanted:
+                found[wanted.pop(hit.cell)] = hit.bank, hit.pc
+            if not wanted:
+                return found, True
+    return found, False

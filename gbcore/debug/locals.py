@@ -1,0 +1,153 @@
+"""The arguments and locals of a C function that is under way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from typing import Any
+
+from gbcore.debug.host import Host
+from gbcore.debug.places import here, locate
+from gbcore.debug.stack import Call
+from gbcore.debug.timeline import Timeline
+from gbcore.debug.writes import latest_writers
+from gbcore.errors import InvalidValueError, UnknownFieldError
+from gbcore.files.symbols.places import Place
+from gbcore.files.text import did_you_mean
+from gbcore.program.lines.c_scopes import Scope, scopes
+from gbcore.program.lines.sdcc import Function, Variable
+from gbcore.structs.field import Field
+from gbcore.structs.infer.c_types import CTypes
+from gbcore.structs.layout.model import Address, Array
+
+
+class Unavailable(Enum):
+    """Why a variable has no value to show. It stands in the value's place."""
+
+    IN_REGISTER = "in a register"
+    OUT_OF_SCOPE = "out of scope"
+    NOT_SET = "not set yet"
+
+    def __repr__(self) -> str:
+        return f"<{self.value}>"
+
+    __str__ = __repr__
+
+
+class Members(dict[str, Any]):
+    """A struct's members, by key or by attribute."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+
+class Locals(Mapping[str, Any]):
+    """A function's variables at one moment: numbers, lists for arrays, `Members` for structs, or `Unavailable`."""
+
+    def __init__(self, gb: Host, function: str = "") -> None:
+        self.function = function
+        """Its name, or "" outside C."""
+        self.fields: dict[str, Field] = {}
+        """The type and address of each variable that is in memory and in scope."""
+        self.type_names: dict[str, str] = {}
+        self._values: dict[str, Any] = {}
+        self._unset: set[int] = set()
+        self._gb, self._types = gb, CTypes(gb.symbols.c_structs)
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            hint = did_you_mean(name, self._values) or "."
+            raise UnknownFieldError(f"{self.function or 'This code'} has no variable {name!r}{hint}")
+        return self._values[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(self._values)
+
+    def read(self, field: Field) -> Any:
+        """The value of one of `fields`, or of a part of one."""
+        if not field.is_leaf:
+            parts = {child.name: self.read(child) for child in field.children}
+            return list(parts.values()) if isinstance(field.type, Array) else Members(parts)
+        unset = not self._unset.isdisjoint(range(field.address, field.address + field.size))
+        return Unavailable.NOT_SET if unset else field.read(self._gb.memory)
+
+    def target(self, pointer: Field) -> Field | None:
+        """The struct that one of these pointers points to, even if no global variable has its type."""
+        kind = self._types.structs.get(pointer.type.target or "") if isinstance(pointer.type, Address) else None
+        address = self.read(pointer) if kind else None
+        if not (kind and isinstance(address, int) and address):
+            return None
+        return Field(pointer.table, None, f"*{pointer.path}", kind, locate(self._gb, int(address)))
+
+    def _declare(self, variable: Variable, where: Place | Unavailable) -> None:
+        name, kind = variable.declaration.name, self._types.of(variable.declaration)
+        if where is Unavailable.OUT_OF_SCOPE and name in self._values:
+            return  # it hides no outer variable of its name
+        self.type_names[name] = kind.name
+        self.fields.pop(name, None)
+        self._values[name] = where
+        if not isinstance(where, Unavailable):
+            self.fields[name] = Field(self._gb.fields, None, name, kind, where)
+
+
+def read_locals(gb: Host, timeline: Timeline, calls: list[Call], depth: int) -> Locals:
+    """Those of the innermost function, or of the one that is `depth` calls further out."""
+    if not 0 <= depth <= len(calls):
+        raise InvalidValueError(f"The depth can be from 0 to {len(calls)}, the number of calls under way, not {depth}.")
+    at = (calls[depth - 1].bank, calls[depth - 1].address) if depth else here(gb)
+    lines = gb.source_lines
+    function, source = lines.debug_file and lines.debug_file.function_at(at), lines.at(*at)
+    if not (function and source):
+        return Locals(gb)
+    # SDCC counts from the return address. Its last line gives the frame back, and may move that address.
+    leaving = at >= function.marks[-1].place and len(function.marks) > 1
+    base = calls[depth].sp if depth < len(calls) and not (leaving or function.is_interrupt) else None
+    found, stacked = Locals(gb, function.name), {}
+    for variable, scope in sorted(scopes(function, lines.text(source.path)).items(), key=lambda each: each[0].level):
+        where: Place | Unavailable
+        if source.line not in scope.lines:
+            where = Unavailable.OUT_OF_SCOPE
+        elif variable.stack_offset is None:
+            where = variable.place or Unavailable.IN_REGISTER
+        elif base is None:
+            where = Unavailable.OUT_OF_SCOPE
+        else:
+            where = locate(gb, (base + variable.stack_offset) & 0xFFFF)
+            if variable.stack_offset < 0:
+                stacked[range(where[1], where[1] + variable.declaration.size)] = scope
+        found._declare(variable, where)
+    if stacked and base is not None:
+        found._unset.update(_unset_bytes(gb, timeline, function, base, stacked, source.line))
+    found._values.update((name, found.read(field)) for name, field in found.fields.items())
+    return found
+
+
+def _unset_bytes(
+    gb: Host, timeline: Timeline, function: Function, base: int, stacked: dict[range, Scope], line: int
+) -> Iterator[int]:
+    """The bytes of locals that still hold what an earlier call, or another block, left there."""
+    places = [locate(gb, address) for addresses in stacked for address in addresses]
+    writers, saw_call = latest_writers(timeline, places, since=locate(gb, base))
+    for addresses, scope in stacked.items():
+        for address in addresses:
+            writer = writers.get(locate(gb, address))
+            if address < gb.register_file.SP:
+                yield address
+            elif not writer:
+                if saw_call or scope.first_use >= line:  # if the call began before the recording, the text tells
+                    yield address
+            elif function.start <= writer < function.end:
+                written_on = gb.source_lines.at(*writer)
+                if not written_on or written_on.line not in scope.lines:
+                    yield address
