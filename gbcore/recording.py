@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from gbcore.errors import InvalidValueError
 from gbcore.files.battery import encode_battery
 from gbcore.files.disk import StrPath, write_atomic
+from gbcore.files.game_identity import GameIdentity
 from gbcore.files.replay import Replay
 
 if TYPE_CHECKING:
@@ -42,12 +43,13 @@ def replay_of(gb: GameBoy, *, exact: bool = True) -> Replay:
     start: GameBoy = recording.start
     changes = [(start.frame_count, 0), *recording.buttons, (recording.end_frame, 0)]
     buttons = b"".join(bytes([bits]) * (end - frame) for (frame, bits), (end, _) in pairwise(changes))
+    game = GameIdentity.of(gb.rom)
     if not (recording.from_power_on and _is_plain(start)):
-        return Replay(buttons, gb.model, state=start.state_bytes())
+        return Replay(buttons, gb.model, state=start.state_bytes(), game=game)
     cartridge = gb.rom.cartridge
     battery = encode_battery(start, cartridge, now=0)
     blank = battery == encode_battery(gb.blank_machine(), cartridge, now=0)
-    return Replay(buttons, gb.model, battery=None if blank else battery)
+    return Replay(buttons, gb.model, battery=None if blank else battery, game=game)
 
 
 def _is_plain(gb: GameBoy) -> bool:

@@ -363,6 +363,10 @@ class FrameLoop:
     def due(self) -> list[Any]: ...
     def advance(self, frames: int) -> int:
         """Count frames, and make their events due."""
+    def releases(self) -> dict[str, int]:
+        """In how many frames each held button will be let go, for those that will."""
+    def set_release(self, name: str, delay: int) -> None:
+        """Let a button go in `delay` frames, in place of any release that was queued for a later frame."""
 
 class QuickPyBoy:
     """The base of `PyBoy`."""

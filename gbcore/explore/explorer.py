@@ -18,6 +18,7 @@ from gbcore.core import BUTTONS
 from gbcore.debug.hangs import find_lock_up
 from gbcore.errors import Error, InvalidValueError, LockUpWarning
 from gbcore.files.disk import StrPath
+from gbcore.files.game_identity import GameIdentity
 from gbcore.files.replay import BUTTON_BITS, MAX_FRAMES, Replay
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
@@ -97,7 +98,7 @@ class Explorer:
         used = gb.dump(output=False) != gb.blank_machine().dump(output=False)
         state = self._start.state_bytes() if opening.state or used else None
         pressed = bytes(self._start.buttons for _ in playback.frames(render=False, sound=False, release=False))
-        self._opening = Replay(pressed, gb.model, state, opening.battery)
+        self._opening = Replay(pressed, gb.model, state, opening.battery, game=GameIdentity.of(gb.rom))
 
     def explore(
         self,

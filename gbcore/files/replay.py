@@ -12,16 +12,18 @@ from gbcore.core import BUTTONS
 from gbcore.errors import ReplayError
 from gbcore.files.battery import read_battery
 from gbcore.files.disk import MIB, StrPath, as_path, write_atomic
+from gbcore.files.game_identity import GameIdentity
 from gbcore.files.states.container import MAGIC, decode_state, read_state
 from gbcore.files.text import read_text
 from gbcore.hardware import Model
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_REPLAY_SIZE = 64 * MIB
 MAX_FRAMES = 10_000_000
 
 BUTTON_BITS = {name: 1 << bit for bit, name in enumerate(BUTTONS)}
-_SETTINGS = ("gbcore", "model", "counter", "frames", "state", "battery")
+_SETTINGS = ("gbcore", "game", "model", "counter", "frames", "state", "battery")
+_HEADINGS = [["replay", str(version)] for version in range(1, FORMAT_VERSION + 1)]
 _PRESS = re.compile(r"([0-9]{1,18})(?:\s*[-\u2013]\s*([0-9]{1,18}))?(?:[\s:,]+(.*))?")
 _LINE = re.compile(r"([^#;\r\n]*)[^\r\n]*(?:\r\n?|\n|$)")  # its group leaves out the comment
 _RUN = re.compile(rb"(.)\1*+", re.DOTALL)
@@ -43,6 +45,8 @@ class Replay:
     """The game's own frame counter, a field or a RAM label, if that indexes `buttons`."""
     name: str = field(default="the replay", compare=False)
     state_name: str = field(default="the replay's state", compare=False, repr=False)
+    game: GameIdentity | None = field(default=None, compare=False, repr=False)
+    """The game that it was recorded on. It plays on any build of that game, and on no other game."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.buttons, bytes):
@@ -78,13 +82,15 @@ class Replay:
         if not settings and not buttons:
             raise ReplayError(f"{name} has no frames; write lines such as '60 start' or '100-160 right a'.")
         battery = read_battery(Path(folder, settings["battery"])) if "battery" in settings else None
-        replay = cls(buttons, settings.get("model"), None, battery, settings.get("counter"), name)
+        game = GameIdentity.parse(settings["game"]) if "game" in settings else None
+        replay = cls(buttons, settings.get("model"), None, battery, settings.get("counter"), name, game=game)
         return replay.starting_from(Path(folder, settings["state"])) if "state" in settings else replay
 
     def save(self, path: StrPath) -> None:
         """Write the replay, and beside it the state or battery save that it starts from."""
         path = as_path(path, "a replay")
-        settings = {"gbcore": f"replay {FORMAT_VERSION}", "model": self.model, "counter": self.counter}
+        version, game = (FORMAT_VERSION, str(self.game)) if self.game else (1, None)  # the oldest that can hold it
+        settings = {"gbcore": f"replay {version}", "game": game, "model": self.model, "counter": self.counter}
         attachments = {}
         for key, data in (("state", self.state), ("battery", self.battery)):
             if data is not None:
@@ -174,7 +180,7 @@ class _Parser:
             )
         if key in self.settings:
             raise ReplayError(f"{key} is given twice; keep one.")
-        if key == "gbcore" and value.lower().split() != ["replay", str(FORMAT_VERSION)]:
+        if key == "gbcore" and value.lower().split() not in _HEADINGS:
             if re.fullmatch(r"replay\s+[0-9]+", value):
                 raise ReplayError("it is from a newer release of gbcore; upgrade gbcore to play it.")
             raise ReplayError(f"{line[:40]!r} does not begin a replay; check that it is the right file.")

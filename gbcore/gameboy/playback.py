@@ -45,6 +45,11 @@ class Playback:
     ) -> None:
         self._gb, self._length = gb, length
         self._replay = replay = Replay.of(replay)
+        if replay.game and not replay.game.matches(gb.rom):
+            raise ReplayError(
+                f"{replay.name} was recorded on another game ({replay.game.name or 'with no title'}), not on "
+                f"{gb.rom.name}; open that game, or delete the replay's `game` line to play it on any."
+            )
         if replay.model not in (None, gb.model):
             raise ReplayError(f"{replay.name} is for model {replay.model}; open the ROM with that model.")
         self._counter = _Counter(gb, replay.counter, replay.name) if replay.counter else None

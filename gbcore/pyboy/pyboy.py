@@ -17,7 +17,6 @@ from gbcore.files.disk import StrPath
 from gbcore.files.rom import load_boot_rom
 from gbcore.gameboy import GameBoy
 from gbcore.observers import making_for
-from gbcore.pyboy import logging
 from gbcore.pyboy.api.gameshark import GameShark
 from gbcore.pyboy.api.memory_scanner import MemoryScanner
 from gbcore.pyboy.api.rumble import Rumble
@@ -29,6 +28,8 @@ from gbcore.pyboy.api.tile import Tile
 from gbcore.pyboy.api.tilemap import TileMap
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import CGB_PALETTES, DMG_PALETTES, Colors, Palette
+from gbcore.pyboy.logging import get_logger
+from gbcore.pyboy.logging import log_level as set_log_level
 from gbcore.pyboy.memory import PyBoyMemoryView, PyBoyRegisterFile
 from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper, wrapper_for
 from gbcore.pyboy.runner import Runner
@@ -56,7 +57,7 @@ WINDOWS = ("SDL2", "OpenGL", "GLFW", "null")
 _PLUGIN_OPTIONS = ("debug", "autopause", "rewind", "record_input", "breakpoints", "printer", "printer_output")
 _OTHER_OPTIONS = ("randomize", "window_type", "bootrom_file", "sound", "no_renderer", "loadstate")
 
-_logger = logging.get_logger(__name__)
+_logger = get_logger(__name__)
 _Context = TypeVar("_Context")
 
 
@@ -106,7 +107,7 @@ class PyBoy(QuickPyBoy):
         serial_interrupt_based: bool = False,
         **kwargs: Any,
     ) -> None:
-        logging.log_level(log_level)
+        set_log_level(log_level)
         _check_options(kwargs, sgb_border, serial_shared_memory)
         windowed = _opens_window(kwargs.get("window_type", window))
         if not 0 <= sound_volume <= 100:

@@ -12,6 +12,7 @@ from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import Colors
 from gbcore.pyboy.logging import get_logger
 from gbcore.pyboy.saves import Saves, beside
+from gbcore.pyboy.states import load_state, save_state
 from gbcore.pyboy.utils import (
     PyBoyAssertException,
     PyBoyException,
@@ -78,7 +79,7 @@ class Runner(FrameLoop):
     def make_screen(self) -> Screen:
         """Made on first use, since a picture that a script can write in must be drawn whole in every frame."""
         screen = Screen(self.gameboy, self)
-        if self.boot.left and not self.frame_count:  # PyBoy's is all zeros until the first tick
+        if self.boot.left and not self.gameboy.frame_count:  # PyBoy's is all zeros until the first tick
             screen.ndarray[:] = 0
 
             def light() -> None:
@@ -93,17 +94,19 @@ class Runner(FrameLoop):
         self._choose_paths()
 
     def save_state(self, stream: IO[bytes]) -> None:
-        self.gameboy.save_state(_binary_stream(stream))
+        save_state(self.gameboy, _binary_stream(stream), self.releases())
 
     def load_state(self, stream: IO[bytes], other_build: bool = False) -> None:
         try:
-            self.gameboy.load_state(_binary_stream(stream), other_build=other_build)
+            releases = load_state(self.gameboy, _binary_stream(stream), other_build)
         except TruncatedStateError as error:
             raise PyBoyAssertException(error) from None
         except InvalidValueError as error:
             raise PyBoyInvalidInputException(error) from None
         except StateError as error:
             raise PyBoyException(error) from None
+        for name, delay in releases.items():
+            self.set_release(name, delay)
         self.boot.resume()
         self.colors.restore()
         self.saves.forget()
@@ -113,7 +116,7 @@ class Runner(FrameLoop):
         if self.stopped:
             return
         if save:
-            self.saves.write(ram_file, rtc_file)
+            self.saves.write(ram_file, rtc_file, by_hand=self.window is not None)
         self.stopped = True
         if self._recording:
             self._toggle_recording()
@@ -168,7 +171,7 @@ class Runner(FrameLoop):
             case WindowEvent.PRESS_REWIND_BACK | WindowEvent.RELEASE_REWIND_BACK if self._rewind:
                 self._rewinding = event == WindowEvent.PRESS_REWIND_BACK
             case WindowEvent.STATE_SAVE:
-                self.gameboy.save_state(beside(self.gameboy, ".state"))
+                save_state(self.gameboy, beside(self.gameboy, ".state"), self.releases())
             case WindowEvent.STATE_LOAD:
                 self._load_beside()
             case WindowEvent.SCREENSHOT_RECORD:

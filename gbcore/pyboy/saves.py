@@ -1,11 +1,21 @@
 """PyBoy's battery files: `game.gb.ram` and `game.gb.rtc`."""
 
+import contextlib
+import os
 import time
 from pathlib import Path
 from typing import IO
 
-from gbcore.files.battery import MAX_BATTERY_SIZE, apply_battery, find_battery, read_battery, write_battery
-from gbcore.files.disk import write_atomic
+from gbcore.files.battery import (
+    MAX_BATTERY_SIZE,
+    apply_battery,
+    battery_places,
+    read_battery,
+    split_battery,
+    write_battery,
+)
+from gbcore.files.disk import locked, newest, remove_drafts, write_atomic
+from gbcore.files.folders import spare_folder
 from gbcore.files.states.portable import MalformedError
 from gbcore.files.states.pyboy_state import decode_clock_file, encode_clock_file
 from gbcore.gameboy import GameBoy
@@ -26,27 +36,55 @@ def _read(path: Path) -> bytes:
     return read_battery(path) if path.is_file() else b""
 
 
+class _LastOutcome:
+    """The save that a script left after starting from a state. The script can make it again, unlike progress.
+
+    A copy in the user's data folder tells it from progress. Without that, it is only kept in one backup more.
+    """
+
+    def __init__(self, save: Path) -> None:
+        self._copy = spare_folder("scripts", os.fsencode(save.parent)) / save.name
+
+    def set_aside(self, ram: bytes) -> bool:
+        """Whether a save is that outcome. If so, the copy is kept until the next one is set aside."""
+        with contextlib.suppress(OSError):
+            if self._copy.read_bytes() == ram:
+                self._copy.replace(self._copy.with_suffix(".previous.ram"))
+                return True
+        return False
+
+    def note(self, ram: bytes) -> None:
+        with contextlib.suppress(OSError):
+            self._copy.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(self._copy, ram)
+
+
 class Saves:
     """Loads a cartridge's RAM and clock, and writes them back without losing anybody's progress."""
 
     def __init__(self, gb: GameBoy, ram_file: IO[bytes] | None, rtc_file: IO[bytes] | None) -> None:
         self._gb, self._cartridge = gb, gb.rom.cartridge
-        self._known = b""  # what game.gb.ram held when it was last read or written
+        self._known = b""  # the save that was last read or written
+        self._from_elsewhere = False  # whether the RAM came from a state or a stream
+        self._by_hand = False  # whether a person is playing
         self._saved = b""  # the RAM at that time
         self._starts: list[tuple[IO[bytes], int]] = []  # the streams that were read, and from where
         if not self._cartridge.battery:
             return
+        newer = None  # the save of another emulator, if that is the one to play on from
         if gb.rom.path:
-            self._known = _read(beside(gb, ".ram"))
-        if ram_file:
-            data = self._read_stream(ram_file)
-        else:
-            other = None if self._known else find_battery(gb.rom)
-            data = read_battery(other) if other else self._known
+            remove_drafts(gb.rom.path.parent)
+            own = beside(gb, ".ram")
+            latest = None if ram_file else newest([own, *battery_places(gb.rom)])
+            newer = None if latest == own else latest
+            self._known = _read(newer or own)
+        data = self._read_stream(ram_file) if ram_file else self._known
         apply_battery(gb, self._cartridge, data, time.time())
         self._saved = self._ram()
-        if self._cartridge.clock and (rtc_file or gb.rom.path):
-            self._load_clock(self._read_stream(rtc_file) if rtc_file else _read(beside(gb, ".rtc")))
+        if self._cartridge.clock and rtc_file:
+            self._load_clock(self._read_stream(rtc_file))
+        elif self._cartridge.clock and gb.rom.path and not (newer and split_battery(data)[1]):
+            self._load_clock(_read(beside(gb, ".rtc")))
         if ram_file:
             self.forget()
 
@@ -80,15 +118,18 @@ class Saves:
 
     def forget(self) -> None:
         """The RAM came from elsewhere, so the file may hold newer progress, which must be kept."""
-        self._known = b""
+        self._known, self._from_elsewhere = b"", True
 
     def keep_up(self) -> None:
         """Called after every frame, this writes what has changed once a second."""
         if self._gb.frame_count % 60 == 0 and self._ram() != self._saved:
-            self.write()
+            self.write(by_hand=True)
 
-    def write(self, ram_file: IO[bytes] | None = None, rtc_file: IO[bytes] | None = None) -> None:
+    def write(
+        self, ram_file: IO[bytes] | None = None, rtc_file: IO[bytes] | None = None, by_hand: bool = False
+    ) -> None:
         """Write to the streams that are given, and else beside the ROM."""
+        self._by_hand |= by_hand
         if not self._cartridge.battery:
             return
         if ram_file:
@@ -103,8 +144,14 @@ class Saves:
                 write_atomic(beside(self._gb, ".rtc"), clock)
 
     def _write_ram(self, path: Path, ram: bytes) -> None:
-        if _read(path) and ram == self._saved:
-            return  # no progress to keep, and the file may have another's
-        if kept := write_battery(path, ram, self._known):
-            get_logger(__name__).warning("%s held another save, which is kept as %s.", path, kept)
+        with locked(path.parent):  # a pool of scripts may stop at once
+            old, known, outcome = _read(path), self._known, _LastOutcome(path)
+            if old and ram == self._saved:
+                return  # no progress to keep, and the file may have another's
+            if old and old not in (known, ram) and outcome.set_aside(old):
+                known = old
+            if kept := write_battery(path, ram, known):
+                get_logger(__name__).warning("%s held another save, which is kept as %s.", path, kept)
+            if self._from_elsewhere and not self._by_hand and ram != old:
+                outcome.note(ram)
         self._known = self._saved = ram

@@ -1,6 +1,7 @@
 """One game being played: its machine, and every way in which a front end moves it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from gbcore.files.battery import apply_battery, encode_battery
@@ -195,7 +196,7 @@ class Session:
         replay, started, now = replay_of(self.gb, exact=False), self._started, self.gb.frame_count
 
         def redo(gb: GameBoy) -> None:
-            rest = replay
+            rest = replace(replay, game=None)  # it is the same game, even if its title has changed
             if started:  # `start` may do more than press buttons, so it is run again
                 frame, battery = started
                 apply_battery(gb, gb.rom.cartridge, battery)

@@ -52,7 +52,7 @@ def test_a_press_added_past_the_end_is_played():
         ("5-99999999999 a", "past the limit"),
         ("frames 1,000", "not a number of frames"),
         ("model gba", "not a model"),
-        ("gbcore replay 2", "newer release"),
+        ("gbcore replay 3", "newer release"),
         ("counter again", "given twice"),
     ],
 )

@@ -11,6 +11,7 @@ import pytest
 from gbcore import GameBoy, Replay
 from gbcore.core import STATE_VERSION
 from gbcore.core._core import decode_sections
+from gbcore.files.game_identity import GameIdentity
 from gbcore.files.replay import FORMAT_VERSION
 from gbcore.files.states.container import decode_state, read_state
 from tests.rgbds import assemble
@@ -83,6 +84,13 @@ def test_replay(tmp_path):
     assert (replay.counter, replay.battery) == ("game.frame", (SAMPLES / "version1.sav").read_bytes())
     assert replay.state == (SAMPLES / "version1-dmg.state").read_bytes()
     assert (SAMPLES / f"version{FORMAT_VERSION}.replay").exists()
+
+
+def test_replays_that_name_their_game():
+    titled, untitled = (Replay.load(SAMPLES / f"version2{kind}.replay") for kind in ("", "-untitled"))
+    assert titled.buttons == untitled.buttons == bytes([0, 0x80, 0, 0])
+    assert titled.game == GameIdentity("No#1 GAME")
+    assert untitled.game == GameIdentity("my game", bytes.fromhex("3e01e0ffcd5001c9"))
 
 
 def write_samples(folder):

@@ -17,6 +17,7 @@ from gbcore.pyboy.__main__ import main
 from gbcore.pyboy.utils import WindowEvent
 from tests.pyboy.scripts import BUTTONS, FRAMES, LOG, PASSES, Side
 from tests.rgbds import assemble
+from tests.walker import walker
 
 
 def test_install_gives_the_same_modules(ours):
@@ -311,3 +312,68 @@ def test_a_subclass_that_skips_the_constructor_is_told_so():
     for call in (pyboy.tick, lambda: pyboy.button("a"), lambda: pyboy.send_input(1), lambda: pyboy.screen):
         with pytest.raises(Error, match="never set up"):
             call()
+
+
+def state_of(pyboy):
+    pyboy.save_state(state := io.BytesIO())
+    return state.getvalue()
+
+
+@pytest.mark.parametrize("delay", [1, 4])
+@pytest.mark.parametrize("loader", ["new", "same"])
+def test_a_state_lets_go_of_a_button_when_it_would_have(ours, delay, loader):
+    def held(pyboy):
+        return [pyboy.tick() and pyboy.gameboy.buttons for _ in range(6)]
+
+    pyboy = ours.start()
+    pyboy.button("a", delay)
+    pyboy.button_press("up")
+    pyboy.tick()
+    state = state_of(pyboy)
+    expected = held(pyboy)
+    assert expected == [0x14] * (delay - 1) + [0x04] * (7 - delay)
+    other = ours.start() if loader == "new" else pyboy
+    for ticks in (1, 0):  # what one load has queued does not outlast the next
+        other.load_state(io.BytesIO(state))
+        other.tick(ticks)
+    assert held(other) == expected
+    other.load_state(io.BytesIO(state))
+    other.button_press("a")
+    assert held(other)[0] == 0x14
+
+
+@pytest.mark.parametrize("frames", [1, 64, 65, 66, 80])
+def test_a_cgbs_picture_is_the_same_after_a_save_and_a_load(tmp_path, frames):
+    rom = walker(tmp_path, cgb=True)
+    pyboy, other = PyBoy(rom, window="null"), PyBoy(rom, window="null")
+    pyboy.tick(frames)
+    picture, state = pyboy.screen.ndarray.copy(), state_of(pyboy)
+    for each in (pyboy, other):
+        each.load_state(io.BytesIO(state))
+        assert (each.screen.ndarray == picture).all()
+
+
+def test_a_script_that_starts_from_a_state_again_and_again_keeps_the_progress_once(ours):
+    def run(byte, state=None):
+        with ours.start() as pyboy:
+            if state:
+                pyboy.load_state(io.BytesIO(state))
+            pyboy.memory[0, 0xA000] = byte
+
+    state = state_of(ours.start())
+    run(100)
+    for episode in range(1, 11):
+        run(episode, state)
+    assert saves(ours.folder) == {"game.gb.ram": 10, "game.gb.backup-1.ram": 100}
+    run(101)
+    run(11, state)
+    assert saves(ours.folder) == {"game.gb.ram": 11, "game.gb.backup-1.ram": 100, "game.gb.backup-2.ram": 101}
+
+
+def test_a_newer_sav_is_played_on(ours):
+    (ours.folder / "game.gb.ram").write_bytes(b"\5" * 0x8000)
+    os.utime(ours.folder / "game.gb.ram", (1, 1))
+    (ours.folder / "game.sav").write_bytes(b"\7" * 0x8000)
+    with ours.start() as pyboy:
+        pyboy.memory[0, 0xA000] += 1
+    assert saves(ours.folder) == {"game.gb.ram": 8, "game.gb.backup-1.ram": 5}

@@ -285,7 +285,7 @@ def test_serial_and_rumble(side):
 @differential
 def test_states(side):
     pyboy, state = side.start(), io.BytesIO()
-    pyboy.button("a")
+    pyboy.button_press("a")
     pyboy.tick()
     yield pyboy.save_state(state)
     picture = pyboy.screen.ndarray.copy()
@@ -293,7 +293,7 @@ def test_states(side):
     yield pyboy.load_state(io.BytesIO(state.getvalue() + b"trailing")), pyboy.frame_count, pyboy.memory[FRAMES]
     yield np.array_equal(pyboy.screen.ndarray, picture), pyboy.tick(3), pyboy.memory[BUTTONS]
     twin, again = side.start(), io.BytesIO()
-    twin.button("a")
+    twin.button_press("a")
     twin.tick()
     twin.save_state(again)
     yield again.getvalue() == state.getvalue()

@@ -109,10 +109,13 @@ cdef void screen_clear(Core* gb) noexcept nogil:
 
 
 cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
-    """A CGB's picture is stored in its own 15-bit colours, so that it loads under any options."""
+    """A CGB's picture is stored in its own 15-bit colours, so that it loads under any options.
+
+    Bit 15 marks the white of a blank screen, where that is brighter than the brightest level.
+    """
     cdef Screen* screen = &gb.screen
     cdef size_t index
-    cdef u32 color
+    cdef u32 color, white = screen_rgba(0xFF, 0xFF, 0xFF)
     walk_bytes(w, "screen.indices", screen.indices, HEIGHT * WIDTH)
     walk_bytes(w, "screen.scroll", screen.scroll, HEIGHT * 4)
     if not gb.s.cgb:
@@ -124,8 +127,11 @@ cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
         for index in range(HEIGHT * WIDTH):
             color = screen.rgba[index]
             color = color >> 3 & 0x1F | color >> 6 & 0x3E0 | color >> 9 & 0x7C00
+            if screen.rgba[index] == white and screen.levels[31] != 0xFF:
+                color |= 0x8000
             stored[2 * index] = color & 0xFF
             stored[2 * index + 1] = color >> 8
     elif stored:
         for index in range(HEIGHT * WIDTH):
-            screen.rgba[index] = screen_expand(screen, stored[2 * index] | stored[2 * index + 1] << 8)
+            color = stored[2 * index] | stored[2 * index + 1] << 8
+            screen.rgba[index] = white if color & 0x8000 else screen_expand(screen, color)

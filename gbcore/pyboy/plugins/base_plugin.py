@@ -6,22 +6,23 @@ import io
 import random
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gbcore.gameboy import GameBoy
 from gbcore.pyboy.api.constants import ROWS, TILES, TILES_CGB
 from gbcore.pyboy.api.screen import scrolling
 from gbcore.pyboy.api.sprite import Sprite, sprites
+from gbcore.pyboy.api.tilemap import TileMap
 from gbcore.pyboy.boot import set_divider
 from gbcore.pyboy.logging import get_logger
+from gbcore.pyboy.runner import Runner
 from gbcore.pyboy.utils import PyBoyException, PyBoyNotImplementedException
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoints
-
-    from gbcore.pyboy.pyboy import PyBoy
 
 _WRAPPED_BY_PYBOY = (
     "TETRIS",
@@ -36,12 +37,29 @@ _WRAPPED_BY_PYBOY = (
 )
 
 
+class Emulator(Protocol):
+    """A `PyBoy`, as the plugins that it makes see it."""
+
+    gameboy: GameBoy
+    _frame_loop: Runner
+
+    @property
+    def cartridge_title(self) -> str: ...
+    @property
+    def tilemap_background(self) -> TileMap: ...
+    @property
+    def tilemap_window(self) -> TileMap: ...
+    def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool: ...
+    def save_state(self, file_like_object: IO[bytes]) -> int: ...
+    def load_state(self, file_like_object: IO[bytes]) -> int: ...
+
+
 class PyBoyPlugin:
     """Something that belongs to one emulator."""
 
     argv: Sequence[object] = ()
 
-    def __init__(self, pyboy: PyBoy, *_: object) -> None:
+    def __init__(self, pyboy: Emulator, *_: object) -> None:
         self.pyboy = pyboy
 
     def enabled(self) -> bool:
@@ -66,7 +84,7 @@ class PyBoyGameWrapper(PyBoyPlugin):
 
     def __init__(
         self,
-        pyboy: PyBoy,
+        pyboy: Emulator,
         *_: object,
         game_area_section: tuple[int, int, int, int] = (0, 0, 32, 32),
         game_area_follow_scxy: bool = False,
@@ -180,7 +198,7 @@ def _registered() -> EntryPoints:
     return entry_points(group="gbcore.game_wrappers")
 
 
-def wrapper_for(pyboy: PyBoy) -> PyBoyGameWrapper:
+def wrapper_for(pyboy: Emulator) -> PyBoyGameWrapper:
     """The wrapper that a package has registered under the cartridge's title, or else the generic one."""
     for entry in _registered().select(name=pyboy.cartridge_title):
         wrapper: PyBoyGameWrapper = entry.load()(pyboy)

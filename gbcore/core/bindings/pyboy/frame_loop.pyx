@@ -64,6 +64,25 @@ cdef class FrameLoop:
             self.due.append(<i64>heappop(self.later) % PYBOY_EVENTS)
         return 0
 
+    def releases(self):
+        events = [(0, int(event)) for event in self.due]
+        events += [(each // PYBOY_EVENTS - self.frame_count, each % PYBOY_EVENTS) for each in sorted(self.later)]
+        held, delays = self.gameboy.buttons, {}
+        for delay, event in events:
+            number = event - PYBOY_RELEASE
+            if 0 <= number < 8 and held >> PYBOY_BITS[number] & 1:
+                delays.setdefault(PYBOY_BUTTONS[number], delay)
+        return delays
+
+    def set_release(self, name, delay):
+        cdef int event = PYBOY_RELEASE + self.number(name)
+        cdef i64 frames = self.frames(delay)
+        self.later = sorted([each for each in self.later if each % PYBOY_EVENTS != event])
+        if frames:
+            self.post(event, frames)
+        else:
+            self.due.insert(0, event)  # before any press that the script has asked for since
+
     @cython.final
     cdef int take_events(self) except -1:
         cdef int event
