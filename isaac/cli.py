@@ -43,7 +43,14 @@ def play(
 
     start = None if seed is None else partial(isaac.start_run, seed=seed)
     gb, rebuild = GameBoy(isaac.ROM, model), _build if watch else None
-    ui.play(gb, start=start, rebuild=rebuild, watch=watched, save_folder=package_folder("isaac"))
+    ui.play(
+        gb,
+        start=start,
+        rebuild=rebuild,
+        watch=watched,
+        save_folder=package_folder("isaac"),
+        earlier_builds=isaac.RELEASES,
+    )
 
 
 @app.command()

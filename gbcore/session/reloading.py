@@ -61,7 +61,7 @@ class Reloader:
     def reload(self) -> None:
         """Read the files again. A new ROM starts afresh; with the same ROM, the game stays where it is."""
         session = self._session
-        gb = session.gb.reopened()
+        gb = session.reopen()
         if gb.rom.cartridge.digest == session.gb.rom.cartridge.digest:
             self._continue_on(gb)
             session.messages.tell("Reloaded the symbols and the layout")
@@ -76,7 +76,7 @@ class Reloader:
         session = self._session
         if self._moment is None:
             raise Error("There is nothing to replay until the ROM changes on disk.")
-        session.paused = session.replace_machine(session.gb.reopened(), self._moment)
+        session.paused = session.replace_machine(session.reopen(), self._moment)
         self._moment, self._offered = None, False
         if session.paused:
             session.messages.tell(f"Back at frame {session.gb.frame_count}, paused")

@@ -1,8 +1,9 @@
 """One game being played: its machine, and every way in which a front end moves it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from gbcore.files.battery import apply_battery, encode_battery
 from gbcore.files.folders import carry_over, installed_game_folder
@@ -12,11 +13,14 @@ from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
 from gbcore.recording import replay_of
 from gbcore.session.battery import Battery
+from gbcore.session.builds import EarlierBuilds, is_other_build
 from gbcore.session.messages import Messages
 from gbcore.session.outbox import Outbox
+from gbcore.session.saved_state import SavedState
 
 Preparation = Callable[[GameBoy], object]
 """What is done to a machine at power-on."""
+_Result = TypeVar("_Result")
 
 
 class Session:
@@ -32,8 +36,13 @@ class Session:
         battery: bool = True,
         title: str | None = None,
         save_folder: Path | None = None,
+        earlier_builds: Mapping[str, Path] | None = None,
     ) -> None:
         self.gb, self.messages, self._start, self._driver = gb, messages, start, driver
+        self.rom = gb.rom
+        """The ROM that was opened, which the game's files belong to."""
+        self._earlier_builds = EarlierBuilds(earlier_builds or {})
+        self._set_aside: GameBoy | None = None  # the present build's machine, while an earlier one is played
         self.name = (gb.rom.beside("") or Path("gbcore")).name
         """What the files made of this game are named after."""
         self.title = title or (gb.rom.path.name if gb.rom.path else gb.rom.cartridge.title)
@@ -139,6 +148,8 @@ class Session:
             debug.seek(frame)
 
     def reset(self) -> None:
+        if self._set_aside:
+            self.replace_machine(self.reopen(), lambda gb: None)
         gb, battery = self.gb, self._battery
         if battery.attached and gb.frame_count < gb.debug.timeline.last_frame:
             gb.debug.seek(gb.debug.timeline.last_frame)  # switch off with the latest progress, not that of the past
@@ -162,17 +173,17 @@ class Session:
 
     # States and replays
 
-    def is_other_build(self, state: bytes, name: str) -> bool:
-        """Whether a state is of this game, as it was built at another time."""
-        if not state.startswith(container.MAGIC):
-            return False
-        saved, cartridge = container.decode_state(state, name), self.gb.rom.cartridge
-        return saved.title == cartridge.title and saved.digest != cartridge.digest
+    def is_other_build(self, state: SavedState) -> bool:
+        """Whether a state is of this game, as it was built at another time, and that build is not at hand."""
+        return is_other_build(state, self._present) and not self._earlier_builds.version_of(state, self._present)
 
-    def load_state(self, state: container.StateSource, other_build: bool = False) -> None:
+    def load_state(self, state: SavedState, other_build: bool = False) -> None:
         """Load a state. Progress in the battery save that it displaces is kept in a backup."""
+        if self._set_aside or self._earlier_builds.version_of(state, self._present):
+            self._open_apart(state, lambda gb: gb.load_state(state.stream(), other_build=other_build))
+            return
         self._battery.poll()
-        self.restore(state, other_build)
+        self.restore(state.stream(), other_build)
         self._battery.poll(jumped=True)
 
     def restore(self, state: container.StateSource, other_build: bool = False) -> None:
@@ -182,14 +193,32 @@ class Session:
 
     def play_replay(self, path: Path) -> None:
         """Watch a replay, on a machine without the battery save, which would change what it does."""
-        gb = self.gb.reopened()
-        playback = Playback(gb, path)
+        replay = Replay.load(path)
+        self._playback = self._open_apart(SavedState(path.name, replay.state or b""), lambda gb: Playback(gb, replay))
+
+    def _open_apart(self, state: SavedState, load: Callable[[GameBoy], _Result]) -> _Result:
+        """Go to a new machine, of the build that made `state`, unless `load` refuses. It has no battery save."""
+        present = self._present
+        version = self._earlier_builds.version_of(state, present)
+        gb = self._earlier_builds.open(version, state, present) if version else self.reopen()
+        result = load(gb)
         self._battery.detach()
         self.replace_machine(gb, lambda gb: None)
-        self._playback = playback
         self._warn_of_no_battery()
+        if version:
+            self._set_aside = present
+            self.messages.tell(f"Opened {Path(state.name).name} on version {version}, which made it.", bad=True)
+        return result
 
     # Other machines
+
+    @property
+    def _present(self) -> GameBoy:
+        return self._set_aside or self.gb
+
+    def reopen(self) -> GameBoy:
+        """A machine at power-on, from the game's files as they are now."""
+        return self._present.reopened()
 
     def route_to_now(self) -> Preparation:
         """What brings a machine at power-on, of any build, to the present moment."""
@@ -212,7 +241,7 @@ class Session:
         """Put `gb`, at power-on, in the machine's place, with its save and breaks. False if `prepare` refused."""
         old = self.gb
         self._battery.move_to(gb)
-        self.gb, self.paused = gb, False
+        self.gb, self.paused, self._set_aside = gb, False, None
         self._started = self._playback = None
         prepared = self.messages.attempt(lambda: prepare(gb))
         self._battery.poll(jumped=True)

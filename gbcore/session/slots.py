@@ -1,35 +1,15 @@
 """A game's numbered states."""
 
-import io
 import os
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 from gbcore.files.disk import newest
 from gbcore.files.folders import spare_folder
-from gbcore.files.states.container import read_state
+from gbcore.session.saved_state import SavedState
 from gbcore.session.session import Session
 
 SLOTS = range(1, 10)
-
-
-class SavedState(NamedTuple):
-    """The bytes of a state file, and when they were saved."""
-
-    name: str
-    data: bytes
-    time: float
-
-    @classmethod
-    def of(cls, path: Path) -> "SavedState":
-        return cls(str(path), read_state(path)[0], path.stat().st_mtime)
-
-    def stream(self) -> io.BytesIO:
-        """The state, with the name that messages give it."""
-        stream = io.BytesIO(self.data)
-        stream.name = self.name
-        return stream
 
 
 class Slots:
@@ -52,7 +32,7 @@ class Slots:
 
     def _places(self, slot: int) -> tuple[Path, Path, Path]:
         """Its usual place, its spare place, and its place beside the ROM."""
-        rom, name = self._session.gb.rom, f"{self._session.name}.slot{slot}.state"
+        rom, name = self._session.rom, f"{self._session.name}.slot{slot}.state"
         spare = spare_folder("states", os.fsencode(rom.path.parent) if rom.path else rom.cartridge.digest) / name
         beside = rom.path.with_name(name) if rom.path else spare
         return self._session.folder / name if self._session.folder else beside, spare, beside

@@ -6,7 +6,7 @@ import copy
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,8 +17,8 @@ from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.program_files import SOURCE_SUFFIXES
 from gbcore.session.messages import Messages
+from gbcore.session.saved_state import SavedState
 from gbcore.session.session import Session
-from gbcore.session.slots import SavedState
 from gbcore.ui.devices.audio import Pacer
 from gbcore.ui.devices.display import Display, Window
 from gbcore.ui.devices.input import Debouncer, Devices
@@ -46,6 +46,7 @@ def play(
     paused: bool = False,
     title: str | None = None,
     save_folder: Path | None = None,
+    earlier_builds: Mapping[str, Path] | None = None,
 ) -> None:
     """Play `gb` in a window until it is closed. With no machine, ask for a ROM.
 
@@ -55,13 +56,21 @@ def play(
     - `battery`: keep the battery save beside the ROM. A machine that has already run is played without it.
     - `paused`: open paused, with the panel shown.
     - `save_folder`: where the battery save and the slots are kept. Those beside the ROM are copied there.
+    - `earlier_builds`: ROM files by version. A state of one of them opens on that ROM, without the battery save.
     """
     with App() as app:
         if gb is None:
             app.stack.push(RomPicker(app))
         else:
             session = Session(
-                gb, app.messages, start=start, driver=driver, battery=battery, title=title, save_folder=save_folder
+                gb,
+                app.messages,
+                start=start,
+                driver=driver,
+                battery=battery,
+                title=title,
+                save_folder=save_folder,
+                earlier_builds=earlier_builds,
             )
             game = app.begin(session)
             if paused:
@@ -141,7 +150,7 @@ class App:
                 self.game.slots.load_state(SavedState.of(path))
             else:
                 self.game.session.play_replay(path)
-        elif self.game and self.game.session.gb.rom.path == path.absolute():
+        elif self.game and self.game.session.rom.path == path.absolute():
             self.stack.finish_from(1)
             self.game.session.reset()
         else:

@@ -11,6 +11,7 @@ from gbcore.session.messages import Messages
 from gbcore.session.session import Session
 from gbcore.session.slots import Slots
 from tests.home import move_home
+from tests.walker import walker
 
 
 @pytest.fixture(autouse=True)
@@ -64,3 +65,24 @@ def test_the_isaac_command_saves_in_the_data_folder(monkeypatch):
     with pytest.raises(SystemExit):
         app([])
     assert (seen["rom"], seen["save_folder"]) == (isaac.ROM, package_folder("isaac"))
+
+
+def test_a_state_of_an_earlier_release_opens_on_it_and_leaves_the_save_alone(walker_rom, tmp_path):
+    old = GameBoy(walker(tmp_path / "old", points=2), "cgb")
+    old.tick(20)
+    old.save_state(walker_rom.with_suffix(".slot1.state"))
+    walker_rom.with_suffix(".sav").write_bytes(save := b"\7" * 8192)
+    session = Session(GameBoy(walker_rom), Messages(), earlier_builds={"0.9": old.rom.path})
+    slots = Slots(session)
+    slots.save(2)
+    for leave in (session.reset, lambda: session.load_state(slots.read(2))):
+        assert not session.is_other_build(slots.read(1))
+        session.load_state(slots.read(1))
+        assert (session.gb.rom.path, session.gb.frame_count) == (old.rom.path, 20)
+        assert "on version 0.9" in session.messages.shown[-1].text
+        session.run(0x10, 5)
+        session.poll()
+        leave()
+        assert (session.gb.rom.path, session.gb.cartridge_ram()[0]) == (walker_rom, 7)
+    session.close()
+    assert [path.read_bytes() for path in tmp_path.glob("*.sav")] == [save]

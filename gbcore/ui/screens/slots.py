@@ -9,8 +9,9 @@ from pygame import Rect, Surface
 
 from gbcore.errors import REFUSALS, Error
 from gbcore.output import HEIGHT, WIDTH
+from gbcore.session.saved_state import SavedState
 from gbcore.session.session import Session
-from gbcore.session.slots import SLOTS, SavedState, Slots
+from gbcore.session.slots import SLOTS, Slots
 from gbcore.ui.devices.display import game_picture
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
@@ -42,10 +43,10 @@ class SlotCommands:
         name = Path(state.name).name
 
         def load(other_build: bool = False) -> None:
-            self.session.load_state(state.stream(), other_build)
+            self.session.load_state(state, other_build)
             self._app.messages.tell(f"Loaded {name}")
 
-        if self.session.is_other_build(state.data, state.name):
+        if self.session.is_other_build(state):
             text = f"{name} was saved with another build of this game. If its code has moved, it may crash."
             confirm(self._app, "Another build", text, "Load it anyway", partial(load, other_build=True))
         else:
