@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gbcore.cli.console import tell
 from gbcore.cli.outputs import INCLUDE, LAYOUT, PRINT, check_outputs
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import write_atomic
@@ -22,6 +23,7 @@ def layout(
     force: Annotated[bool, Option("--force", help="Replace a file that is already there.")] = False,
 ) -> None:
     """Write a starting layout file beside a ROM, from its symbols."""
+    from gbcore.structs.infer.extents import Extents
     from gbcore.structs.infer.starter import starter_layout
     from gbcore.structs.layout.include import BANNER, rgbds_include
     from gbcore.structs.layout.reader import load_layout
@@ -29,7 +31,10 @@ def layout(
     if include:
         text, output = rgbds_include(load_layout(file)), output or PRINT
     else:
-        text = starter_layout(symbols_of(load_rom(file), symbols))
+        found = symbols_of(load_rom(file), symbols)
+        text = starter_layout(found)
+        if not Extents(found).places:
+            tell(found.no_ram_advice)
         output = output or companion(file, ".layout.toml")
     if output == PRINT:
         print(text, end="")

@@ -13,6 +13,7 @@ from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
 from gbcore.observers import private_copy
+from gbcore.structs.selection import as_patterns, matches_any
 
 _MOST_SHOWN = 20
 
@@ -85,7 +86,8 @@ def compare_builds(
     replay = Replay.of(replay)
     machines = [private_copy(old), private_copy(new)]
     runs = [Playback(gb, replay, other_build, frames).frames(render=False, sound=False) for gb in machines]
-    before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
+    ignored = _ignored(old, new, ignore), _ignored(new, old, ignore)
+    before, after = (gb.snapshot(only, ignore=each) for gb, each in zip(machines, ignored, strict=True))
     changes = before.diff(after)
     added, removed = [c.field for c in changes if c.old is None], [c.field for c in changes if c.new is None]
     if len(removed) == len(before):
@@ -94,7 +96,7 @@ def compare_builds(
     played, partings, lock_up = 0, [], None
     with warnings.catch_warnings(action="ignore", category=LockUpWarning):
         for played, _ in enumerate(itertools.zip_longest(*runs), 1):
-            before, after = (gb.snapshot(only, ignore=ignore) for gb in machines)
+            before, after = (gb.snapshot(only, ignore=each) for gb, each in zip(machines, ignored, strict=True))
             if before != after and (shared := [each for each in before.diff(after) if each.field not in unshared]):
                 traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
                 listed = enumerate(without_aliases(shared, machines[1]))
@@ -115,6 +117,13 @@ def unlike_lock_ups(old: GameBoy, new: GameBoy, noun: str = "build") -> str | No
         return None
     how = f", on the {lock_up}" if lock_up.text.startswith(f"{lock_up.cause} at") else f": {lock_up}"
     return f"Only the {'old' if was else 'new'} {noun} locks up{how}."
+
+
+def _ignored(gb: GameBoy, other: GameBoy, patterns: Sequence[str]) -> list[str]:
+    """The patterns, less those that are for fields which only the other build has."""
+    return [
+        each for each in as_patterns(patterns) if matches_any(gb.fields, each) or not matches_any(other.fields, each)
+    ]
 
 
 def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> GameBoy:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from gbcore import observers
-from gbcore.core import Machine
+from gbcore.core import Machine, Memory
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files import battery
 from gbcore.files.disk import StrPath
@@ -154,7 +154,12 @@ class GameBoy(Machine):
 
     def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
         """The value of every field, or of those that match the patterns `only` and not `ignore`."""
-        return self.fields.snapshot(self, only, ignore)
+        return self.fields.snapshot(self, only, ignore, self._random_ram)
+
+    @cached_property
+    def _random_ram(self) -> Memory | None:
+        """The memory as it was at power-on, if that was random."""
+        return None if self._setup.random_ram is None else self._setup.blank_machine().memory
 
     # Debugging
 

@@ -87,7 +87,8 @@ class Field:
         self.is_pointer = isinstance(kind, Address)
         self.is_packed = isinstance(kind, Struct) and kind.packed
         storage = kind.members[0].type if isinstance(kind, Struct) and kind.packed else kind
-        self.order: Literal["big", "little"] = "big" if isinstance(storage, Number) and storage.big_endian else "little"
+        big = isinstance(storage, Number | Address) and storage.big_endian
+        self.order: Literal["big", "little"] = "big" if big else "little"
 
     def __repr__(self) -> str:
         return f"<Field {self.path}: {self.type_name} at {format_place(self.bank, self.address)}>"

@@ -1,45 +1,44 @@
-"""What snapshots do about variables whose size the symbols do not tell.
+"""How snapshots compare variables whose size and type the symbols do not tell.
 
-Such a variable runs up to the next label, so it takes in any padding; and one that no label follows is taken for a
-byte, though it may be longer. Neither may make a move look like a change, nor hide a change.
+Such a variable runs up to the next label, so it takes in any padding, and any two of its bytes may be a pointer.
+Neither may make a move look like a change.
 """
 
-from __future__ import annotations
-
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
+from gbcore.files.cartridge import HEADER_END
+from gbcore.files.symbols.table import Symbols
 from gbcore.structs.field import Field, Program
-from gbcore.structs.layout.model import NUMBERS, REGIONS, innermost
+from gbcore.structs.layout.model import innermost
+from gbcore.structs.tails import REST, blank_of
 from gbcore.structs.values import Value
 
-if TYPE_CHECKING:
-    from gbcore.core._core import Machine
+Byte = tuple[str, int]
+"""The path of a field, and an offset in it."""
+Targets = Mapping[Byte, frozenset[str]]
+"""The labels whose address is in the two bytes that begin at each of these."""
 
+_MOST_TARGETS = 16
 _BYTE_OF = re.compile(r"(.+?)(?:\[(\d{1,6})\]|\+(\d{1,6}))?")
-_FREE_RUNS = (128, 32, 8)
-"""How many blank bytes in a row show that a variable has ended. The first length that is found counts."""
 
 
-def _blank(field: Field) -> int:
-    """What the memory around a field holds until it is written."""
-    return 0xFF if field.address in REGIONS["sram"] else 0
+def byte_of(path: str) -> Byte:
+    """`wText[2]` or `wText+2` as the name and the offset. Any other path is at its own offset 0."""
+    match = _BYTE_OF.fullmatch(path)
+    return (match[1], int(match[2] or match[3] or 0)) if match else (path, 0)
 
 
-def byte_after(field: Field, offset: int) -> Field:
-    """The field `wLast+offset`."""
-    return Field(field.table, None, f"{field.path}+{offset}", NUMBERS["u8"], (field.bank, field.address + offset))
+def paths_of(byte: Byte) -> tuple[str, ...]:
+    """The paths that a byte may have."""
+    name, offset = byte
+    return f"{name}[{offset}]", f"{name}+{offset}" if offset else name
 
 
-def tail_length(field: Field, limit: int, machine: Machine) -> int:
-    """How many bytes are in use after a one-byte field whose end is unknown, short of `limit` and of the stack."""
-    start, stack = field.address + 1, machine.register_file.SP
-    size = (stack if start <= stack < limit else limit) - start
-    if field.bank >= machine.memory.bank_count(field.address):
-        return 0
-    data, blank = machine.memory.read(start, size, field.bank), bytes([_blank(field)])
-    return next((end for length in _FREE_RUNS if (end := data.find(blank * length)) >= 0), 0)
+def is_guessed(field: Field) -> bool:
+    """Whether a field is plain bytes for want of a declaration."""
+    return field.guessed and not field.table.layout.by_address and innermost(field.type).name in ("u8", "u16")
 
 
 def without_padding(
@@ -48,15 +47,15 @@ def without_padding(
     """Of the paths in which two snapshots differ, leave out those that only show a guessed size to have changed."""
     groups: dict[str, dict[str, int]] = {}
     for path in paths:
-        if match := _BYTE_OF.fullmatch(path):
-            groups.setdefault(match[1], {})[path] = int(match[2] or match[3] or 0)
+        name, offset = byte_of(path)
+        groups.setdefault(name, {})[path] = offset
     padding: set[str] = set()
     for name, offsets in groups.items():
         lone = [path for path in offsets if any(side(path) is None for side in sides)]
         if not lone or not all(side(name) is not None or side(f"{name}[0]") is not None for side in sides):
             continue
-        if field := next((found for table in tables if (found := table.get(name)) and _is_guessed(found)), None):
-            blank = _blank(field)
+        if field := next((found for table in tables if (found := table.get(name)) and is_guessed(found)), None):
+            blank = next((rest for side in sides if (rest := side(name + REST)) is not None), blank_of(field))
             old, new = (_used_bytes(side, offsets, blank) for side in sides)
             if old == new:
                 padding.update(offsets)
@@ -65,11 +64,7 @@ def without_padding(
     return [path for path in paths if path not in padding]
 
 
-def _is_guessed(field: Field) -> bool:
-    return field.guessed and not field.table.layout.by_address and innermost(field.type).name in ("u8", "u16")
-
-
-def _used_bytes(side: Callable[[str], Value | None], offsets: Mapping[str, int], blank: int) -> dict[int, Value]:
+def _used_bytes(side: Callable[[str], Value | None], offsets: Mapping[str, int], blank: Value) -> dict[int, Value]:
     found: dict[int, Value] = {}
     for path, offset in offsets.items():
         if isinstance(value := side(path), int) and value > 0xFF:
@@ -77,3 +72,33 @@ def _used_bytes(side: Callable[[str], Value | None], offsets: Mapping[str, int],
         elif value is not None:
             found[offset] = value
     return {offset: value for offset, value in found.items() if value != blank}
+
+
+def find_targets(symbols: Symbols, blocks: Iterable[tuple[Byte, bytes]]) -> Targets:
+    """Wherever some runs of bytes hold the very address of a label."""
+    labels = _movable_labels(symbols)
+    found = {}
+    for (name, start), data in blocks:
+        if data.count(0) < len(data):
+            for offset in range(len(data) - 1):
+                if names := labels.get(data[offset : offset + 2]):
+                    found[name, start + offset] = names
+    return found
+
+
+@lru_cache(maxsize=8)
+def _movable_labels(symbols: Symbols) -> dict[bytes, frozenset[str]]:
+    """The global labels that a build may move, by their address as memory holds it."""
+    found: dict[bytes, set[str]] = {}
+    for (_, address), names in symbols.by_place.items():
+        wanted = [name for name in names if "." not in name[1:] and "@" not in name]
+        if wanted and address >= HEADER_END:
+            found.setdefault(address.to_bytes(2, "little"), set()).update(wanted)
+    return {address: frozenset(sorted(names)[:_MOST_TARGETS]) for address, names in found.items()}
+
+
+def without_moved_pointers(paths: list[str], old: Targets, new: Targets) -> list[str]:
+    """Leave out the paths of bytes that hold the address of the same label in both snapshots."""
+    agreeing = [byte for byte in old.keys() & new.keys() if old[byte] & new[byte]]
+    kept = {(name, offset + step) for name, offset in agreeing for step in (0, 1)}
+    return [path for path in paths if byte_of(path) not in kept]

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypeAlias
 
 from gbcore.core._core import Capture
-from gbcore.errors import UnknownNameError
+from gbcore.errors import InvalidValueError, UnknownNameError
 from gbcore.structs.field import Field, pieces
-from gbcore.structs.guesses import byte_after
+from gbcore.structs.guesses import Byte, byte_of, is_guessed
 from gbcore.structs.layout.model import Number, region_of
+from gbcore.structs.tails import REST
 from gbcore.structs.tree import FieldTree
 from gbcore.structs.values import Value, format_value
 
@@ -31,43 +33,57 @@ def _matcher(pattern: str) -> Callable[[str], re.Match[str] | None]:
 
 
 def choose(
-    paths: Collection[str], only: tuple[str, ...], ignore: tuple[str, ...], suggest: Callable[[str], str]
+    paths: Collection[str],
+    only: tuple[str, ...],
+    ignore: tuple[str, ...],
+    suggest: Callable[[str], str],
+    table: FieldTree | None,
 ) -> set[str]:
-    """The paths that `only` matches, or all, less those that `ignore` matches. Choosing nothing is a mistake."""
+    """The paths that `only` matches, or all, less those that `ignore` matches.
+
+    Choosing nothing is a mistake, and so is a pattern that matches nothing. One of `ignore` may match any of `table`.
+    """
     chosen = set() if only else set(paths)
     for pattern in only:
-        matches_it = _matcher(pattern)
-        if not (matches := {path for path in paths if matches_it(path)}):
+        if not (matches := set(filter(_matcher(pattern), paths))):
             raise UnknownNameError(f"No field matches {pattern!r}{suggest(pattern) or '.'}")
         chosen |= matches
     for pattern in ignore:
-        matches_it = _matcher(pattern)
-        chosen = {path for path in chosen if not matches_it(path)}
+        matches = set(filter(_matcher(pattern), paths))
+        if not matches and not (table and matches_any(table, pattern)):
+            raise UnknownNameError(f"No field matches {pattern!r}, which is to be ignored{suggest(pattern) or '.'}")
+        chosen -= matches
+    if not chosen:
+        cause = f"Ignoring {', '.join(map(repr, ignore))} leaves no field" if ignore else "There is no field in RAM"
+        raise InvalidValueError(f"{cause}, and an empty snapshot would equal any other.")
     return chosen
 
 
+def matches_any(table: FieldTree, pattern: str) -> bool:
+    """Whether a pattern matches some field of a program, whether or not a snapshot holds that."""
+    tails = (f"{name}{suffix}" for name in table.open_ends for suffix in (f"+{table[name].size}", REST))
+    return pattern in table or any(map(_matcher(pattern), chain((leaf.path for leaf in table.leaves), tails)))
+
+
 class Selection:
-    """Some leaves of a table, sorted by path. Snapshots of the same fields share one.
+    """Some leaves of a table, sorted by path. Snapshots of the same fields share one."""
 
-    `tails` has, for each of `open_ends`, how many of the bytes after it are held too.
-    """
-
-    def __init__(
-        self, table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...], tails: tuple[int, ...]
-    ) -> None:
+    def __init__(self, table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...]) -> None:
         self.table = table
-        self._arguments = (only, ignore, tails)
+        self._arguments = (only, ignore)
+        self.is_whole = not (only or ignore)
         kept = (each for each in table.layout.variables if only or each.snapshot)
         roots = [table.variables[each.name] for each in kept]
         groups = [list(root.leaves()) for root in roots if region_of(root.address) != "rom"]
-        if only or ignore:
-            only, ignore = (tuple(p for pattern in each for p in self._canonical(pattern)) for each in (only, ignore))
-            chosen = choose([leaf.path for group in groups for leaf in group], only, ignore, table.suggest)
-            groups = [[leaf for leaf in group if leaf.path in chosen] for group in groups]
-        limits = table.layout.open_ends
-        self.open_ends = [(leaf, limits[leaf.path]) for group in groups for leaf in group if leaf.path in limits]
-        for (leaf, _), length in zip(self.open_ends, tails, strict=False):
-            groups.append([byte_after(leaf, offset) for offset in range(1, length + 1)])
+        hidden = set() if only else library_paths(table)
+        only, ignore = (tuple(p for pattern in each for p in self._canonical(pattern)) for each in (only, ignore))
+        paths = [leaf.path for group in groups for leaf in group if leaf.path not in hidden]
+        chosen = choose(paths, only, ignore, table.suggest, table)
+        groups = [[leaf for leaf in group if leaf.path in chosen] for group in groups]
+        self._ignored = [_matcher(pattern) for pattern in ignore]
+        ends = ((table[name], limit) for name, limit in table.open_ends.items())
+        self.open_ends = [(field, limit) for field, limit in ends if [*field.leaves()][-1].path in chosen]
+        """The fields whose tails are held too, each with its limit."""
 
         runs: list[tuple[int, int, int]] = []
         offsets: dict[Field, int] = {}
@@ -91,8 +107,22 @@ class Selection:
     def __reduce__(self) -> tuple[object, ...]:
         return select, (self.table, *self._arguments)
 
-    def with_tails(self, tails: tuple[int, ...]) -> Selection:
-        return select(self.table, *self._arguments[:2], tails)
+    def ignores(self, path: str) -> bool:
+        """Whether a path is among those that were to be left out."""
+        return any(matches(path) for matches in self._ignored)
+
+    @cached_property
+    def guessed_blocks(self) -> list[tuple[Byte, slice]]:
+        """Each run of bytes that has no declared type: its first byte, and where it lies in what is kept."""
+        blocks: list[tuple[Byte, slice]] = []
+        spans = zip(self.fields, self._offsets, self._ends, strict=True)
+        guessed = ((byte_of(field.path), start, end) for field, start, end in spans if is_guessed(field))
+        for (name, offset), start, end in sorted(guessed):
+            if blocks and blocks[-1][0][0] == name and blocks[-1][1].stop == start:
+                blocks[-1] = blocks[-1][0], slice(blocks[-1][1].start, end)
+            else:
+                blocks.append(((name, offset), slice(start, end)))
+        return blocks
 
     def _canonical(self, pattern: str) -> list[str]:
         """The patterns that a label, or the name of a block of addresses, stands for."""
@@ -128,9 +158,16 @@ class Selection:
 
 
 @lru_cache(maxsize=64)
-def select(table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...], tails: tuple[int, ...]) -> Selection:
+def select(table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...]) -> Selection:
     """The one selection that snapshots with these patterns share."""
-    return Selection(table, only, ignore, tails)
+    return Selection(table, only, ignore)
+
+
+def library_paths(table: FieldTree) -> set[str]:
+    """The addresses that a toolchain's library keeps, which a snapshot holds only if it is asked to."""
+    spans = ((table.symbols.labels[label], size) for label, size in table.symbols.library_pointers.items())
+    leaves = (leaf for (bank, start), size in spans for at in range(start, start + size) for leaf in table.at(bank, at))
+    return {leaf.path for leaf in leaves if is_guessed(leaf)}
 
 
 def _is_wide_flag(table: FieldTree, field: Field) -> bool:

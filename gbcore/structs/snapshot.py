@@ -12,18 +12,21 @@ from weakref import ref
 from gbcore.errors import SnapshotError, UnknownNameError
 from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.diff import Diff
-from gbcore.structs.guesses import without_padding
-from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
-from gbcore.structs.tree import FieldTree
+from gbcore.structs.guesses import Targets, byte_of, find_targets, paths_of, without_moved_pointers, without_padding
+from gbcore.structs.selection import Patterns, Selection, as_patterns, choose, select
+from gbcore.structs.tails import Tail
+from gbcore.structs.tree import FieldTree, address_tree
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
+from gbcore.structs.version1 import without_newer
 
 if TYPE_CHECKING:
     from gbcore.core import Machine
 
-VERSION = 1
+VERSION = 2
+"""Version 2 holds more of what is guessed. A snapshot in which nothing is guessed is written as version 1."""
 MAX_BYTES = 64 << 20
-HEADER = f"# gbcore snapshot {VERSION}\n"
 
+_TARGET = re.compile(r"# (\S+)\+(\d{1,6}) may point to (\S.*)")
 _HEADER = re.compile(r"\s*#\s*gbcore snapshot (\d{1,9})\b")
 _LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
 
@@ -31,7 +34,7 @@ _LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
 class Snapshot(Mapping[str, Value]):
     """Field values by path. One taken from a machine keeps the raw bytes, and decodes what is asked for."""
 
-    __slots__ = ("_data", "_origin", "_selection", "_values")
+    __slots__ = ("_data", "_origin", "_selection", "_tails", "_targets", "_values", "_version")
 
     def __init__(
         self,
@@ -39,11 +42,15 @@ class Snapshot(Mapping[str, Value]):
         data: bytes,
         values: dict[str, Value] | None = None,
         origin: tuple[ref[Machine], int, int] | None = None,
+        tails: tuple[Tail, ...] = (),
     ) -> None:
         self._selection = selection
         self._data = data
         self._values = values
         self._origin = origin
+        self._tails = tails
+        self._targets: Targets | None = None
+        self._version: int | None = None
 
     @property
     def machine(self) -> Any:
@@ -67,8 +74,11 @@ class Snapshot(Mapping[str, Value]):
         if (header := _HEADER.match(text)) and int(header[1]) > VERSION:
             raise SnapshotError(f"{source} is a version {header[1]} snapshot; upgrade gbcore to read it.")
         values: dict[str, Value] = {}
+        targets = {}
         for number, line in enumerate(map(str.strip, text.splitlines()), 1):
             if not line or line[0] in "#;":
+                if target := _TARGET.fullmatch(line):
+                    targets[target[1], int(target[2])] = frozenset(target[3].split(" or "))
                 continue
             if not (match := _LINE.fullmatch(line)):
                 raise SnapshotError(f"{source}, line {number}: expected `field = value`, not {line[:60]!r}.")
@@ -77,7 +87,9 @@ class Snapshot(Mapping[str, Value]):
                 raise SnapshotError(f"{source}, line {number}: {path} is there twice; remove one.")
             value = parse_value(spelling)
             values[path] = Pointer(value, spelling.upper()) if spelling[0] == "$" and type(value) is int else value
-        return Snapshot.of(values)
+        snapshot = Snapshot.of(values)
+        snapshot._targets, snapshot._version = targets, int(header[1]) if header else None
+        return snapshot
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Snapshot:
@@ -86,7 +98,31 @@ class Snapshot(Mapping[str, Value]):
 
     def dumps(self) -> str:
         """The text of a snapshot file: a line with the format's version, then one field a line."""
-        return HEADER + str(self)
+        targets = sorted(self._pointer_targets.items())
+        notes = [f"# {name}+{offset} may point to {' or '.join(sorted(to))}\n" for (name, offset), to in targets]
+        return "".join([f"# gbcore snapshot {self._needed_version}\n", str(self), *notes])
+
+    @property
+    def _needed_version(self) -> int:
+        if selection := self._selection:
+            return VERSION if selection.guessed_blocks or self._tails or selection.table.symbols.library_sizes else 1
+        return self._version or (VERSION if self._tails or self._targets or any("+" in path for path in self) else 1)
+
+    @property
+    def _listed(self) -> dict[str, Value]:
+        """The values that are not in `_data`: all those of a stored snapshot, and the tails of a fresh one."""
+        if self._values is None:
+            items = (item for tail in self._tails for item in tail.items())
+            self._values = {path: byte for path, byte in items if self._selection and not self._selection.ignores(path)}
+        return self._values
+
+    @property
+    def _pointer_targets(self) -> Targets:
+        if self._targets is None and (selection := self._selection):
+            tails = {tail.name: tail.data + bytes([tail.filler]) for tail in self._tails}
+            blocks = ((first, self._data[span] + tails.get(first[0], b"")) for first, span in selection.guessed_blocks)
+            self._targets = find_targets(selection.table.symbols, blocks)
+        return self._targets or {}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a snapshot file, whole or not at all."""
@@ -95,32 +131,35 @@ class Snapshot(Mapping[str, Value]):
         write_atomic(path, self.dumps().encode())
 
     def __str__(self) -> str:
-        if self._selection:
-            return self._selection.text(self._data)
-        return "".join(f"{path} = {format_value(value)}\n" for path, value in self.items())
+        text = self._selection.text(self._data) if self._selection else ""
+        lines = [f"{path} = {format_value(value)}\n" for path, value in self._listed.items()]
+        return "".join(sorted([*text.splitlines(keepends=True), *lines])) if lines else text
 
     def __repr__(self) -> str:
         # Every value, since syrupy's own `snapshot` fixture records and compares nothing but this text.
         return "Snapshot(\n" + "".join(f"  {line}\n" for line in str(self).splitlines()) + ")"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Snapshot, (self._selection, self._data)) if self._selection else (Snapshot.parse, (str(self),))
+        if self._selection:
+            return Snapshot, (self._selection, self._data, None, None, self._tails)
+        return Snapshot.parse, (self.dumps(),)
 
     def __len__(self) -> int:
-        return len(self._selection.paths if self._selection else self._values or ())
+        return len(self._selection.paths if self._selection else ()) + len(self._listed)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._selection.paths if self._selection else self._values or ())
+        paths = self._selection.paths if self._selection else []
+        return iter(sorted([*paths, *self._listed]) if self._listed else paths)
 
     def get(self, path: str | int, default: Any = None) -> Any:
         if isinstance(path, int):  # with no symbols, fields are named by their address
             path = f"${path:04X}"
         if not (selection := self._selection):
-            return (self._values or {}).get(path, default)
+            return self._listed.get(path, default)
         index = selection.indices.get(path)
         if index is None and isinstance(path, str) and (field := selection.table.get(path)):
-            index = selection.indices.get(field.path)
-        return default if index is None else selection.value(index, self._data)
+            index = selection.indices.get(path := field.path)
+        return self._listed.get(path, default) if index is None else selection.value(index, self._data)
 
     def __contains__(self, path: object) -> bool:
         return isinstance(path, str | int) and self.get(path) is not None
@@ -133,11 +172,15 @@ class Snapshot(Mapping[str, Value]):
 
     def select(self, only: Patterns = (), *, ignore: Patterns = ()) -> Snapshot:
         """The fields that match `only`, or all of them, less those that match `ignore`."""
-        chosen = choose(list(self), as_patterns(only), as_patterns(ignore), lambda path: did_you_mean(path, self))
-        return Snapshot(None, b"", {path: self[path] for path in sorted(chosen)}, self._origin)
+        patterns = as_patterns(only), as_patterns(ignore)
+        chosen = choose(list(self), *patterns, lambda path: did_you_mean(path, self), self._table)
+        part = Snapshot(None, b"", {path: self[path] for path in sorted(chosen)}, self._origin, self._tails)
+        part._targets = {at: to for at, to in self._pointer_targets.items() if not chosen.isdisjoint(paths_of(at))}
+        part._version = self._version
+        return part
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is Snapshot and (selection := self._selection) and selection is other._selection:
+        if type(other) is Snapshot and self._is_shaped_like(other):
             return self._data == other._data
         return not self.diff(other) if isinstance(other, Mapping) else NotImplemented
 
@@ -145,15 +188,37 @@ class Snapshot(Mapping[str, Value]):
         """What changed from this snapshot to `other`, which may be of another build. Addresses play no part."""
         if type(other) is not Snapshot:
             other = Snapshot.of(other)
-        if (selection := self._selection) and selection is other._selection:
-            names = selection.paths
-            paths = [names[index] for index in selection.capture.changed(self._data, other._data)]
-            return Diff(self._exactly, other._exactly, paths)
-        lines = set(str(self).splitlines()).symmetric_difference(str(other).splitlines())
+        old, new = self._named_like(other), other._named_like(self)
+        if (selection := old._selection) and old._is_shaped_like(new):
+            paths = [selection.paths[index] for index in selection.capture.changed(old._data, new._data)]
+            return Diff(old._exactly, new._exactly, paths)
+        lines = set(str(old).splitlines()).symmetric_difference(str(new).splitlines())
         paths = sorted({line.partition(" = ")[0] for line in lines})
-        paths = [path for path in paths if not _same(self._exactly(path), other._exactly(path))]
-        tables = [table for each in (self, other) if (table := each._table)]
-        return Diff(self._exactly, other._exactly, without_padding(paths, tables, (self._exactly, other._exactly)))
+        paths = [path for path in paths if not _same(old._underlying(path), new._underlying(path))]
+        tables = [table for each in (old, new) if (table := each._table)]
+        paths = without_padding(paths, tables, (old._exactly, new._exactly))
+        for stored, fresh in ((old, new), (new, old)):
+            if paths and stored._version == 1 and not fresh._version and (table := fresh._table):
+                paths = without_newer(paths, stored._exactly, table, fresh._tails)
+        if paths:
+            paths = without_moved_pointers(paths, old._pointer_targets, new._pointer_targets)
+        return Diff(old._exactly, new._exactly, paths)
+
+    def _is_shaped_like(self, other: Snapshot) -> bool:
+        """Whether `_data` alone can tell the two apart."""
+        return self._selection is not None and self._selection is other._selection and self._tails == other._tails
+
+    def _named_like(self, other: Snapshot) -> Snapshot:
+        """If `other` was stored when the symbols named no RAM, this one by address too, while its machine waits."""
+        machine, selection = self.machine, self._selection
+        if other._selection or not (machine and selection) or selection.table.layout.by_address:
+            return self
+        if not next(iter(other), "").startswith("$") or (machine.frame_count, machine.dots) != self.moment:
+            return self
+        if not selection.is_whole or selection.table.layout.text:
+            return self
+        by_address = select(address_tree(machine.cgb), (), ())
+        return Snapshot(by_address, by_address.capture.take(machine.memory), None, self._origin)
 
     @property
     def _table(self) -> FieldTree | None:
@@ -161,7 +226,17 @@ class Snapshot(Mapping[str, Value]):
 
     def _exactly(self, path: str) -> Value | None:
         """A value by its own path, and not by a label that stands for it."""
-        return None if self._selection and path not in self._selection.indices else self.get(path)
+        return self.get(path) if self._selection and path in self._selection.indices else self._listed.get(path)
+
+    def _underlying(self, path: str) -> Value | None:
+        """As `_exactly`, and also a byte that was left out since random RAM began with the same value."""
+        if (value := self._exactly(path)) is None and self._tails:
+            name, offset = byte_of(path)
+            raws = (
+                tail.raw[offset - tail.start :] for tail in self._tails if tail.name == name and offset >= tail.start
+            )
+            return next((raw[0] for raw in raws if raw), None)
+        return value
 
 
 def _is_name(value: Value) -> bool:

@@ -8,14 +8,15 @@ from weakref import ref
 
 from gbcore.files.symbols.table import Symbols
 from gbcore.structs import overlays
+from gbcore.structs.conflicts import check_conflicts
 from gbcore.structs.field import Field
-from gbcore.structs.guesses import tail_length
 from gbcore.structs.infer.labels import address_layout, infer_layout
 from gbcore.structs.layout.model import (
     Layout,
 )
 from gbcore.structs.selection import Patterns, Selection, as_patterns, select
 from gbcore.structs.snapshot import Snapshot
+from gbcore.structs.tails import read_tail
 from gbcore.structs.tree import FieldTree
 from gbcore.structs.views import root_view
 
@@ -41,6 +42,8 @@ class FieldTable(FieldTree):
         if not (layout and layout.variables) and not (layout := infer_layout(symbols)).variables:
             layout = address_layout(cgb)
         super().__init__(symbols, layout)
+        if layout.text:
+            check_conflicts(self)
         overlays.check_overlays(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -70,17 +73,19 @@ class FieldTable(FieldTree):
         """The variables as live, writable attributes: `gb.structs`."""
         return root_view(self, memory)
 
-    def selection(self, only: Patterns, ignore: Patterns, tails: tuple[int, ...] = ()) -> Selection:
+    def selection(self, only: Patterns, ignore: Patterns) -> Selection:
         """The leaves that a snapshot with these patterns holds."""
-        return select(self, as_patterns(only), as_patterns(ignore), tails)
+        return select(self, as_patterns(only), as_patterns(ignore))
 
-    def snapshot(self, machine: Machine, only: Patterns = (), ignore: Patterns = ()) -> Snapshot:
-        """The fields' values now: `gb.snapshot()`."""
+    def snapshot(
+        self, machine: Machine, only: Patterns = (), ignore: Patterns = (), noise: Memory | None = None
+    ) -> Snapshot:
+        """The fields' values now: `gb.snapshot()`. `noise` is the memory at power-on, if that was random."""
         selection = self.selection(only, ignore) if only or ignore else self._whole
-        if selection.open_ends and any(tails := tuple(tail_length(*end, machine) for end in selection.open_ends)):
-            selection = selection.with_tails(tails)
+        ends = selection.open_ends
+        tails = tuple([read_tail(field, limit, machine, noise) for field, limit in ends]) if ends else ()
         origin = ref(machine), machine.frame_count, machine.dots
-        return Snapshot(selection, selection.capture.take(machine.memory), None, origin)
+        return Snapshot(selection, selection.capture.take(machine.memory), None, origin, tails)
 
     @cached_property
     def _whole(self) -> Selection:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from gbcore.errors import LayoutError, UnknownNameError
+from gbcore.files.symbols.formats import RGBDS
 from gbcore.files.symbols.places import Place, format_place, place
 from gbcore.files.symbols.table import Symbols
 from gbcore.files.text import did_you_mean
 from gbcore.structs.field import Field
-from gbcore.structs.guesses import byte_after
+from gbcore.structs.infer.extents import Extents
+from gbcore.structs.infer.labels import address_layout
 from gbcore.structs.layout.model import (
     MAX_FIELDS,
     NUMBERS,
@@ -24,9 +27,12 @@ from gbcore.structs.layout.model import (
     Variable,
     innermost,
     leaf_count,
+    plain_type,
+    region_of,
 )
 from gbcore.structs.layout.reader import blaming
 from gbcore.structs.pointers import Pointers
+from gbcore.structs.tails import byte_after
 
 if TYPE_CHECKING:
     pass
@@ -49,18 +55,54 @@ class FieldTree:
             raise LayoutError(f"{layout.source} has more than {MAX_FIELDS:,} fields; declare fewer in a layout file.")
         self._check_pointers()
 
+    @cached_property
+    def extents(self) -> Extents:
+        return Extents(self.symbols)
+
     def _place(self, variable: Variable) -> Field:
+        kind = variable.type
         with blaming(self.layout.source, f"variables.{variable.name}"):
+            where = self._locate(variable)
+            if variable.guessed and self.layout.text and isinstance(kind, Array) and kind == plain_type(kind.size):
+                kind = plain_type(min(kind.size, self.extents.reach(place(*where)) - where[1]))  # padding may shrink
             if variable.address is None:
-                bank, address = self.symbols.lookup(variable.label)
-                variable.check_fits(address)
-            else:
-                bank, address = self.symbols.get(variable.label) or (0, 0)
-                bank, address = bank if address == variable.address else 0, variable.address
-        where = (bank if variable.bank is None else variable.bank, address)
-        root = Field(self, None, variable.name, variable.type, where, variable.description)
+                replace(variable, type=kind).check_fits(where[1])
+        root = Field(self, None, variable.name, kind, where, variable.description)
         root.guessed = variable.guessed
         return root
+
+    def _locate(self, variable: Variable) -> Place:
+        """Where a variable is. What the layout pins must agree with the symbols, if they have its label."""
+        symbols, address, bank = self.symbols, variable.address, variable.bank
+        found = symbols.lookup(variable.label) if address is None else symbols.get(variable.label)
+        if address is None:
+            address = symbols.lookup(variable.label)[1]
+        elif found and region_of(found[1]) == "rom" != region_of(address):
+            found = None  # a routine that has the variable's name
+        if not found or not self.layout.text:
+            return bank or 0, address
+        places = [found, *(where for name, where in symbols.namesakes if name == variable.label)]
+        for where in places:
+            states_bank = symbols.toolchain is RGBDS or where != place(0, where[1])
+            if where[1] == address and (bank is None or not states_bank or place(bank, address) == where):
+                return where[0] if bank is None else bank, address
+        wanted = format_place(found[0] if bank is None else bank, address)
+        raise ValueError(
+            f"it is pinned at {wanted}, but {symbols.sources[0]} has {variable.label} at {format_place(*found)}; "
+            f"correct or remove {'bank' if found[1] == address else 'at'}, or build the program again"
+        )
+
+    @cached_property
+    def open_ends(self) -> dict[str, int]:
+        """The fields that may be longer than they were guessed to be, and the address that each ends before."""
+        found = {}
+        for field in self.roots if not self.layout.by_address else ():
+            end = field.address + field.size
+            if field.guessed and (limit := self.extents.reach(place(field.home_bank, end - 1))) > end:
+                while field.members and not field.is_packed:
+                    field = max(reversed(field.children), key=lambda child: child.address + child.size)
+                found[field.path] = limit
+        return found
 
     def _check_pointers(self) -> None:
         """Refuse a pointer that names a missing label."""
@@ -86,9 +128,9 @@ class FieldTree:
         """The field with that path, label or, if there are no symbols, address."""
         if found := self._walk(path):
             return found
-        if (tail := _TAIL.fullmatch(path)) and (limit := self.layout.open_ends.get(tail[1])):
+        if (tail := _TAIL.fullmatch(path)) and (limit := self.open_ends.get(tail[1])):
             last = self[tail[1]]
-            return byte_after(last, int(tail[2])) if last.address + int(tail[2]) < limit else None
+            return byte_after(last, int(tail[2])) if last.size <= int(tail[2]) < limit - last.address else None
         if address := _ADDRESS.fullmatch(path):
             leaves = self.at(int(address[1] or "0", 16), int(address[2], 16))
             return leaves[0] if leaves and self.layout.by_address else None
@@ -192,6 +234,12 @@ class FieldTree:
     def target(self, pointer: Field, value: int) -> Place | None:
         """The bank and address that the field `pointer` points to when it holds `value`."""
         return self.pointers.target(pointer.type, int(value)) if isinstance(pointer.type, Address) else None
+
+
+@lru_cache(maxsize=2)
+def address_tree(cgb: bool) -> FieldTree:
+    """The bytes of RAM, named by their addresses."""
+    return FieldTree(Symbols(), address_layout(cgb))
 
 
 def _children_near(field: Field, address: int) -> tuple[Field, ...]:

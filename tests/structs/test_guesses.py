@@ -1,6 +1,7 @@
 """Snapshots from a plain symbol file, which does not tell where a variable ends."""
 
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +99,47 @@ def test_two_builds_are_compared_whatever_their_padding(tmp_path, gap, store, pa
     old, new = (GameBoy(assemble(source, tmp_path, f"build{n}")) for n, source in enumerate(sources))
     result = compare_builds(old, new, Replay(bytes(3)), only=store or ())
     assert [each.field for each in result.partings][-1:] == parting.split() and not result.added + result.removed
+
+
+POINTING = """
+    ds {code}
+Main:
+    ld hl, {target}
+    ld a, l
+    ld [wThink], a
+    ld [wActor + 3], a
+    ldh [hLast], a
+    ld a, h
+    ld [wThink + 1], a
+    ld [wActor + 4], a
+    ldh [hLast + 1], a
+.stop jr .stop
+Chase: ret
+Flee: ret
+SECTION "Variables", WRAM0[$C000]
+wThink: dw
+wActor: ds 8
+wLast: db
+SECTION "High", HRAM
+hLast: dw
+"""
+
+
+def test_a_pointer_with_no_type_may_move_with_its_label_but_not_change(tmp_path):
+    def snapshot(code, target):
+        gb = GameBoy(assemble(POINTING.format(code=code, target=target), tmp_path))
+        gb.tick(1)
+        return gb.snapshot()
+
+    first = snapshot(0, "Chase")
+    stored, moved = Snapshot.parse(first.dumps()), snapshot(300, "Chase")
+    assert stored == moved and first == moved and stored == Snapshot.parse(moved.dumps())
+    assert stored.select("wActor") == moved.select("wActor") and pickle.loads(pickle.dumps(stored)) == moved
+    assert stored.diff(snapshot(0, "Flee")).fields == ["hLast", "wActor[3]", "wThink"]
+
+
+def test_version_2_stays_readable(tmp_path):
+    gb = GameBoy(assemble(POINTING.format(code=5, target="Chase"), tmp_path))
+    gb.tick(1)
+    gb.memory[0xC00A + 200] = 7
+    assert Snapshot.load(Path(__file__).parents[1] / "samples" / "version2.wram") == gb.snapshot()

@@ -109,3 +109,9 @@ def test_the_manuals_layouts_assemble_and_load(tmp_path):
         source = ['INCLUDE "layout.inc"', "Main:", "SizeTable:", 'SECTION "Loose", WRAM0', *loose, "reserve_variables"]
         rom = assemble("\n".join(source), tmp_path)
         assert field_table(load_symbols(rom.with_suffix(".sym")), layout).leaves
+
+
+def test_the_example_for_the_original_isaac_fills_its_struct():
+    table = field_table(load_symbols(), load_layout(SAMPLE_LAYOUT.parents[2] / "examples" / "gboi-rocket.layout.toml"))
+    assert (table["global_.isaac"].address, table["global_"].size) == (0xC2FE, 0x20F)
+    assert table["global_.objects[0].function"].order == "big"

@@ -115,7 +115,7 @@ def test_a_file_as_an_editor_saves_it_reads_the_same(tmp_path):
     [
         (b"a = 1\n<<<<<<< HEAD\n", "line 2"),
         (b"a = 1\na = 2\n", "twice"),
-        (b"# gbcore snapshot 2\n", "upgrade"),
+        (b"# gbcore snapshot 3\n", "upgrade"),
         ("a = 1".encode("utf-16-le"), "UTF-8"),
     ],
 )
@@ -133,3 +133,14 @@ def test_with_no_symbols_fields_are_addresses(sample_rom, model, count):
     assert len(before) == count and before.diff(gb.snapshot()).fields == ["$D123", "$FF90"]
     assert gb.snapshot()["0xd123"] == gb.snapshot()[0xD123] == 9 and len(gb.snapshot("$C0??")) == 256
     assert len(gb.snapshot("hram")) == 0x7F and len(gb.snapshot(ignore="hram")) == count - 0x7F
+
+
+def test_ignoring_everything_or_nothing_is_a_mistake(gb):
+    for take in (gb.snapshot, gb.snapshot().select, Snapshot.parse(gb.snapshot().dumps()).select):
+        with pytest.raises(Error, match="leaves no field"):
+            take(ignore="*")
+        with pytest.raises(Error, match="leaves no field"):
+            take("hero.speed", ignore="hero")
+        with pytest.raises(Error, match="No field matches 'hreo'"):
+            take(ignore=["foes", "hreo"])
+        assert take("hero", ignore="foes") == take("hero")

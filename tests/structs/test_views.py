@@ -164,3 +164,14 @@ def test_fields_are_found_by_path_label_and_place_and_parse_what_people_type(gb)
     assert table["hero.hp"].description == "Health"
     with pytest.raises(Error, match=r"did you mean 'hero\.speed'"):
         table["hero.sped.x"]
+
+
+def test_a_big_endian_pointer_is_read_written_and_followed(sample_rom, tmp_path):
+    layout = tmp_path / "big.toml"
+    layout.write_text(
+        '[variables]\nnext = { type = "*u8", big_endian = true, at = "$C800" }\nhp = { type = "u8", at = "$C812" }'
+    )
+    gb = GameBoy(sample_rom, layout=layout)
+    gb.structs.next = "hp"
+    assert bytes(gb.memory[0xC800:0xC802]) == b"\xc8\x12" and gb.structs.next == 0xC812
+    assert "next = hp\n" in str(gb.snapshot()) and gb.fields.follow(gb.fields["next"], 0xC812).path == "hp"

@@ -66,6 +66,16 @@ class Symbols(SymbolData):
         return self.files[0].format.toolchain if self.files else None
 
     @property
+    def no_ram_advice(self) -> str:
+        """What to tell someone who finds no variables in these symbols."""
+        if not self.toolchain:
+            return "No symbols were found, so RAM is shown by address. Put a .sym file beside the ROM to see names."
+        return (
+            f"The symbols in {os.path.basename(self.sources[0])} name no RAM, so it is shown by address. "
+            f"{self.toolchain.naming_ram} Or declare the variables, with their addresses, in a layout file."
+        )
+
+    @property
     def sources(self) -> tuple[str, ...]:
         """The names of the files."""
         return tuple(file.name for file in self.files)

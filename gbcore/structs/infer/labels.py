@@ -1,14 +1,14 @@
 """Makes a layout from symbols alone: sizes from where labels lie, structs from how they are named."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from gbcore.files.symbols.places import Place, area, place
+from gbcore.files.symbols.places import Place, area
 from gbcore.files.symbols.table import END_SUFFIX, Symbols
 from gbcore.structs.infer.c_types import CTypes
+from gbcore.structs.infer.extents import STACK, Extents, stated_size
 from gbcore.structs.layout.model import (
     NUMBERS,
     REGIONS,
@@ -22,10 +22,7 @@ from gbcore.structs.layout.model import (
     region_of,
 )
 
-_RAM = ("wram", "hram", "sram")
 _MAX_DEPTH = 12
-_STACK = re.compile(r"[wh]?_?(?:call|cpu)?_?stack_?(?:(top|bottom|end|base)|start|begin|area|space)?", re.IGNORECASE)
-"""The stack holds addresses of code, so a snapshot with it would change whenever code moves."""
 _SEPARATOR = re.compile(r"[._]")
 
 
@@ -56,22 +53,17 @@ class _Inference:
         self.c_types = CTypes(symbols.c_structs)
         self.nodes: dict[str, _Label] = {}
         self.taken: set[tuple[str, str]] = set()
+        self.namesakes: dict[str, int] = {}
         self.aliases: dict[str, str] = {}
         self.shapes: dict[tuple[object, ...], Struct] = {}
-        self.places = [where for where in symbols.by_place if region_of(where[1]) in _RAM]
-        self.open_ends: dict[str, int] = {}
+        self.extents = Extents(symbols)
         self.roots = self.tree()
-        ends = [(node.place[0], node.address + node.size) for node in self.nodes.values() if node.size]
-        self.boundaries = sorted(map(self.unbanked, {*self.places, *symbols.ends, *ends}))
-        stack = {node.place: match[1] for node in self.roots if (match := _STACK.fullmatch(node.label))}
-        lone = len(stack) == 1 and all(stack.values())
-        self.stack_top = self.unbanked(*stack) if lone else None
-        """Where the stack ends, if no label tells where it begins."""
 
     def layout(self) -> Layout:
         variables = []
         for node in self.join_arrays(self.roots):
-            if declared := self.symbols.c_variables.get(node.label):
+            declared = self.symbols.c_variables.get(node.label)
+            if declared:
                 name = node.name if ("", node.name[1:]) in self.taken else node.name[1:]
                 kind = self.c_types.of(declared)
             else:
@@ -79,35 +71,39 @@ class _Inference:
             room = REGIONS[region_of(node.address) or "wram"].stop - node.address
             kind = kind if kind.size <= room else plain_type(room)
             self.note_aliases(node, name)
-            if not declared:
-                self.note_open_end(node)
             self.aliases.setdefault(node.label.removeprefix("_"), name)
-            bank, guessed = node.place[0], not declared and node.size is None
-            kept = bool(declared) or not _STACK.fullmatch(name)
+            bank, guessed = node.place[0], not declared.size if declared else node.size is None
+            kept = bool(declared) or not STACK.fullmatch(name)
             variables.append(Variable(name, kind, node.anchor, node.address, bank, snapshot=kept, guessed=guessed))
         source, types = ", ".join(self.symbols.sources), self.c_types.structs
-        return Layout(source, tuple(variables), types, aliases=self.aliases, open_ends=self.open_ends)
+        return Layout(source, tuple(variables), types, aliases=self.aliases)
 
     def tree(self) -> list[_Label]:
         """The labels, each under the one that it is a member of."""
         labels = self.symbols.labels
         roots: list[_Label] = []
         instances: set[str] = set()
-        for where in self.places:
+        for where in self.extents.places:
             names = self.symbols.by_place[where]
             # `wHero_x` is a member of `wHero` only if some `wHero_` label begins where it does, and none came between.
             instances, outer = set(), instances | set(names)
             for label in sorted(names, key=len):
                 marker = END_SUFFIX.search(label)
                 if not (marker and label[: marker.start()] in labels and (len(names) > 1 or marker[0][0] == ".")):
-                    instances |= self.add(label, label, where, outer, roots)
+                    own = label if labels[label] == where else self.namesake(label)
+                    instances |= self.add(own, label, where, outer, roots)
                 elif len(names) == 1:
                     instances |= outer
         return roots
 
+    def namesake(self, label: str) -> str:
+        """A name for a further variable with the same label: `wTemp_2`, `wTemp_3` and so on."""
+        self.namesakes[label] = number = self.namesakes.get(label, 1) + 1
+        return f"{label}_{number}" if f"{label}_{number}" not in self.symbols.labels else self.namesake(label)
+
     def add(self, label: str, anchor: str, where: Place, instances: set[str], roots: list[_Label]) -> set[str]:
         """Put a label under its struct, and give the structs that an underscore joins it to."""
-        constants, nodes = self.symbols.constants, self.nodes
+        nodes = self.nodes
         cuts = [match.start() for match in _SEPARATOR.finditer(label, 1, len(label) - 1)]
         cuts = cuts[::-1] if len(cuts) < _MAX_DEPTH and label not in self.symbols.c_variables else []
         stem = next((label[:cut] for cut in cuts if label[cut] == "."), None)
@@ -127,8 +123,7 @@ class _Inference:
         while (key := (parent.label if parent else "", name)) in self.taken or name == "_head":
             name += "_"
         self.taken.add(key)
-        size = constants.get(f"_sizeof_{label}") or constants.get(f"sizeof_{label}")
-        nodes[label] = _Label(label, name, where, size, anchor)
+        nodes[label] = _Label(label, name, where, stated_size(self.symbols, label), anchor)
         (parent.children if parent else roots).append(nodes[label])
         return {outer.label for outer in within if label[len(outer.label)] == "_"}
 
@@ -138,29 +133,8 @@ class _Inference:
             return min(node.address + node.size, REGIONS[region_of(node.address) or "wram"].stop)
         if node.children:
             return max(map(self.end_of, node.children))
-        limit, known = self.limit_of(node)
+        limit, known = self.extents.limit(node.place)
         return limit if known else node.address + 1
-
-    def limit_of(self, node: _Label) -> tuple[int, bool]:
-        """The address that a label with no stated size cannot reach past, and whether it is taken to end there."""
-        start = self.unbanked(node.place)
-        limit = 0xE000 if start[0] == 0 and self.is_flat(node.address) else area(node.address).stop
-        index = bisect_right(self.boundaries, start)
-        if index < len(self.boundaries) and (following := self.boundaries[index]) < (start[0], limit):
-            return following[1], following != self.stack_top
-        return limit, place(0, limit) in self.symbols.ends
-
-    def note_open_end(self, node: _Label) -> None:
-        while node.children and not node.size and not self.items(node):
-            node = node.children[-1]
-        if not (node.children or node.size or (found := self.limit_of(node))[1]):
-            self.open_ends[self.aliases[node.label]] = min(found[0], area(node.address).stop)
-
-    def is_flat(self, address: int) -> bool:
-        return self.symbols.flat_wram and address in REGIONS["wram"]
-
-    def unbanked(self, where: Place) -> Place:
-        return (0, where[1]) if where[0] == 1 and self.is_flat(where[1]) else where
 
     def join_arrays(self, nodes: list[_Label]) -> Iterator[_Label]:
         """Put the structs `wActor0`, `wActor1`, ... of rgbds-structs under one array, `wActor`."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 
 from gbcore.files.symbols.table import Symbols
 from gbcore.structs.infer.labels import infer_layout
@@ -9,8 +10,8 @@ from gbcore.structs.layout.model import NUMBERS, Address, Array, Member, Number,
 from gbcore.structs.layout.reader import VERSION
 
 _INTRODUCTION = f"""\
-# The types of this program's memory. A size that the symbols do not state is the distance to the next label.
-# Refine the types, and delete what you do not want to see. For example:
+# The types of this program's memory. A ? marks a guess, such as the distance to the next label, and snapshots then
+# hold any further bytes before that label too. Refine the types, and delete what you do not want to see. For example:
 #
 #   [structs.tear]
 #   x = "u8 # A description"
@@ -28,12 +29,17 @@ def starter_layout(symbols: Symbols) -> str:
     """The text of a layout file that gives the fields which the symbols alone give."""
     layout = infer_layout(symbols)
     if not layout.variables:
-        return _INTRODUCTION + _NO_LABELS
+        advice = textwrap.fill(symbols.no_ram_advice, 120, initial_indent="# ", subsequent_indent="# ")
+        return f"{_INTRODUCTION}\n{advice}\n{_NO_LABELS}"
     writer = _Writer(dict(layout.types))
     lines, taken = ["", "[variables]"], set[str]()
     for variable in layout.variables:
         name = _fresh(variable.name, taken)
-        keys = {"type": writer.spell(variable.type)} | ({} if name == variable.label else {"label": variable.label})
+        keys: dict[str, str | int] = {"type": writer.spell(variable.type) + "?" * variable.guessed}
+        if name != variable.label:
+            keys["label"] = variable.label
+        if symbols.get(variable.label) != (variable.bank, variable.address):  # one of several with this label
+            keys |= {"at": f"${variable.address:04X}", "bank": variable.bank or 0}
         lines.append(_line(name, {**keys, **({} if variable.snapshot else {"snapshot": False})}))
     structs = []
     while writer.pending:

@@ -33,6 +33,7 @@ class Address:
     target: str | None = None
     bank: int | str | None = None
     relative_to: str | None = None
+    big_endian: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +103,8 @@ class Variable:
     snapshot: bool = True
     guessed: bool = False
     """Whether its size comes from where the next label is, and not from a declaration."""
+    union: bool = False
+    """Whether it is meant to share bytes with other variables."""
 
     def check_fits(self, address: int) -> None:
         """Raise `ValueError` unless the variable can be at `address`."""
@@ -132,8 +135,6 @@ class Layout:
     text: str = field(default="", repr=False)
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Further names for fields: the labels that they were inferred from."""
-    open_ends: Mapping[str, int] = field(default_factory=dict)
-    """The fields that are one byte only because nothing tells where they end, and the address that they end before."""
     by_address: bool = False
     """Whether the items of arrays are named by their address, as for a program with no symbols."""
 

@@ -38,8 +38,8 @@ _LABEL = re.compile(NAME)
 _TYPE = re.compile(r"(\*?)\s*(\w+)((?:\s*\[[^\[\]]+\])*)")
 _BITS = re.compile(r"(\d{1,3})(?:\s*[:-]\s*(\d{1,3}))?(?:\s+(\w+))?", re.ASCII)
 _SECTIONS = ("version", "constants", "enums", "structs", "variables", "boxes", "grids")
-_FIELD_KEYS = ("type", "doc", "bits", "flags", "size", "target_bank", "relative_to")
-_VARIABLE_KEYS = (*_FIELD_KEYS, "label", "at", "bank", "region", "align", "snapshot")
+_FIELD_KEYS = ("type", "doc", "bits", "flags", "size", "target_bank", "relative_to", "big_endian")
+_VARIABLE_KEYS = (*_FIELD_KEYS, "label", "at", "bank", "region", "align", "snapshot", "union")
 _STRUCT_KEYS = ("_doc", "_free", "_size")
 _BOX_DEFAULTS = {"x": None, "y": None, "width": None, "height": None, "speed_x": 0, "speed_y": 0, "when": 1}
 _GRID_DEFAULTS = {"cells": None, "x": 0, "y": 0, "cell_width": 8, "cell_height": 8, "when": 1}
@@ -109,6 +109,12 @@ def _required(entry: dict[str, Any], key: str) -> Any:
     if entry.get(key) is None:
         raise ValueError(f"{key!r} is missing")
     return entry[key]
+
+
+def _switch(entry: dict[str, Any], key: str, default: bool) -> bool:
+    if not isinstance(value := entry.get(key, default), bool):
+        raise ValueError(f"{key} is true or false, not {value!r}")
+    return value
 
 
 def _expression(value: object) -> Expression:
@@ -298,6 +304,8 @@ class _Parser:
         result = Address(f"*{name}", target=name) if star else self.named_type(name)
         if isinstance(result, Address):
             result = self.pointer(result, entry)
+        elif "big_endian" in entry:
+            raise ValueError(f"'big_endian' is for pointers, not for {name}; an integer is spelt u16be")
         elif "size" in entry and isinstance(result, Number) and result.enum:
             result = replace(result, size=self.integer(entry["size"], result.size, 4))
         elif misplaced := [key for key in ("size", "target_bank", "relative_to") if key in entry]:
@@ -321,7 +329,7 @@ class _Parser:
         size = self.integer(entry.get("size", 2), 1, 2)
         if size == 1 and base is None:
             raise ValueError("a one-byte pointer needs relative_to")
-        return replace(pointer, size=size, bank=bank, relative_to=base)
+        return replace(pointer, size=size, bank=bank, relative_to=base, big_endian=_switch(entry, "big_endian", False))
 
     def storage(self, kind: Type) -> Number:
         if not isinstance(kind, Number) or kind.enum or kind.flag or kind.real:
@@ -367,18 +375,19 @@ class _Parser:
     def variable(self, name: str, declared: object) -> Variable:
         with blaming(self.source, f"variables.{name}"):
             entry = _declaration(declared, "type", _VARIABLE_KEYS)
+            if guessed := isinstance(spelt := entry.get("type"), str) and spelt.rstrip().endswith("?"):
+                entry["type"] = entry["type"].rstrip()[:-1]
             kind, region = self.field_type(entry), _text(entry.get("region", "")).lower()
             if region and region not in REGIONS:
                 raise ValueError(f"unknown region {region!r}; the regions are {', '.join(REGIONS)}")
-            if not isinstance(snapshot := entry.get("snapshot", True), bool):
-                raise ValueError(f"snapshot is true or false, not {snapshot!r}")
+            switches = _switch(entry, "snapshot", True), guessed, _switch(entry, "union", False)
             align = self.integer(entry.get("align", 1), 1, 0x2000)
             if align & (align - 1):
                 raise ValueError(f"align is a number of bytes and a power of two, not {align}")
             label = _name(_text(entry.get("label", name)), _LABEL)
             address = self.integer(entry["at"], 0, 0xFFFF) if "at" in entry else None
             bank = self.integer(entry["bank"], 0, 511) if "bank" in entry else None
-            variable = Variable(_name(name), kind, label, address, bank, region or None, align, entry["doc"], snapshot)
+            variable = Variable(_name(name), kind, label, address, bank, region or None, align, entry["doc"], *switches)
             if address is not None:
                 variable.check_fits(address)
             elif region:

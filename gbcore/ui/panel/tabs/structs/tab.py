@@ -23,7 +23,6 @@ from gbcore.ui.panel.tabs.structs.values import Span, description_of, place_of, 
 from gbcore.ui.settings import RADIXES
 
 _INDENT = 2 * CHAR
-_NO_SYMBOLS = "No symbols were found, so these are addresses. Put a .sym file beside the ROM to see names."
 _GLOW_FRAMES = 40
 _GLOWS = [theme.mix(theme.PANEL, theme.CHANGED, amount) for amount in (0.34, 0.27, 0.2, 0.13, 0.07)]
 
@@ -112,7 +111,7 @@ class StructsTab(Tab):
         self._badges = [(debug.field_breaks, ("break", theme.BAD)), (debug.frozen, ("frozen", theme.ACCENT))]
         area = self._draw_toolbar(canvas, area)
         if tree.table.layout.by_address:
-            area = below(area, canvas.paragraph(area, _NO_SYMBOLS) + PAD)
+            area = below(area, canvas.paragraph(area, tree.table.symbols.no_ram_advice) + PAD)
         if self.selected:
             area.height -= self._details.draw(canvas, area, self.selected)
         pinned = [field for path in self.pins if (field := tree.table.get(path))][: area.height // LINE // 2]
