@@ -144,6 +144,11 @@ class Selection:
         field = self.fields[index]
         return f"{field.path} = {format_value(field.decode(field.unpack(own_bytes)))}\n"
 
+    def changed_lines(self, old: bytes, new: bytes) -> list[str]:
+        """The lines of the fields that differ, with their new values."""
+        line, starts, ends = self._line, self._offsets, self._ends
+        return [line(index, new[starts[index] : ends[index]]) for index in self.capture.changed(old, new)]
+
     def text(self, data: bytes) -> str:
         """One line a field. Only the lines that differ from those of the last call are made anew."""
         if latest := self._latest:

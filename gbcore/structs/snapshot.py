@@ -100,10 +100,11 @@ class Snapshot(Mapping[str, Value]):
         """The text of a snapshot file: a line with the format's version, then one field a line."""
         targets = sorted(self._pointer_targets.items())
         notes = [f"# {name}+{offset} may point to {' or '.join(sorted(to))}\n" for (name, offset), to in targets]
-        return "".join([f"# gbcore snapshot {self._needed_version}\n", str(self), *notes])
+        return "".join([f"# gbcore snapshot {self.version}\n", str(self), *notes])
 
     @property
-    def _needed_version(self) -> int:
+    def version(self) -> int:
+        """The version of the format that `dumps` writes."""
         if selection := self._selection:
             return VERSION if selection.guessed_blocks or self._tails or selection.table.symbols.library_sizes else 1
         return self._version or (VERSION if self._tails or self._targets or any("+" in path for path in self) else 1)
@@ -203,6 +204,19 @@ class Snapshot(Mapping[str, Value]):
         if paths:
             paths = without_moved_pointers(paths, old._pointer_targets, new._pointer_targets)
         return Diff(old._exactly, new._exactly, paths)
+
+    def changes_since(self, earlier: Snapshot) -> str:
+        """The lines of `str(self)` that `earlier` lacks, and `path = -` for each path that is gone, sorted."""
+        if (selection := self._selection) and selection is earlier._selection:
+            lines = selection.changed_lines(earlier._data, self._data)
+            if self._tails == earlier._tails:
+                return "".join(lines)
+            old, new = earlier._listed, self._listed
+        else:
+            lines, old, new = [], dict(earlier), dict(self)
+        texts = [{path: format_value(value) for path, value in each.items()} for each in (old, new)]
+        lines += [f"{path} = {text}\n" for path, text in texts[1].items() - texts[0].items()]
+        return "".join(sorted([*lines, *(f"{path} = -\n" for path in old.keys() - new.keys())]))
 
     def _is_shaped_like(self, other: Snapshot) -> bool:
         """Whether `_data` alone can tell the two apart."""

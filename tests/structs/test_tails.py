@@ -119,3 +119,13 @@ def test_version_1_passes_without_the_far_bytes_and_still_fails_on_what_it_held(
     assert stored == snapshot(tmp_path, "wMap+200")
     assert stored.diff(snapshot(tmp_path, "wMap+1")).fields == ["wMap+1"]
     assert stored.diff(snapshot(tmp_path, "wLives")).fields == ["wLives"]
+
+
+def test_the_changes_since_an_earlier_snapshot_are_its_lines(tmp_path):
+    gb = build(tmp_path, "wMap+200")
+    gb.tick(2)
+    before = gb.snapshot()
+    assert gb.snapshot().changes_since(before) == "" and before.version == 2
+    gb.memory[0xC000], gb.memory[0xC001 + 200], gb.memory[0xC001 + 300] = 1, 0, 2
+    for earlier in (before, Snapshot.parse(before.dumps())):
+        assert gb.snapshot().changes_since(earlier) == "wLives = 1\nwMap+200 = -\nwMap+300 = 2\n"
