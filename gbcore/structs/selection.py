@@ -13,7 +13,7 @@ from gbcore.errors import InvalidValueError, UnknownNameError
 from gbcore.structs.field import Field, pieces
 from gbcore.structs.guesses import Byte, byte_of, is_guessed
 from gbcore.structs.layout.model import Number, region_of
-from gbcore.structs.tails import REST
+from gbcore.structs.tails import REST, TailReader
 from gbcore.structs.tree import FieldTree
 from gbcore.structs.values import Value, format_value
 
@@ -82,8 +82,7 @@ class Selection:
         groups = [[leaf for leaf in group if leaf.path in chosen] for group in groups]
         self._ignored = [_matcher(pattern) for pattern in ignore]
         ends = ((table[name], limit) for name, limit in table.open_ends.items())
-        self.open_ends = [(field, limit) for field, limit in ends if [*field.leaves()][-1].path in chosen]
-        """The fields whose tails are held too, each with its limit."""
+        self.tails = [TailReader(field, limit) for field, limit in ends if [*field.leaves()][-1].path in chosen]
 
         runs: list[tuple[int, int, int]] = []
         offsets: dict[Field, int] = {}

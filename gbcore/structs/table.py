@@ -16,7 +16,6 @@ from gbcore.structs.layout.model import (
 )
 from gbcore.structs.selection import Patterns, Selection, as_patterns, select
 from gbcore.structs.snapshot import Snapshot
-from gbcore.structs.tails import read_tail
 from gbcore.structs.tree import FieldTree
 from gbcore.structs.views import root_view
 
@@ -82,8 +81,7 @@ class FieldTable(FieldTree):
     ) -> Snapshot:
         """The fields' values now: `gb.snapshot()`. `noise` is the memory at power-on, if that was random."""
         selection = self.selection(only, ignore) if only or ignore else self._whole
-        ends = selection.open_ends
-        tails = tuple([read_tail(field, limit, machine, noise) for field, limit in ends]) if ends else ()
+        tails = tuple([tail.read(machine, noise) for tail in selection.tails]) if selection.tails else ()
         origin = ref(machine), machine.frame_count, machine.dots
         return Snapshot(selection, selection.capture.take(machine.memory), None, origin, tails)
 

@@ -67,27 +67,42 @@ def byte_after(field: Field, offset: int) -> Field:
     return Field(field.table, None, f"{field.path}+{offset}", NUMBERS["u8"], (field.home_bank, field.address + offset))
 
 
-def read_tail(field: Field, limit: int, machine: Machine, noise: Memory | None) -> Tail:
-    """The bytes from the end of `field` to `limit`, short of the stack. `noise` is random RAM as it began."""
-    memory, start, stack, blank = machine.memory, field.address + field.size, machine.register_file.SP, blank_of(field)
-    if field.bank >= memory.bank_count(field.address):
-        return Tail(field.path, field.size, b"", 0, blank, blank)
-    has_stack = start <= stack <= limit
-    raw = _read(memory, field.home_bank, start, stack if has_stack else limit)
-    before = _read(noise, field.home_bank, start, start + len(raw)) if noise else b""
-    first = _without_noise(raw, before, blank)[: area(field.address).stop - start]
-    row = _row_length(first, blank) if field.size == 1 else 0
-    if has_stack or (limit == HRAM.stop and _has_used_first_stack(memory)):
-        raw = raw[: max(row, len(raw) - _stack_depth(raw, before))]
-    filler = raw[-1] if raw.endswith(raw[-1:] * _UNTOUCHED or b"?") else blank
-    data, rest = first[:row], _without_noise(raw, before[: len(raw)], filler)[row:]
-    if rest != bytes([filler]) * len(rest):
-        data += rest.rstrip(bytes([filler]))
-    return Tail(field.path, field.size, data, row, filler, blank, raw if before else b"")
+class TailReader:
+    """Reads the bytes from the end of `field` to `limit`, short of the stack."""
 
+    def __init__(self, field: Field, limit: int) -> None:
+        self._field, self._start, self._limit = field, field.address + field.size, limit
+        self._pieces = tuple(pieces(field.home_bank, self._start, limit - self._start))
+        self._latest: tuple[tuple[bytes, bytes, bool], Tail] | None = None
 
-def _read(memory: Memory, bank: int, start: int, end: int) -> bytes:
-    return b"".join([memory.read(address, size, own) for own, address, size in pieces(bank, start, end - start)])
+    def read(self, machine: Machine, noise: Memory | None) -> Tail:
+        """The tail now. `noise` is the memory at power-on, if that was random."""
+        memory, stack = machine.memory, machine.register_file.SP
+        has_stack = self._start <= stack <= self._limit
+        size = (stack if has_stack else self._limit) - self._start
+        has_stack = has_stack or (self._limit == HRAM.stop and _has_used_first_stack(memory))
+        facts = self._bytes(memory)[:size], self._bytes(noise)[:size] if noise else b"", has_stack
+        latest = self._latest
+        if not latest or latest[0] != facts:  # most tails never change
+            latest = self._latest = facts, self._make(*facts)
+        return latest[1]
+
+    def _bytes(self, memory: Memory) -> bytes:
+        if self._field.bank >= memory.bank_count(self._field.address):
+            return b""
+        return b"".join([memory.read(address, size, bank) for bank, address, size in self._pieces])
+
+    def _make(self, raw: bytes, noise: bytes, ends_in_stack: bool) -> Tail:
+        field, blank = self._field, blank_of(self._field)
+        first = _without_noise(raw, noise, blank)[: max(0, area(field.address).stop - self._start)]
+        row = _row_length(first, blank) if field.size == 1 else 0
+        if ends_in_stack:
+            raw = raw[: max(row, len(raw) - _stack_depth(raw, noise))]
+        filler = raw[-1] if raw and raw.endswith(raw[-1:] * _UNTOUCHED) else blank
+        data, rest = first[:row], _without_noise(raw, noise[: len(raw)], filler)[row:]
+        if rest != bytes([filler]) * len(rest):
+            data += rest.rstrip(bytes([filler]))
+        return Tail(field.path, field.size, data, row, filler, blank, raw if noise else b"")
 
 
 def _row_length(data: bytes, blank: int) -> int:
