@@ -1,25 +1,23 @@
 """Lets the pytest plugin follow the machines that tests make. It does not import the emulator."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
-
-if TYPE_CHECKING:
-    from gbcore.gameboy import GameBoy
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 Purpose: TypeAlias = Literal["user", "pyboy", "tool"]
 """Whom a machine is made for: the caller, PyBoy's interface, or a tool that reports on it by itself."""
+_Machine = TypeVar("_Machine")
 
 
 class Observer(Protocol):
-    def made(self, gb: GameBoy, purpose: Purpose) -> None:
+    """Each `gb` is a `GameBoy`, which imports this module."""
+
+    def made(self, gb: Any, purpose: Purpose) -> None:
         """A machine has been made, copied or unpickled."""
 
-    def leaving(self, gb: GameBoy) -> None:
+    def leaving(self, gb: Any) -> None:
         """A machine is about to be reset, or to load a state."""
 
 
@@ -37,17 +35,17 @@ def making_for(purpose: Purpose) -> Iterator[None]:
         _purpose.reset(token)
 
 
-def private_copy(gb: GameBoy) -> GameBoy:
+def private_copy(gb: _Machine) -> _Machine:
     """A whole copy, for a tool that reports on it by itself."""
     with making_for("tool"):
         return copy.copy(gb)
 
 
-def made(gb: GameBoy) -> None:
+def made(gb: Any) -> None:
     for observer in active:
         observer.made(gb, _purpose.get())
 
 
-def leaving(gb: GameBoy) -> None:
+def leaving(gb: Any) -> None:
     for observer in active:
         observer.leaving(gb)

@@ -1,13 +1,10 @@
 """Tells when a program can never do anything again."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
+from gbcore.debug.host import Host
+from gbcore.hardware import Register
 
-if TYPE_CHECKING:
-    from gbcore.gameboy import GameBoy
-
-_IE = 0xFFFF
 _HALT = 0x76
 _RST_38 = 0xFF
 # Instructions that read no memory and change no register but PC: nop, halt, di, ld b,b, ld d,d and the jumps.
@@ -26,14 +23,14 @@ class LockUp(NamedTuple):
         return self.text
 
 
-def find_lock_up(gb: GameBoy) -> LockUp | None:
+def find_lock_up(gb: Host) -> LockUp | None:
     """The lock-up that the machine is in, if that is certain. A loop that polls is never taken for one."""
     registers, memory = gb.register_file, gb.memory
     if gb.illegal_opcode is not None:
         return _at(gb, f"illegal opcode ${gb.illegal_opcode:02X}", registers.PC)
     if registers.PC == 0x38 and memory[0x38] == _RST_38:
         return LockUp("rst $38", None, "rst $38 calls itself for ever, after a jump into padding")
-    enabled = memory[_IE] & 0x1F
+    enabled = memory[Register.IE] & 0x1F
     if not enabled and registers.halted and memory[last := (registers.PC - 1) & 0xFFFF] == _HALT:
         return _at(gb, "halt with no interrupt enabled", last)
     if (enabled and registers.IME) or memory[registers.PC] not in _INERT:
@@ -52,6 +49,6 @@ def find_lock_up(gb: GameBoy) -> LockUp | None:
     return None
 
 
-def _at(gb: GameBoy, cause: str, address: int) -> LockUp:
+def _at(gb: Host, cause: str, address: int) -> LockUp:
     nearest = gb.symbols.nearest(gb.memory.bank_at(address), address)
     return LockUp(cause, nearest[0] if nearest else None, f"{cause} at {gb.describe(address)}")
