@@ -43,3 +43,16 @@ def test_links_lead_to_files(page):
     prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
     links = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", re.sub(r"`[^`\n]*`", "", prose))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_guides_name_files_that_exist(page):
+    names = re.findall(r"`([a-z_]+/[\w./-]*)`", BLOCK.sub("", (ROOT / page).read_text(encoding="utf-8")))
+    missing = {name for name in names if not any((base / name).exists() for base in (ROOT, ROOT / "gbcore"))}
+    assert names and missing <= {"gbcore/ui/panel/tabs/clock.py"}  # which the reader writes
+
+
+def test_the_architecture_draws_every_package():
+    tree = BLOCK.search((ROOT / "docs/architecture.md").read_text(encoding="utf-8"))["text"].split()
+    entries = [path.name + "/" * path.is_dir() for path in (ROOT / "gbcore").glob("[a-z]*") if path.name != "py.typed"]
+    assert [entry for entry in entries if entry not in tree] == []
