@@ -1,16 +1,20 @@
 """States that remember when their held buttons are to be let go."""
 
+import contextlib
 import io
 from typing import IO
 
 from gbcore.core import BUTTONS
-from gbcore.core._core import encode_section
+from gbcore.core._core import decode_sections, encode_section
+from gbcore.errors import StateError
 from gbcore.files.disk import StrPath
 from gbcore.files.states import container
 from gbcore.gameboy import GameBoy
 
 _SECTION = "pyboy.releases"
+_NAME_OFFSET = encode_section(_SECTION, 1, {}).index(_SECTION.encode())
 _LONGEST_SECTION = 512
+_CHECKSUM_SIZE = 4
 
 
 def save_state(gb: GameBoy, target: StrPath | IO[bytes], releases: dict[str, int]) -> None:
@@ -22,10 +26,16 @@ def save_state(gb: GameBoy, target: StrPath | IO[bytes], releases: dict[str, int
 def load_state(gb: GameBoy, source: IO[bytes], other_build: bool) -> dict[str, int]:
     """Load a state of any emulator, and return its releases."""
     data, name = container.read_state(source)
-    stored = {}
-    if data.startswith(container.MAGIC) and _SECTION.encode() in data[-_LONGEST_SECTION:]:  # else decoded just once
-        stored = container.decode_state(data, name).section(_SECTION)
     stream = io.BytesIO(data)
     stream.name = name
     gb.load_state(stream, other_build=other_build)
-    return {button: max(0, delay) for button, delay in stored.items() if button in BUTTONS and isinstance(delay, int)}
+    return _releases(data)
+
+
+def _releases(state: bytes) -> dict[str, int]:
+    """Their section is the last, and is read alone: decoding them all takes longer than loading the state."""
+    if state.startswith(container.MAGIC) and (found := state.rfind(_SECTION.encode(), -_LONGEST_SECTION)) > 0:
+        with contextlib.suppress(StateError, KeyError):
+            _, stored = decode_sections(state[found - _NAME_OFFSET : -_CHECKSUM_SIZE])[_SECTION]
+            return {name: max(0, delay) for name, delay in stored.items() if name in BUTTONS and type(delay) is int}
+    return {}

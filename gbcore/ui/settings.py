@@ -82,7 +82,7 @@ class Settings:
                 raise Error(f"{path} has no setting {name!r}; use {', '.join(defaults)}.")
             if not _fits(name, value, defaults[name]):
                 raise Error(f"{path} has a value that {name!r} cannot take; mend it or delete that line.")
-        keys = {action: [name.lower() for name in names] for action, names in stored.pop("keys", {}).items()}
+        keys = {action: list(map(_input_name, names)) for action, names in stored.pop("keys", {}).items()}
         return cls(keys=keys, **stored)
 
     def save(self, path: Path) -> None:
@@ -128,6 +128,10 @@ class Settings:
         kept = [other for other in self.inputs(action) if is_pad(other) != is_pad(name)]
         self.keys = {other: [old for old in names if old != name] for other, names in self.keys.items()}
         self.keys[action] = sorted([name, *kept], key=is_pad)
+
+
+def _input_name(typed: str) -> str:
+    return " ".join(typed.lower().split())
 
 
 def _fits(name: str, value: Any, default: object) -> bool:

@@ -349,7 +349,7 @@ def test_a_name_that_is_not_utf_8_plays_and_saves(open_window, rom):
 
 def test_settings_edited_by_hand_work(open_window, rom):
     settings_path().parent.mkdir(parents=True)
-    settings_path().write_bytes(b'\xef\xbb\xbf{\r\n"keys": {"right": ["L"]}\r\n}\r\n')
+    settings_path().write_bytes(b'\xef\xbb\xbf{\r\n"keys": {"right": [" L "]}\r\n}\r\n')
     user = open_window(rom)
     user.hold("l", 3)
     assert user.gb.structs.hero.x == 23

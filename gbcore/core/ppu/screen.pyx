@@ -127,10 +127,11 @@ cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
         for index in range(HEIGHT * WIDTH):
             color = screen.rgba[index]
             color = color >> 3 & 0x1F | color >> 6 & 0x3E0 | color >> 9 & 0x7C00
-            if screen.rgba[index] == white and screen.levels[31] != 0xFF:
-                color |= 0x8000
             stored[2 * index] = color & 0xFF
             stored[2 * index + 1] = color >> 8
+        if screen.levels[31] != 0xFF and screen.rgba[HEIGHT * WIDTH - 1] == white:  # the last to be drawn over
+            for index in range(HEIGHT * WIDTH):
+                stored[2 * index + 1] |= (screen.rgba[index] == white) << 7
     elif stored:
         for index in range(HEIGHT * WIDTH):
             color = stored[2 * index] | stored[2 * index + 1] << 8
