@@ -6,7 +6,7 @@ from typing import NamedTuple, overload
 from gbcore.errors import UnknownNameError
 from gbcore.structs.values import Value, format_value
 
-_Side = Callable[[str], Value | None]
+Side = Callable[[str], Value | None]
 """A snapshot's value for a path, or None if it has none."""
 
 
@@ -29,7 +29,7 @@ class Diff(Sequence[Change]):
 
     __slots__ = ("_new", "_old", "fields")
 
-    def __init__(self, old: _Side, new: _Side, fields: list[str]) -> None:
+    def __init__(self, old: Side, new: Side, fields: list[str]) -> None:
         self._old = old
         self._new = new
         self.fields = fields

@@ -5,11 +5,12 @@ Neither may make a move look like a change.
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from gbcore.files.cartridge import HEADER_END
 from gbcore.files.symbols.table import Symbols
+from gbcore.structs.diff import Side
 from gbcore.structs.field import Field, Program
 from gbcore.structs.layout.model import innermost
 from gbcore.structs.tails import REST, blank_of
@@ -41,9 +42,7 @@ def is_guessed(field: Field) -> bool:
     return field.guessed and not field.table.layout.by_address and innermost(field.type).name in ("u8", "u16")
 
 
-def without_padding(
-    paths: list[str], tables: Sequence[Program], sides: Sequence[Callable[[str], Value | None]]
-) -> list[str]:
+def without_padding(paths: list[str], tables: Sequence[Program], sides: Sequence[Side]) -> list[str]:
     """Of the paths in which two snapshots differ, leave out those that only show a guessed size to have changed."""
     groups: dict[str, dict[str, int]] = {}
     for path in paths:
@@ -64,7 +63,7 @@ def without_padding(
     return [path for path in paths if path not in padding]
 
 
-def _used_bytes(side: Callable[[str], Value | None], offsets: Mapping[str, int], blank: Value) -> dict[int, Value]:
+def _used_bytes(side: Side, offsets: Mapping[str, int], blank: Value) -> dict[int, Value]:
     found: dict[int, Value] = {}
     for path, offset in offsets.items():
         if isinstance(value := side(path), int) and value > 0xFF:

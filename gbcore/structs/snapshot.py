@@ -200,7 +200,7 @@ class Snapshot(Mapping[str, Value]):
         paths = without_padding(paths, tables, (old._exactly, new._exactly))
         for stored, fresh in ((old, new), (new, old)):
             if paths and stored._version == 1 and not fresh._version and (table := fresh._table):
-                paths = without_newer(paths, stored._exactly, table, fresh._tails)
+                paths = without_newer(paths, stored._exactly, fresh._exactly, table, fresh._tails)
         if paths:
             paths = without_moved_pointers(paths, old._pointer_targets, new._pointer_targets)
         return Diff(old._exactly, new._exactly, paths)

@@ -17,7 +17,13 @@ from gbcore.files.text import did_you_mean, read_text
 MAX_BYTES = 64 << 20
 MAX_WARNINGS = 20
 
+BANK_MARK = "___func"
 END_SUFFIX = re.compile(r"(?:End|[._](?:end|End|END))$")
+
+
+def _rank(name: str) -> tuple[bool, bool, str]:
+    """Puts last the ends of what came before, then local labels and the marks of GBDK's `BANKREF`."""
+    return bool(END_SUFFIX.search(name)), "." in name or "@" in name or name.startswith(BANK_MARK), name
 
 
 class SymbolFile(NamedTuple):
@@ -111,7 +117,7 @@ class Symbols(SymbolData):
             grouped.setdefault(where, []).append(name)
         for names in grouped.values():
             if len(names) > 1:
-                names.sort(key=lambda name: (bool(END_SUFFIX.search(name)), "." in name or "@" in name, name))
+                names.sort(key=_rank)
         return {where: tuple(grouped[where]) for where in sorted(grouped, key=lambda at: at[0] << 16 | at[1])}
 
     @cached_property

@@ -18,7 +18,7 @@ WLA_ENUM = """[labels]|00:0150 start|[definitions]|0000c000 SCREEN_TOP|00000004 
 00000002 _sizeof_score"""
 GBDK = """DEF _rRAMG 0x0|DEF _rROMB0 0x2000|DEF _rRAMB 0x4000|DEF _RTC_LATCH_REG 0x6000|DEF _rMBC7_LATCH_2 0xA010
 DEF _main 0x1F00|DEF s__DATA 0xC0A0|DEF l__DATA 0x16|DEF .int_0x40 0xC0A0|DEF __current_bank 0xFF90
-DEF __shadow_OAM_base 0xFF92"""
+DEF __shadow_OAM_base 0xFF92|DEF ___func_main 0x1F00"""
 
 
 def read(listing):
