@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gbcore.files.symbols.places import Place, area, format_place
+from gbcore.hardware import ROMX
 from gbcore.program.image import Program
 from gbcore.program.io_registers import IO_NAMES
 from gbcore.program.opcodes import OPCODES, Flow, prefixed_name
 
+_LD_E, _LD_HL = 0x1E, 0x21
 _LOOK_BACK = 96
 """How many bytes before a place decoding starts, so as to be in step with the code by then."""
 
@@ -60,6 +62,15 @@ def _far_target(program: Program, mapped: Place) -> Place:
     return labelled[0] if len(labelled) == 1 else mapped
 
 
+def _banked_callee(program: Program, bank: int, address: int, value: int) -> Place | None:
+    """The function that this `ld hl` names, if it is in SDCC's `ld e, BANK / ld hl, f / call ___sdcc_bcall_ehl`."""
+    helper = program.symbols.get("___sdcc_bcall_ehl")
+    if not helper or address - 2 not in area(address) or address + 5 not in area(address):
+        return None
+    code = _read(program, bank, address - 2, 8)
+    return (code[1], value) if code[0] == _LD_E and code[6:] == helper[1].to_bytes(2, "little") else None
+
+
 def decode(program: Program, bank: int, address: int) -> Instruction:
     """The instruction at a place."""
     following = ((address + offset) & 0xFFFF for offset in range(3))
@@ -78,6 +89,8 @@ def decode(program: Program, bank: int, address: int) -> Instruction:
         target = bank_seen_from(program, bank, address, value), value
         if opcode.flow is not Flow.NEXT and address < 0x4000 <= value < 0x8000:
             target = _far_target(program, target)
+        elif data[0] == _LD_HL and value in ROMX:
+            target = _banked_callee(program, bank, address, value) or target
         operand = _name(program, target, exact=opcode.operand == "word" and bool(program.symbols.names_at(*target)))
     else:
         operand = ""

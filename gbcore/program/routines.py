@@ -18,7 +18,7 @@ _UNLIKELY = frozenset((0x00, 0x10, 0x49, 0x5B, 0x64, 0x6D, 0x7F, 0x3B, 0x33))
 
 def is_local(label: str) -> bool:
     """Whether a label marks a place inside a routine, in the manner of RGBDS, WLA-DX or SDCC."""
-    return any(mark in label for mark in ".@$")
+    return any(mark in label.removeprefix(".") for mark in ".@$")  # GBDK's `.memset` is a routine
 
 
 @lru_cache(maxsize=8)

@@ -169,9 +169,9 @@ def select(table: FieldTree, only: tuple[str, ...], ignore: tuple[str, ...]) -> 
 
 def library_paths(table: FieldTree) -> set[str]:
     """The addresses that a toolchain's library keeps, which a snapshot holds only if it is asked to."""
-    spans = ((table.symbols.labels[label], size) for label, size in table.symbols.library_pointers.items())
-    leaves = (leaf for (bank, start), size in spans for at in range(start, start + size) for leaf in table.at(bank, at))
-    return {leaf.path for leaf in leaves if is_guessed(leaf)}
+    fields = ((table.get(label), size) for label, size in table.symbols.library_pointers.items())
+    guessed = ((field, size) for field, size in fields if field and is_guessed(field))
+    return {leaf.path for field, size in guessed for leaf in field.leaves() if leaf.address < field.address + size}
 
 
 def _is_wide_flag(table: FieldTree, field: Field) -> bool:

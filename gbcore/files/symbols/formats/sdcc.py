@@ -13,11 +13,11 @@ _GBDK_HARDWARE = re.compile(r"__(?:SRAM|RAM|RAMBANK|HRAM)|_r(?:RAMG|RAMB|ROMB[01
 """GBDK's names for the starts of memories and for the mapper's registers, which lie over code and variables."""
 _GBDK_SIZES = {"__current_bank": 1, "__vbl_done": 1, "__shadow_OAM_base": 1}
 _GBDK_POINTERS = {
-    ".int_0x40": 20,
-    **dict.fromkeys((".int_0x48", ".int_0x50", ".int_0x58", ".int_0x60"), 16),
+    ".int_0x40": 12,
+    **dict.fromkeys((".int_0x48", ".int_0x50", ".int_0x58", ".int_0x60"), 8),
     **dict.fromkeys(("___call_banked_addr", "___call_banked_ptr", "___current_metasprite"), 2),
 }
-"""The lists of interrupt handlers, and the arguments that the library last had."""
+"""The lists of interrupt handlers, at the shortest that a release has, and the library's last arguments."""
 
 
 def add_symbols(values: dict[str, int], data: FileData) -> dict[str, str]:
