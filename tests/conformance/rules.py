@@ -92,10 +92,11 @@ class Picture:
     """The screen is within `tolerance` of one of the pictures at every pixel.
 
     `recolor` turns our RGB into the suite's own colours, and `mode` is the Pillow mode in which the two are compared.
+    What is lighter than `white` in a picture counts as white.
     """
 
-    def __init__(self, *paths, recolor=np.asarray, mode="RGB", tolerance=0):
-        self.paths, self.recolor, self.mode, self.tolerance = paths, recolor, mode, tolerance
+    def __init__(self, *paths, recolor=np.asarray, mode="RGB", tolerance=0, white=255):
+        self.paths, self.recolor, self.mode, self.tolerance, self.white = paths, recolor, mode, tolerance, white
         self._expected = self._seen = None
 
     def __call__(self, gb):
@@ -107,7 +108,7 @@ class Picture:
         return any(np.abs(ours - picture).max() <= self.tolerance for picture in self._expected) or None
 
     def _levels(self, image):
-        return np.asarray(image.convert(self.mode), np.int16)
+        return np.minimum(np.asarray(image.convert(self.mode), np.int16), self.white)
 
 
 @dataclass(frozen=True)

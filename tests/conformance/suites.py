@@ -96,7 +96,9 @@ def docboy_case(folder, machine, entry):
     else:
         # The pictures went through 16-bit colour, which moves a channel by less than one of a CGB's 32 levels.
         picture = folder / "results" / machine / entry["framebuffer"]
-        rule = Picture(picture, recolor=docboy_greens if machine == "dmg" else np.asarray, tolerance=4)
+        # A DMG's LCD is a shade lighter when it is off than its lightest colour. We draw both alike.
+        greens = {"recolor": docboy_greens, "white": DOCBOY_GREENS[-1]} if machine == "dmg" else {}
+        rule = Picture(picture, tolerance=4, **greens)
         if picture.stem != Path(name).name:
             name += f":{picture.stem}" + "".join(f"+{button}" for _, button, down in buttons if down)
     part = "only $FFF0" if entry.keys() == {"rom", "memory"} else ""

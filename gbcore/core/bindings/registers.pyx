@@ -80,5 +80,5 @@ cdef class Registers:
         if gb.s.cpu.mode == CPU_STOPPED:
             cpu_freeze(gb, False)
         cpu_set_mode(gb, CPU_HALTED if value else CPU_RUNNING)
-        gb.s.cpu.halt_bug = gb.s.cpu.padded = False
+        gb.s.cpu.halt_bug = gb.s.cpu.prefetched = gb.s.cpu.padded = False
         trace_edit(gb)

@@ -120,12 +120,12 @@ cdef void bus_write_oam(Core* gb, u32 address, u8 value) noexcept nogil:
         ppu_store_oam(gb, address & 0xFF, value)
 
 
-cdef inline bint bus_refuses(Core* gb, u32 address, bint write, int corruption) noexcept nogil:
-    """Whether the PPU or a transfer keeps the CPU out of VRAM or OAM."""
+cdef inline bint bus_refuses(Core* gb, u32 address, bint write, u8 value) noexcept nogil:
+    """Whether the PPU or a transfer keeps the CPU out of VRAM or OAM. `value` is what a write would store."""
     cdef bint locked = False
     if address >= OAM_START:
         locked = gb.s.oam_dma.active or ppu_oam_locked(gb, write)
-        ppu_corrupt_oam(gb, corruption)
+        ppu_corrupt_oam(gb, ACCESS_WRITE if write else ACCESS_READ, address, value)
     elif address >> 13 == 4:
         locked = ppu_vram_locked(gb, write)
     if locked and gb.tracing & TRACE_LOCKED:
@@ -133,7 +133,7 @@ cdef inline bint bus_refuses(Core* gb, u32 address, bint write, int corruption) 
     return locked
 
 
-cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
+cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
     """The CPU's read, at `gb.s.now`."""
     if unlikely(gb.tracing & TRACE_READS):
         trace_read(gb, address)
@@ -152,7 +152,7 @@ cdef u8 bus_read(Core* gb, u32 address, int corruption) noexcept nogil:
         if oam_dma_conflicts(gb, address):
             return oam_dma_collide(gb, -1)
         address = oam_dma_divert(gb, address)
-    if bus_refuses(gb, address, False, corruption):
+    if bus_refuses(gb, address, False, 0):
         return 0xFF
     return bus_read_oam(gb, address) if address >= OAM_START else bus_read_memory(gb, address)
 
@@ -182,7 +182,7 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
                 return
             oam_dma_sync(gb, gb.s.now)
             address = oam_dma_divert(gb, address)
-        if address >= VRAM_START and bus_refuses(gb, address, True, CORRUPT_WRITE):
+        if address >= VRAM_START and bus_refuses(gb, address, True, value):
             return
         if address >= OAM_START:
             bus_write_oam(gb, address, value)
@@ -199,7 +199,7 @@ cdef u32 bus_fetch(Core* gb, u32 address) noexcept nogil:
             gb.hook_address = address
             core_stop(gb, STOP_HOOK)
             return HOOKED
-    return bus_read(gb, address, CORRUPT_READ_AND_STEP)
+    return bus_read(gb, address)
 
 
 cdef inline u8 bus_peek(Core* gb, u32 address) noexcept nogil:

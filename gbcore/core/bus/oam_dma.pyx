@@ -67,6 +67,16 @@ cdef u8 oam_dma_collide(Core* gb, int written) noexcept nogil:
     return value
 
 
+cdef void oam_dma_lose_bus(Core* gb, u32 address, u8 value) noexcept nogil:
+    """VRAM DMA takes the bus from under this cycle's byte, so its own address and value reach OAM instead."""
+    cdef u32 index = oam_dma_index(gb, gb.s.now)
+    if gb.s.oam_dma.active and index < 160 and not oam_dma_paused(gb):
+        oam_dma_sync(gb, gb.s.now)
+        if address & 0xFF < 160:
+            ppu_store_oam(gb, address & 0xFF, value)
+        gb.s.oam_dma.copied = index + 1
+
+
 cdef u8 oam_dma_source(Core* gb, u32 index) noexcept nogil:
     cdef u32 address = gb.s.oam_dma.page << 8 | index
     if address >= ECHO_START:

@@ -32,6 +32,8 @@ cdef bint vram_dma_in_hblank(Core* gb, int overhang) noexcept nogil:
     if not ppu_running(gb):
         return True
     cdef int dot = ppu_catch_up(gb, gb.s.now)
+    if gb.s.ppu.line < HEIGHT and dot < DOT_DRAW and ppu_scan_unseen(gb):
+        return True
     if dot < overhang:
         return 0 < gb.s.ppu.line <= HEIGHT
     return gb.s.ppu.line < HEIGHT and ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY <= dot < LINE_DOTS + overhang
@@ -49,28 +51,70 @@ cdef void vram_dma_wake(Core* gb) noexcept nogil:
         gb.s.vram_dma.due = 1
 
 
-cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
+cdef inline bint vram_dma_has_source(VramDma* dma) noexcept nogil:
+    return not (VRAM_START <= dma.source < VRAM_END or dma.source >= ECHO_START)
+
+
+cdef inline void vram_dma_read_block(Core* gb, u8* block) noexcept nogil:
     cdef VramDma* dma = &gb.s.vram_dma
-    cdef u8 block[16]
     cdef u8* page = gb.mapped[dma.source >> 12]
     cdef u32 index
-    if VRAM_START <= dma.source < VRAM_END or dma.source >= ECHO_START:
+    if not vram_dma_has_source(dma):
+        # Nothing answers, but at first the cartridge's bus still holds its last byte (gdma_source_vram).
         memset(block, 0xFF, 16)
+        if not dma.holding and gb.s.oam_dma.active and oam_dma_source_bus(gb) == BUS_CARTRIDGE:
+            block[0] = oam_dma_source(gb, oam_dma_index(gb, gb.s.now))
+        elif not dma.holding and oam_dma_bus(gb, gb.s.cpu.pc) == BUS_CARTRIDGE:
+            block[0] = bus_read_memory(gb, gb.s.cpu.pc)
     elif page:
         memcpy(block, page + (dma.source & 0xFF0), 16)
     else:
         for index in range(16):
             block[index] = bus_read_memory(gb, dma.source & 0xFFF0 | index)
+
+
+cdef inline bint vram_dma_undisturbed(Core* gb) noexcept nogil:
+    """Whether a block that starts now has the buses to itself."""
+    if oam_dma_busy(gb) or not gb.fast_paths & FAST_PAGES:
+        return False
+    cdef int dot = ppu_visible_dot(gb)
+    return dot < DOT_DRAW - VRAM_DMA_BLOCK_DOTS or dot >= ppu_hblank_dot(gb, dot)
+
+
+cdef void vram_dma_move_byte(Core* gb, u32 offset, u8 value) noexcept nogil:
+    """A byte takes two dots, and is lost if the PPU reads VRAM in either (gdma_ppu_on_pixel_transfer_conflict)."""
+    cdef int dot
+    for dot in range(-2, 0):
+        ppu_sync(gb, ppu_reach(gb, dot))
+        if pipeline_began_read(&gb.s.ppu.pipe):
+            return
+    oam_dma_sync(gb, gb.s.now)
+    if unlikely(gb.tracing & TRACE_WRITES):
+        trace_vram_dma(gb, offset, &value, 1)
+    ppu_store_vram(gb, offset, value)
+
+
+cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
+    cdef VramDma* dma = &gb.s.vram_dma
+    cdef u32 offset = gb.s.ppu.vram_bank << 13 | dma.target & 0x1FF0, index
+    cdef u8 block[16]
+    vram_dma_read_block(gb, block)
     if not dma.holding:
         dma.holding = True
         gb.s.now += gb.cycle
         scheduler_run(gb, gb.s.now)
-    if not ppu_vram_locked(gb, True):
-        oam_dma_sync(gb, gb.s.now)
+    if vram_dma_undisturbed(gb):
         if unlikely(gb.tracing & TRACE_WRITES):
-            trace_vram_dma(gb, gb.s.ppu.vram_bank << 13 | dma.target & 0x1FF0, block)
-        ppu_store_vram_block(gb, gb.s.ppu.vram_bank << 13 | dma.target & 0x1FF0, block)
-    gb.s.now += VRAM_DMA_BLOCK_DOTS
+            trace_vram_dma(gb, offset, block, 16)
+        ppu_store_vram_block(gb, offset, block)
+        gb.s.now += VRAM_DMA_BLOCK_DOTS
+    else:
+        for index in range(16):
+            vram_dma_move_byte(gb, offset | index, block[index])
+            scheduler_run(gb, gb.s.now)
+            if index & 1 or gb.s.double_speed:
+                oam_dma_lose_bus(gb, dma.source | index, block[index])
+            gb.s.now += 2
 
     dma.source += 16
     dma.target += 16

@@ -74,20 +74,16 @@ cdef inline void cpu_idle(Regs* r) noexcept nogil:
     r.now += r.cycle
 
 
-cdef inline u32 cpu_read_as(Regs* r, u32 address, int corruption) noexcept nogil:
+cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
     cdef const u8* page = r.gb.read_pages[address >> 12]
     cdef u32 value
     if likely(page != NULL):
         value = page[address & 0xFFF]
     else:
         r.gb.s.now = r.now
-        value = bus_read(r.gb, address, corruption)
+        value = bus_read(r.gb, address)
     cpu_idle(r)
     return value
-
-
-cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
-    return cpu_read_as(r, address, CORRUPT_READ)
 
 
 cdef inline void cpu_write(Regs* r, u32 address, u32 value) noexcept nogil:
@@ -127,11 +123,11 @@ cdef inline u32 cpu_step_pair(Regs* r, u32 value, int step) noexcept nogil:
 cdef void cpu_touch_oam(Core* gb) noexcept nogil:
     scheduler_run(gb, gb.s.now)
     idle_give_up(gb)
-    ppu_corrupt_oam(gb, CORRUPT_WRITE)
+    ppu_corrupt_oam(gb, ACCESS_STEP, OAM_START, 0)
 
 
 cdef inline u32 cpu_read_hl_stepping(Regs* r, int step) noexcept nogil:
-    cdef u32 value = cpu_read_as(r, r.hl, CORRUPT_READ_AND_STEP)
+    cdef u32 value = cpu_read(r, r.hl)
     r.hl = (r.hl + step) & 0xFFFF
     return value
 
@@ -159,7 +155,7 @@ cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
 
 
 cdef inline u32 cpu_operand(Regs* r) noexcept nogil:
-    cdef u32 value = cpu_read_as(r, r.pc, CORRUPT_READ_AND_STEP)
+    cdef u32 value = cpu_read(r, r.pc)
     r.pc = (r.pc + 1) & 0xFFFF
     return value
 
@@ -177,7 +173,7 @@ cdef inline void cpu_push(Regs* r, u32 value) noexcept nogil:
 
 
 cdef inline u32 cpu_pop(Regs* r) noexcept nogil:
-    cdef u32 low = cpu_read_as(r, r.sp, CORRUPT_READ_AND_STEP)
+    cdef u32 low = cpu_read(r, r.sp)
     cdef u32 high = cpu_read(r, (r.sp + 1) & 0xFFFF)
     r.sp = (r.sp + 2) & 0xFFFF
     return high << 8 | low

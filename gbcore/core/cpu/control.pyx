@@ -56,7 +56,7 @@ cdef void cpu_dispatch(Core* gb) noexcept nogil:
     cpu_load(&r, gb)
     r.pc = (r.pc - cpu.halt_bug) & 0xFFFF
     gb.instruction_pc = r.pc
-    cpu.ime = cpu.halt_bug = cpu.enabling = False
+    cpu.ime = cpu.halt_bug = cpu.enabling = cpu.prefetched = False
     cpu_idle(&r)
     cpu_step_pair(&r, r.pc, -1)
     r.sp = cpu_step_pair(&r, r.sp, -1)
@@ -99,7 +99,7 @@ cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
     cdef State* s = &gb.s
     if s.vram_dma.per_hblank and pause:
         vram_dma_sleep(gb)
-    s.now += gb.cycle
+    s.now += gb.cycle - (s.double_speed and not pause)
     scheduler_run(gb, s.now)
     cpu_set_mode(gb, CPU_SWITCHING)
     timer_reset_divider(gb, True)
@@ -110,6 +110,7 @@ cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
     s.switch_armed = False
     gb.cycle = 4 >> s.double_speed
     if not pause:
+        s.cpu.prefetched = True  # DocBoy's stop_key1_joypad0_interrupt1
         cpu_set_mode(gb, CPU_RUNNING)
     elif s.double_speed:
         s.cpu.wake_at = s.now + SWITCH_CLOCKS // 2
@@ -133,12 +134,17 @@ cdef void cpu_stop(Core* gb) noexcept nogil:
     elif s.switch_armed:
         cpu_switch_speed(gb, not pending)
     else:
+        s.now += gb.cycle
+        scheduler_run(gb, s.now)
         timer_reset_divider(gb, False)
         cpu_freeze(gb, True)
 
 
 cdef void cpu_freeze(Core* gb, bint frozen) noexcept nogil:
-    """Enter or leave STOP. A CGB's PPU runs on, in black unless it had its memories at that moment (stop_instr)."""
+    """Enter or leave STOP. A CGB's PPU runs on, in black unless it had its memories at that moment (stop_instr).
+
+    On leaving, the CPU waits for the oscillator as after a speed switch, while all else runs (stop_read_ly).
+    """
     cdef State* s = &gb.s
     ppu_sync_scan(gb, s.now)
     timer_sync(gb, s.now)
@@ -146,7 +152,8 @@ cdef void cpu_freeze(Core* gb, bint frozen) noexcept nogil:
     apu_sync(gb)
     s.ppu.dark = frozen and s.cgb and not ppu_vram_locked(gb, False)
     s.ppu.hidden |= not frozen and not s.cgb  # what is left of the frame is no whole picture
-    cpu_set_mode(gb, CPU_STOPPED if frozen else CPU_RUNNING)
+    cpu_set_mode(gb, CPU_STOPPED if frozen else CPU_SWITCHING)
+    s.cpu.wake_at = s.now + (SWITCH_CLOCKS >> s.double_speed)
     s.timer.frozen = frozen
     s.timer.origin = s.now
     screen_rebuild(gb)
@@ -178,7 +185,6 @@ cdef void cpu_wait(Core* gb) noexcept nogil:
     cdef i64 start = s.now
     if mode == CPU_STOPPED and joypad_lines(&s.joypad):
         cpu_freeze(gb, False)
-        cpu_wake(gb)
         return
     if gb.fast_paths & FAST_HALT and not (wakes and interrupt_pending(gb)):
         s.now += max(0, until - s.now - 1) & -<i64>gb.cycle

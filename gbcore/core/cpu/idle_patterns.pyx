@@ -98,7 +98,7 @@ cdef bint idle_skip_countdown(Core* gb) noexcept nogil:
     cdef u8* low = NULL
     cdef u8* high = NULL
     cdef const u8* code
-    if cpu.f & 0x80 or cpu.enabling or cpu.halt_bug:
+    if cpu.f & 0x80 or cpu.enabling or cpu.halt_bug or cpu.prefetched:
         return False
     for _instruction in range(COUNTDOWN_LONGEST):
         code = idle_code(gb, pc)

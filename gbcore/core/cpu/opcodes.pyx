@@ -299,11 +299,12 @@ cdef void cpu_run(Core* gb) noexcept nogil:
     cdef u32 opcode = cpu_fetch(&r)
     if opcode == HOOKED:
         return
-    if unlikely(cpu.enabling | cpu.halt_bug):
+    if unlikely(cpu.enabling | cpu.halt_bug | cpu.prefetched):
         if cpu.enabling:
             cpu_enable_now(gb)
         r.pc = (r.pc - cpu.halt_bug) & 0xFFFF
-        cpu.enabling = cpu.halt_bug = False
+        r.now -= cpu.prefetched * r.cycle
+        cpu.enabling = cpu.halt_bug = cpu.prefetched = False
     while likely(cpu_execute(&r, opcode)):
         if unlikely(r.now >= gb.deadline):
             opcode = HOOKED

@@ -18,13 +18,17 @@ cdef inline int serial_shift(Core* gb) noexcept nogil:
     return 3 if gb.s.serial.control & 2 else 8
 
 
+cdef inline void serial_shift_in(Serial* port) noexcept nogil:
+    port.data = (port.data << 1 | 1) & 0xFF
+
+
 cdef void serial_clock(Core* gb, i64 edges) noexcept nogil:
     cdef Serial* port = &gb.s.serial
     while edges > 0 and port.edges_left:
         edges -= 1
         port.edges_left -= 1
         if not port.edges_left & 1:
-            port.data = (port.data << 1 | 1) & 0xFF
+            serial_shift_in(port)
         if not port.edges_left:
             port.control &= 0x7F
             interrupt_request(gb, IRQ_SERIAL)
@@ -57,7 +61,7 @@ cdef void serial_reset_divider(Core* gb) noexcept nogil:
 
 cdef u8 serial_read(Core* gb, u32 reg) noexcept nogil:
     serial_sync(gb, gb.s.now)
-    return gb.s.serial.data if reg == REG_SB else gb.s.serial.control | (0x7C if gb.s.cgb_mode else 0x7E)
+    return gb.s.serial.data if reg == REG_SB else gb.s.serial.control | (0x7C if io_cgb_registers(gb) else 0x7E)
 
 
 cdef void serial_write(Core* gb, u32 reg, u8 value) noexcept nogil:
@@ -66,7 +70,9 @@ cdef void serial_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     if reg == REG_SB:
         port.data = value
         return
-    port.control = value & (0x83 if gb.s.cgb_mode else 0x81)
+    if port.edges_left & 1:  # the clock goes back to rest, which shifts in the bit under way (DocBoy's serial_abort_sb)
+        serial_shift_in(port)
+    port.control = value & (0x83 if io_cgb_registers(gb) else 0x81)
     port.edges_left = 16 if value & 0x81 == 0x81 else 0
     if port.edges_left:
         gb.serial_log.data[gb.serial_log.count % SERIAL_LOG_SIZE] = port.data

@@ -1,4 +1,4 @@
-# OAM: the scan that picks a line's objects, and the ways in which it is written and corrupted.
+# OAM: the scan that picks a line's objects, and the ways in which it is written.
 
 cdef inline int ppu_object_height(Ppu* ppu) noexcept nogil:
     return 16 if ppu.lcdc & LCDC_TALL else 8
@@ -82,38 +82,3 @@ cdef inline u32 ppu_object_address(Core* gb, u32 y, u32 tile, u32 attributes) no
     cdef u32 row = (gb.s.ppu.line + 16 - y ^ (last if attributes & ATTRIBUTE_FLIP_Y else 0)) & last
     cdef u32 bank = (attributes & ATTRIBUTE_BANK) << 10 if gb.s.cgb_mode else 0
     return bank | (tile & ~(last >> 3)) << 4 | row << 1
-
-
-cdef enum:
-    CORRUPT_WRITE
-    CORRUPT_READ
-    CORRUPT_READ_AND_STEP
-
-
-cdef void ppu_corrupt_oam(Core* gb, int kind) noexcept nogil:
-    """On a DMG, an OAM address on the bus garbles the row being scanned (Pan Docs, "OAM Corruption Bug")."""
-    if gb.s.cgb or gb.s.oam_dma.active:
-        return
-    cdef int row = (ppu_visible_dot(gb) >> 2) - 1
-    if not 1 <= row < 20 or gb.s.ppu.first_line:
-        return
-    ppu_sync_scan(gb, gb.s.now)
-    cdef u8 oam[160]
-    memcpy(oam, gb.s.oam, 160)
-    cdef u8* current = &oam[8 * row]
-    cdef u8* before = current - 8
-    cdef int half
-    cdef u8 a, b, c, d
-    if kind == CORRUPT_READ_AND_STEP and 4 <= row < 19:
-        for half in range(2):
-            a, b, c, d = before[half - 8], before[half], current[half], before[half + 4]
-            before[half] = b & (a | c | d) | a & c & d
-        memcpy(current, before, 8)
-        memcpy(before - 8, before, 8)
-    for half in range(2):
-        a, b, c = current[half], before[half], before[half + 4]
-        current[half] = (a ^ c) & (b ^ c) ^ c if kind == CORRUPT_WRITE else b | a & c
-    memcpy(current + 2, before + 2, 6)
-    if unlikely(gb.tracing & TRACE_WRITES):
-        trace_oam_changes(gb, gb.s.oam, oam, gb.instruction_pc)
-    ppu_replace_oam(gb, oam)

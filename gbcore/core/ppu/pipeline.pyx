@@ -337,3 +337,8 @@ cdef void pipeline_run(Core* gb, int until) noexcept nogil:
         if pipe.x >= WIDTH or pipe.dot >= LINE_DOTS:
             pipeline_finish(gb)
             return
+
+
+cdef inline bint pipeline_began_read(Pipeline* pipe) noexcept nogil:
+    """Whether a read of VRAM, which takes two dots, began on the last one."""
+    return pipe.step & 1 or pipe.phase == PHASE_LOW_READ or (pipe.phase == PHASE_RESUME and pipe.next)

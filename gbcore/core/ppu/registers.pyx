@@ -40,7 +40,8 @@ cdef void ppu_write_stat(Core* gb, u8 value) noexcept nogil:
         ppu_write_compared(gb, stat, value, 0)
     elif not gb.s.cgb:
         ppu_write_compared(gb, stat, stat[0] | STAT_SCAN, -1)
-        ppu_write_compared(gb, stat, 0x78, 1)
+        ppu_write_compared(gb, stat, 0x78, 0)
+        ppu_write_compared(gb, stat, value | STAT_SCAN, 1)
         ppu_write_compared(gb, stat, value, 2)
     elif gb.s.double_speed:
         ppu_write_compared(gb, stat, ppu_land(stat[0], value, STAT_HBLANK | STAT_SCAN, STAT_VBLANK | STAT_SCAN), 1)

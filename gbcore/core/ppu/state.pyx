@@ -28,7 +28,8 @@ cdef struct Ppu:
     u8 lcdc, stat, scy, scx, lyc, wy, wx
     u8 shades[3]  # BGP, OBP0, OBP1
     u8 color_index[2]  # BCPS, OCPS
-    u8 vram_bank, opri
+    u8 vram_bank
+    u8 opri, opri_written  # the priority mode in force, and the one that OPRI reads
     u8 colors[128]
 
 # What drawing keeps at hand. It is derived from the state, or lasts for one write, and is not saved.
@@ -65,6 +66,7 @@ cdef void ppu_fields(Walk* w, State* s) noexcept nogil:
     walk_u8(w, "ppu.ocps", &ppu.color_index[1], 0xFF)
     walk_u8(w, "ppu.vram_bank", &ppu.vram_bank, s.cgb)
     walk_u8(w, "ppu.opri", &ppu.opri, 1)
+    walk_u8(w, "ppu.opri_written", &ppu.opri_written, 1)
     walk_bytes(w, "ppu.colors", ppu.colors, 128)
     pipeline_fields(w, &ppu.pipe)
     walk_require(w, "ppu.line_start", not ppu.lcdc & LCDC_ON or s.now - LINE_DOTS < ppu.line_start <= s.now)

@@ -41,14 +41,19 @@ cdef inline bint ppu_coincidence(Core* gb, int dot) noexcept nogil:
     return ppu.lyc == 0
 
 
+cdef inline bint ppu_scan_unseen(Core* gb) noexcept nogil:
+    """Mode 2 reads as mode 0 while the scan does not have OAM (lcdon_timing, dma_during_oam_scan_check_stat)."""
+    return gb.s.ppu.first_line | gb.s.oam_dma.active
+
+
 cdef inline u8 ppu_mode(Core* gb, int dot) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     if ppu.line >= HEIGHT:
-        return ppu.line > HEIGHT or dot >= DOT_SCAN
+        return ppu.line > HEIGHT or dot >= DOT_SCAN + gb.s.cgb
     if dot < DOT_SCAN:
         return ppu.line == 0 and (dot < DOT_LY or gb.s.cgb)
     if dot < DOT_DRAW + ppu_delay(ppu):
-        return 0 if ppu.first_line else 2
+        return 0 if ppu_scan_unseen(gb) else 2
     return 3 if dot < ppu_hblank_dot(gb, dot) + gb.s.double_speed else 0
 
 

@@ -195,12 +195,12 @@ cdef void trace_blame(Trace* t, u64 first, int pc) noexcept nogil:
         t.hits[hit % MOST_HITS].pc = pc
 
 
-cdef void trace_vram_dma(Core* gb, u32 offset, u8* block) noexcept nogil:
-    """Called under TRACE_WRITES before DMA stores 16 bytes in VRAM, which no instruction does."""
+cdef void trace_vram_dma(Core* gb, u32 offset, u8* block, u32 size) noexcept nogil:
+    """Called under TRACE_WRITES before DMA stores bytes in VRAM, which no instruction does."""
     cdef Trace* t = <Trace*>gb.trace
     cdef u64 first = t.hit_count
     cdef u32 index, cell
-    for index in range(16):
+    for index in range(size):
         cell = offset + index
         block[index] = trace_mark(gb, CELLS_VRAM + cell, 0x8000 | cell & 0x1FFF, gb.s.vram[cell], block[index], False)
     trace_blame(t, first, PC_DMA)
