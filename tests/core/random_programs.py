@@ -91,7 +91,7 @@ class Pieces:
         return [*write(0x00, self._pick([0x00, 0x10, 0x20])), 0x10, 0x00] if self._byte() < 20 else []
 
     def hand_over(self):
-        return write(0x4C, self._pick([0x04, 0x80])) + write(0x50, 1) if self._byte() < 20 else []
+        return write(0x4C, self._pick([0x04, 0x80, 0x88])) + write(0x50, 1) if self._byte() < 20 else []
 
     def mapper(self):
         address = self._pick([0x0000, 0x2000, 0x2100, 0x3000, 0x4000, 0x6000])
@@ -175,7 +175,7 @@ def random_machine(seed, cgb):
     rom[0x70 : 0x70 + len(handler)] = handler
     rom[SUBROUTINE : SUBROUTINE + 3] = [0xC5, 0xC1, 0xC9]
     rom[0x100:0x103] = [0xC3, 0x50, 0x01]
-    rom[0x143] = chance.choice([0, 0x80, 0x80])
+    rom[0x143] = chance.choice([0, 0, 0x80, 0x80, 0x80, 0x80, 0x88])
     code = [byte for kind in chance.choices(kinds, weights, k=chance.choice([20, 250])) for byte in kind()]
     code = [0x31, 0x00, 0xD0, *write(0xFF, 1), *code, 0xC3, 0x50, 0x01]
     rom[0x150 : 0x150 + len(code)] = code

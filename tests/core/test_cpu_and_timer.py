@@ -65,7 +65,9 @@ def test_stop_lasts_until_a_button(program, model):
     gb.tick(3)
     assert (gb.take_serial(), gb.dots - dots) == (b"", 3 * FRAME_DOTS)
     gb.button("start")
-    gb.tick()
+    gb.run_dots(0x20000)  # the oscillator starts
+    assert gb.take_serial() == b""
+    gb.run_dots(100)
     assert gb.take_serial() == b"\0"
 
 

@@ -178,7 +178,8 @@ def test_oam_dma_waits_while_the_cpu_is_halted(program):
 
 
 def test_general_dma_holds_the_cpu_for_eight_cycles_a_block(program):
-    source = "put $FF51, 0\n put $FF53, 0\n ldh [rDIV], a\n put rHDMA5, $7F\n report_at rDIV\n report_at rHDMA5"
+    source = "FOR n, 4\n put $FF51 + n, 0\n ENDR\n"
+    source += "ldh [rDIV], a\n put rHDMA5, $7F\n report_at rDIV\n report_at rHDMA5"
     gb = program(source, "cgb")
     assert list(gb.take_serial()) == [128 * 8 // 64, 0xFF]
     assert gb.memory[0x8000:0x8800] == gb.memory[0:0x800]

@@ -6,11 +6,12 @@ cdef struct VramDma:
     u8 per_hblank  # an HBlank transfer is under way
     u8 due  # blocks to copy before the CPU goes on
     u8 holding  # the bus has been taken for them
+    u8 blocked  # the PPU has VRAM as the next byte moves
     u8 missed  # the CPU fell asleep outside HBlank
 
 cdef enum:
-    VRAM_DMA_DELAY = 2  # dots from mode 0 to the request
-    VRAM_DMA_BLOCK_DOTS = 32
+    VRAM_DMA_DELAY = 2  # dots from mode 0 to the request (hdma_hblank_timing)
+    VRAM_DMA_BYTE_DOTS = 2  # in either speed (double_speed_gdma_speed)
 
 
 cdef void vram_dma_schedule(Core* gb, i64 after) noexcept nogil:
@@ -75,23 +76,32 @@ cdef inline void vram_dma_read_block(Core* gb, u8* block) noexcept nogil:
 
 cdef inline bint vram_dma_undisturbed(Core* gb) noexcept nogil:
     """Whether a block that starts now has the buses to itself."""
-    if oam_dma_busy(gb) or not gb.fast_paths & FAST_PAGES:
+    if gb.s.vram_dma.blocked or oam_dma_busy(gb) or not gb.fast_paths & FAST_PAGES:
         return False
     cdef int dot = ppu_visible_dot(gb)
-    return dot < DOT_DRAW - VRAM_DMA_BLOCK_DOTS or dot >= ppu_hblank_dot(gb, dot)
+    return dot < DOT_DRAW - 16 * VRAM_DMA_BYTE_DOTS or dot >= ppu_hblank_dot(gb, dot)
+
+
+cdef inline void vram_dma_pass(Core* gb, int dots) noexcept nogil:
+    """The next byte is lost if the PPU starts to read VRAM in the last two (gdma_ppu_on_pixel_transfer_conflict)."""
+    cdef int dot
+    gb.s.now += dots
+    gb.s.vram_dma.blocked = False
+    for dot in range(-2, 0):
+        ppu_sync(gb, ppu_reach(gb, dot))
+        gb.s.vram_dma.blocked |= pipeline_began_read(&gb.s.ppu.pipe)
+    scheduler_run(gb, gb.s.now)
 
 
 cdef void vram_dma_move_byte(Core* gb, u32 offset, u8 value) noexcept nogil:
-    """A byte takes two dots, and is lost if the PPU reads VRAM in either (gdma_ppu_on_pixel_transfer_conflict)."""
-    cdef int dot
-    for dot in range(-2, 0):
-        ppu_sync(gb, ppu_reach(gb, dot))
-        if pipeline_began_read(&gb.s.ppu.pipe):
-            return
-    oam_dma_sync(gb, gb.s.now)
-    if unlikely(gb.tracing & TRACE_WRITES):
-        trace_vram_dma(gb, offset, &value, 1)
-    ppu_store_vram(gb, offset, value)
+    if offset & 1 or gb.s.double_speed:
+        oam_dma_lose_bus(gb, gb.s.vram_dma.source | offset & 15, value)
+    if not gb.s.vram_dma.blocked:
+        oam_dma_sync(gb, gb.s.now)
+        if unlikely(gb.tracing & TRACE_WRITES):
+            trace_vram_dma(gb, offset, &value, 1)
+        ppu_store_vram(gb, offset, value)
+    vram_dma_pass(gb, VRAM_DMA_BYTE_DOTS)
 
 
 cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
@@ -101,20 +111,15 @@ cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
     vram_dma_read_block(gb, block)
     if not dma.holding:
         dma.holding = True
-        gb.s.now += gb.cycle
-        scheduler_run(gb, gb.s.now)
+        vram_dma_pass(gb, gb.cycle)
     if vram_dma_undisturbed(gb):
         if unlikely(gb.tracing & TRACE_WRITES):
             trace_vram_dma(gb, offset, block, 16)
         ppu_store_vram_block(gb, offset, block)
-        gb.s.now += VRAM_DMA_BLOCK_DOTS
+        gb.s.now += 16 * VRAM_DMA_BYTE_DOTS
     else:
         for index in range(16):
             vram_dma_move_byte(gb, offset | index, block[index])
-            scheduler_run(gb, gb.s.now)
-            if index & 1 or gb.s.double_speed:
-                oam_dma_lose_bus(gb, dma.source | index, block[index])
-            gb.s.now += 2
 
     dma.source += 16
     dma.target += 16
@@ -156,5 +161,6 @@ cdef void vram_dma_fields(Walk* w, State* s) noexcept nogil:
     walk_u8(w, "vram_dma.per_hblank", &dma.per_hblank, 1)
     walk_u8(w, "vram_dma.due", &dma.due, 0x80)
     walk_u8(w, "vram_dma.holding", &dma.holding, 1)
+    walk_u8(w, "vram_dma.blocked", &dma.blocked, 1)
     walk_u8(w, "vram_dma.missed", &dma.missed, 1)
     walk_require(w, "vram_dma.due", s.cgb or not (dma.due or dma.per_hblank))

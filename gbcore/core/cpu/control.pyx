@@ -99,7 +99,7 @@ cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
     cdef State* s = &gb.s
     if s.vram_dma.per_hblank and pause:
         vram_dma_sleep(gb)
-    s.now += gb.cycle - (s.double_speed and not pause)
+    s.now += gb.cycle - (0 if pause else s.double_speed)
     scheduler_run(gb, s.now)
     cpu_set_mode(gb, CPU_SWITCHING)
     timer_reset_divider(gb, True)

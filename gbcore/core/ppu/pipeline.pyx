@@ -341,4 +341,4 @@ cdef void pipeline_run(Core* gb, int until) noexcept nogil:
 
 cdef inline bint pipeline_began_read(Pipeline* pipe) noexcept nogil:
     """Whether a read of VRAM, which takes two dots, began on the last one."""
-    return pipe.step & 1 or pipe.phase == PHASE_LOW_READ or (pipe.phase == PHASE_RESUME and pipe.next)
+    return pipe.step & 1 != 0 or pipe.phase == PHASE_LOW_READ or (pipe.phase == PHASE_RESUME and pipe.next != 0)
