@@ -37,12 +37,11 @@ cdef bint vram_dma_in_hblank(Core* gb, int overhang) noexcept nogil:
         return True
     if dot < overhang:
         return 0 < gb.s.ppu.line <= HEIGHT
-    return gb.s.ppu.line < HEIGHT and ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY <= dot < LINE_DOTS + overhang
+    return gb.s.ppu.line < HEIGHT and ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY <= dot
 
 
 cdef void vram_dma_sleep(Core* gb) noexcept nogil:
-    scheduler_run(gb, gb.s.now)
-    gb.s.vram_dma.missed = not vram_dma_in_hblank(gb, DOT_SCAN)
+    gb.s.vram_dma.missed = gb.s.vram_dma.per_hblank and not vram_dma_in_hblank(gb, DOT_SCAN)
 
 
 cdef void vram_dma_wake(Core* gb) noexcept nogil:
@@ -79,7 +78,7 @@ cdef inline bint vram_dma_undisturbed(Core* gb) noexcept nogil:
     if gb.s.vram_dma.blocked or oam_dma_busy(gb) or not gb.fast_paths & FAST_PAGES:
         return False
     cdef int dot = ppu_visible_dot(gb)
-    return dot < DOT_DRAW - 16 * VRAM_DMA_BYTE_DOTS or dot >= ppu_hblank_dot(gb, dot)
+    return dot < DOT_DRAW - 16 * VRAM_DMA_BYTE_DOTS or dot >= ppu_hblank_dot(gb, dot) + VRAM_DMA_DELAY
 
 
 cdef inline void vram_dma_pass(Core* gb, int dots) noexcept nogil:
@@ -123,7 +122,7 @@ cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
 
     dma.source += 16
     dma.target += 16
-    dma.due -= 1
+    dma.due -= 1  # a request that came meanwhile is lost (hdma_transition_halt_late_unhalt)
     dma.remaining = (dma.remaining - 1) & 0x7F
     if dma.remaining == 0x7F or not dma.target:
         dma.due = dma.per_hblank = 0
@@ -144,7 +143,7 @@ cdef void vram_dma_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     else:
         dma.remaining = value & 0x7F
         if value & 0x80:
-            dma.due = vram_dma_in_hblank(gb, 0 if gb.s.double_speed else -4)
+            dma.due = vram_dma_in_hblank(gb, 2 * gb.s.double_speed)  # Gambatte's hdma_late_enable
         else:
             dma.due = dma.due if dma.per_hblank else dma.remaining + 1
         dma.per_hblank = value >> 7

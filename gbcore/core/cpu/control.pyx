@@ -82,26 +82,41 @@ cdef inline void cpu_set_mode(Core* gb, u8 mode) noexcept nogil:
         oam_dma_resume(gb)
 
 
+cdef inline void cpu_fall_asleep(Core* gb, u8 mode, int dots) noexcept nogil:
+    """A block of VRAM DMA that is due waits for the CPU to wake, and none falls due in these last dots."""
+    cdef u8 due = gb.s.vram_dma.due
+    vram_dma_sleep(gb)
+    gb.s.now += dots
+    if mode != CPU_HALTED:
+        scheduler_run(gb, gb.s.now)
+    cpu_set_mode(gb, mode)
+    gb.s.vram_dma.due = due
+
+
+cdef void cpu_prefetch(Core* gb) noexcept nogil:
+    gb.s.cpu.opcode = bus_peek(gb, gb.s.cpu.pc)
+    gb.s.cpu.prefetched = True
+
+
 cdef void cpu_halt(Core* gb) noexcept nogil:
     """With an interrupt already pending the CPU stays awake, and fails to advance PC (Pan Docs, "halt bug")."""
     scheduler_run(gb, gb.s.now)
     if interrupt_pending(gb):
         gb.s.cpu.halt_bug = True
         return
-    gb.s.now += gb.cycle
-    if gb.s.vram_dma.per_hblank:
-        vram_dma_sleep(gb)
-    cpu_set_mode(gb, CPU_HALTED)
+    if gb.s.vram_dma.due and not gb.s.cpu.ime:  # the next opcode runs twice (hdma_late_m3halt_m2unhalt_inc)
+        cpu_prefetch(gb)
+        gb.s.cpu.halt_bug = True
+    cpu_fall_asleep(gb, CPU_HALTED, gb.cycle)
 
 
 cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
     """The divider restarts a cycle after STOP, and the two clocks come out of step (AGE's speed-switch tests)."""
     cdef State* s = &gb.s
-    if s.vram_dma.per_hblank and pause:
-        vram_dma_sleep(gb)
-    s.now += gb.cycle - (0 if pause else s.double_speed)
-    scheduler_run(gb, s.now)
-    cpu_set_mode(gb, CPU_SWITCHING)
+    if s.vram_dma.due or not pause:  # the byte after STOP runs (stop_key1_joypad0_interrupt1, hdma_late_speedchange_inc)
+        cpu_prefetch(gb)
+        s.cpu.padded = False
+    cpu_fall_asleep(gb, CPU_SWITCHING, gb.cycle - (0 if pause else s.double_speed))
     timer_reset_divider(gb, True)
     apu_switch_speed(gb, not s.double_speed)
     s.fast_dots = core_cycles(gb) - s.now
@@ -110,7 +125,6 @@ cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
     s.switch_armed = False
     gb.cycle = 4 >> s.double_speed
     if not pause:
-        s.cpu.prefetched = True  # DocBoy's stop_key1_joypad0_interrupt1
         cpu_set_mode(gb, CPU_RUNNING)
     elif s.double_speed:
         s.cpu.wake_at = s.now + SWITCH_CLOCKS // 2

@@ -303,7 +303,9 @@ cdef void cpu_run(Core* gb) noexcept nogil:
         if cpu.enabling:
             cpu_enable_now(gb)
         r.pc = (r.pc - cpu.halt_bug) & 0xFFFF
-        r.now -= cpu.prefetched * r.cycle
+        if cpu.prefetched:
+            opcode = cpu.opcode
+            r.now -= r.cycle
         cpu.enabling = cpu.halt_bug = cpu.prefetched = False
     while likely(cpu_execute(&r, opcode)):
         if unlikely(r.now >= gb.deadline):

@@ -14,7 +14,7 @@ cdef struct Cpu:
     u8 enabling  # EI has run, and takes effect after the next opcode fetch
     u8 halt_bug  # the next opcode fetch does not advance PC
     u8 padded  # STOP skips the byte after it, as the CPU wakes
-    u8 prefetched  # the next opcode was fetched during the last cycle, and takes none of its own
+    u8 prefetched, opcode  # the next opcode was fetched as the CPU fell asleep, and takes no cycle of its own
     u8 mode
     u8 requested  # IF
     u8 enabled  # IE
@@ -38,6 +38,7 @@ cdef void cpu_fields(Walk* w, State* s) noexcept nogil:
     walk_u8(w, "cpu.halt_bug", &cpu.halt_bug, 1)
     walk_u8(w, "cpu.padded", &cpu.padded, 1)
     walk_u8(w, "cpu.prefetched", &cpu.prefetched, 1)
+    walk_u8(w, "cpu.opcode", &cpu.opcode, 0xFF)
     walk_u8(w, "cpu.mode", &cpu.mode, CPU_LOCKED)
     walk_u8(w, "cpu.requested", &cpu.requested, 0x1F)
     walk_u8(w, "cpu.enabled", &cpu.enabled, 0xFF)
