@@ -116,18 +116,19 @@ cdef void vram_dma_copy_block(Core* gb) noexcept nogil:
             trace_vram_dma(gb, offset, block, 16)
         ppu_store_vram_block(gb, offset, block)
         gb.s.now += 16 * VRAM_DMA_BYTE_DOTS
+        dma.due -= 1
     else:
         for index in range(16):
+            dma.due -= index == 15  # a request that came before this is lost (hdma_transition_halt_late_unhalt)
             vram_dma_move_byte(gb, offset | index, block[index])
 
     dma.source += 16
     dma.target += 16
-    dma.due -= 1  # a request that came meanwhile is lost (hdma_transition_halt_late_unhalt)
     dma.remaining = (dma.remaining - 1) & 0x7F
     if dma.remaining == 0x7F or not dma.target:
         dma.due = dma.per_hblank = 0
         scheduler_set(gb, EVENT_VRAM_DMA, NEVER)
-    dma.holding = dma.due != 0
+    dma.holding = dma.due != 0 and not dma.per_hblank
 
 
 cdef u8 vram_dma_read(Core* gb) noexcept nogil:

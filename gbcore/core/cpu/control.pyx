@@ -113,7 +113,8 @@ cdef void cpu_halt(Core* gb) noexcept nogil:
 cdef void cpu_switch_speed(Core* gb, bint pause) noexcept nogil:
     """The divider restarts a cycle after STOP, and the two clocks come out of step (AGE's speed-switch tests)."""
     cdef State* s = &gb.s
-    if s.vram_dma.due or not pause:  # the byte after STOP runs (stop_key1_joypad0_interrupt1, hdma_late_speedchange_inc)
+    if s.vram_dma.due or not pause:
+        # The byte after STOP runs (stop_key1_joypad0_interrupt1, hdma_late_speedchange_inc).
         cpu_prefetch(gb)
         s.cpu.padded = False
     cpu_fall_asleep(gb, CPU_SWITCHING, gb.cycle - (0 if pause else s.double_speed))
