@@ -144,6 +144,9 @@ class Machine:
     frame_count: int
     """Frames since power-on."""
     @property
+    def lag_frames(self) -> int:
+        """The frames since power-on in which the program did not read the buttons."""
+    @property
     def dots(self) -> int:
         """Time since power-on, at 4,194,304 a second."""
     @property
@@ -199,6 +202,10 @@ class Machine:
     @property
     def sample_rate(self) -> int:
         """The samples in a second of sound."""
+    def _take_sound_writes(self) -> tuple[int, ...]:
+        """A sum of the writes since the last call: to each of the four sound channels, and to their master."""
+    def _sound_settings(self) -> tuple[int, ...]:
+        """A sum of how each of those five is set now."""
     def _set_shades(self, colors: Sequence[int]) -> None:
         """The four 0xRRGGBB colours of a DMG, lightest first."""
     def _set_channel_levels(self, levels: Sequence[int]) -> None:

@@ -48,6 +48,7 @@ include "apu/sequencer.pyx"
 include "apu/channels.pyx"
 include "apu/apu.pyx"
 include "apu/saving.pyx"
+include "apu/writes.pyx"
 include "bus/io.pyx"
 include "bus/bus.pyx"
 

@@ -155,5 +155,5 @@ def test_pyboys_frames_change_only_where_frames_end(seed, cgb):
     other._pyboy_frames = True
     for machine in (usual, other):
         machine.run_dots(3 * FRAME_DOTS)
-    ignored = {"frames": 0, "frame_start": 0}
+    ignored = dict.fromkeys(["frames", "frame_start", "joypad.lag_frames", "joypad.was_read"], 0)
     assert usual.get_fields() | ignored == other.get_fields() | ignored

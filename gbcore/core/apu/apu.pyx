@@ -114,6 +114,7 @@ cdef void apu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     cdef u8* byte
     if reg >= WAVE_RAM_END:
         return
+    sound_note_write(gb, reg, value)
     apu_advance(gb)
     if reg >= WAVE_RAM_START:
         channel_run(gb, WAVE, gb.s.now)

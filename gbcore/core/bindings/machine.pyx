@@ -308,6 +308,10 @@ cdef class Machine:
         trace_load(self.core())
 
     @property
+    def lag_frames(self):
+        return self.core().s.joypad.lag_frames
+
+    @property
     def dots(self):
         return self.core().s.now
 
@@ -372,6 +376,17 @@ cdef class Machine:
     @property
     def _sample_count(self):
         return self.core().mixer.count
+
+    def _take_sound_writes(self):
+        cdef Core* gb = self.core()
+        sums = tuple(gb.sound_writes)
+        memset(gb.sound_writes, 0, sizeof(gb.sound_writes))
+        return sums
+
+    def _sound_settings(self):
+        cdef u32 sums[SOUND_PARTS]
+        sound_sum_settings(self.core(), sums)
+        return tuple(sums)
 
     @property
     def sample_rate(self):

@@ -67,5 +67,6 @@ cdef struct Core:
     void* bare  # the flat memory of a `BareCpu`
 
     SerialLog serial_log
+    u32 sound_writes[SOUND_PARTS]
     Mixer mixer
     Screen screen
