@@ -8,6 +8,7 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gbcore.compare.frames_file import encode_frames, pack
 from gbcore.errors import InvalidValueError
 from gbcore.files.battery import encode_battery
 from gbcore.files.disk import StrPath, write_atomic
@@ -17,8 +18,9 @@ from gbcore.files.replay import Replay
 if TYPE_CHECKING:
     from gbcore.gameboy import GameBoy
 
+_LONGEST_TEXT = 1 << 20
 _TEST = '''\
-"""Plays a recorded replay, and compares the memory at its end with a snapshot."""
+"""Plays a recorded replay, and compares the memory in every frame with what was recorded."""
 
 from pathlib import Path
 
@@ -29,8 +31,7 @@ HERE = Path(__file__).parent
 
 def {name}(wram):
     gb = GameBoy({machine})
-    gb.play({replay})
-    assert gb.snapshot() == wram
+    assert gb.snapshots({replay}) == wram{form}
 '''
 
 
@@ -58,7 +59,7 @@ def _is_plain(gb: GameBoy) -> bool:
 
 
 def save_test(gb: GameBoy, folder: StrPath) -> Path:
-    """Write a pytest file into `folder`, with the replay of the play so far and its snapshot. Returns its path."""
+    """Write a pytest file into `folder`, with the replay of the play so far and its snapshots. Returns its path."""
     if gb.rom.path is None:
         raise InvalidValueError("A test has to open its ROM, so make the GameBoy from a file and not from bytes.")
     folder, stem = Path(folder), re.sub(r"[^a-z0-9]+", "_", gb.rom.path.stem.lower())[:40].strip("_") or "rom"
@@ -66,9 +67,17 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
     name = next(name for name in names if not any(folder.glob(f"{name}.*")))
     replay, replay_path = replay_of(gb), folder / f"{name}.replay"
 
-    # The snapshot is taken as the test will take it: after whole frames, on a machine that has only seen the replay.
+    if not replay.buttons:
+        raise InvalidValueError(
+            "No frame has been played since the last load or edit; play on, and save the test then."
+        )
+
+    # They are taken as the test will take them: after whole frames, on a machine that has only seen the replay.
     fresh = type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout)
-    fresh.play(replay)
+    recorded = fresh.snapshots(replay)
+    data = encode_frames(recorded)
+    if compact := len(data) > _LONGEST_TEXT:
+        data = pack(data)
 
     def locate(path: Path) -> str:
         try:
@@ -83,6 +92,7 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
     snapshots = folder / "__snapshots__" / name
     snapshots.mkdir(parents=True, exist_ok=True)
     replay.save(replay_path)
-    fresh.snapshot().save(snapshots / f"{name}.wram")
-    write_atomic(path := folder / f"{name}.py", _TEST.format(name=name, machine=machine, replay=played))
+    write_atomic(snapshots / f"{name}.wram{'z' * compact}", data)
+    form = "(compact=True)" * compact
+    write_atomic(path := folder / f"{name}.py", _TEST.format(name=name, machine=machine, replay=played, form=form))
     return path

@@ -10,7 +10,7 @@ from typer import Exit, Option
 
 from gbcore.cli.arguments import LayoutFile, Model, OtherBuild, RomFile, StateFile, SymbolFile, opening_of
 from gbcore.cli.console import parse_seeds, progress
-from gbcore.cli.outputs import check_folder
+from gbcore.files.outputs import check_folder
 from gbcore.gameboy import GameBoy
 
 

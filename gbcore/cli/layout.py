@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gbcore.cli.console import tell
-from gbcore.cli.outputs import INCLUDE, LAYOUT, PRINT, check_outputs
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import write_atomic
+from gbcore.files.outputs import INCLUDE, LAYOUT, PRINT, check_outputs
 from gbcore.files.rom import companion, load_rom
 from gbcore.files.symbols.finding import symbols_of
 

@@ -23,9 +23,10 @@ from gbcore.cli.arguments import (
     opening_of,
 )
 from gbcore.cli.console import tell
-from gbcore.cli.outputs import PICTURE, PRINT, SNAPSHOT, STATE, check_outputs
-from gbcore.errors import LockUpWarning
+from gbcore.debug.hangs import find_lock_up
+from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files.disk import real_path
+from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, check_outputs
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
 
@@ -37,6 +38,7 @@ def run(
     snapshot: Annotated[Path | None, Option(help="Write the last frame's snapshot here; - prints it.")] = None,
     screenshot: Annotated[Path | None, Option(help="Write the last frame's picture here, as PNG.")] = None,
     save_state: Annotated[Path | None, Option(help="Write the last frame's state here.")] = None,
+    wav: Annotated[Path | None, Option(help="Write the whole run's sound here, as WAV.")] = None,
     state: StateFile = None,
     battery: Annotated[Path | None, Option(help="A battery save to load. It is not written back.")] = None,
     only: Only = None,
@@ -57,14 +59,22 @@ def run(
     if state and save_state and real_path(state) == real_path(save_state):
         origin = None  # going on from a state in place is the one overwriting that is meant
     outputs = (None if snapshot == PRINT else snapshot, SNAPSHOT), (screenshot, PICTURE), (save_state, STATE)
-    check_outputs(outputs, (*inputs, origin))
+    check_outputs((*outputs, (wav, SOUND)), (*inputs, origin))
     playback = Playback(gb, opening, other_build, length_of(frames, replay))
+    if wav:
+        from gbcore.output.clip import MAX_FRAMES, Clip
+
+        if (len(opening) if frames is None else frames) > MAX_FRAMES:
+            raise InvalidValueError(f"--wav holds an hour at most; give --frames {MAX_FRAMES} or fewer.")
     if battery:
         gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
     if only or ignore:
         gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
     with warnings.catch_warnings(action="ignore", category=LockUpWarning):
-        playback.finish()
+        if wav:
+            clip = Clip.record(gb, playback.frames())
+        else:
+            playback.finish()
     if snapshot:
         fields = gb.snapshot(only or (), ignore=ignore or ())
         if snapshot == PRINT:
@@ -75,6 +85,8 @@ def run(
         gb.screen.save(screenshot)
     if save_state:
         gb.save_state(save_state)
-    if gb.lock_up:
-        tell(f"{rom} ran the {gb.lock_up}, which locks the CPU.")
+    if wav:
+        clip.save(wav)
+    if gb.lock_up and (lock_up := find_lock_up(gb)):
+        tell(f"{rom} ran the {lock_up.with_line(gb)}, which locks the CPU.")
         raise Exit(1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from gbcore.compare.aliases import without_aliases
 from gbcore.debug.hangs import find_lock_up
+from gbcore.debug.places import at_line
 from gbcore.errors import Error, LockUpWarning
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
@@ -112,11 +113,11 @@ def unlike_lock_ups(old: GameBoy, new: GameBoy, noun: str = "build") -> str | No
     was, now = find_lock_up(old), find_lock_up(new)
     if was and now:
         alike = was.cause == now.cause and (was.label == now.label or not (was.label and now.label))
-        return None if alike else f"The old {noun} locks up ({was}), and so does the new, otherwise ({now})."
+        return None if alike else f"Both lock up.\n  old: {was.with_line(old)}\n  new: {now.with_line(new)}"
     if not (lock_up := was or now):
         return None
-    how = f", on the {lock_up}" if lock_up.text.startswith(f"{lock_up.cause} at") else f": {lock_up}"
-    return f"Only the {'old' if was else 'new'} {noun} locks up{how}."
+    how = ":" if lock_up.address is None else ", on the"
+    return f"Only the {'old' if was else 'new'} {noun} locks up{how} {lock_up.with_line(old if was else new)}."
 
 
 def _ignored(gb: GameBoy, other: GameBoy, patterns: Sequence[str]) -> list[str]:
@@ -142,7 +143,10 @@ def _parting(path: str, machines: list[GameBoy], with_writers: bool) -> Parting:
     return Parting(
         path,
         tuple(field.format(field.read(gb.memory)) if field else "no such field" for gb, field in fields),
-        tuple(f"{write.label} in frame {write.frame}" if write else None for write in writes),
+        tuple(
+            f"{write.label} in frame {write.frame}{at_line(gb, write.bank, write.pc)}" if write else None
+            for gb, write in zip(machines, writes, strict=True)
+        ),
     )
 
 

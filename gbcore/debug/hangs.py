@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from gbcore.debug.host import Host
+from gbcore.debug.places import at_line
 from gbcore.hardware import Register
 
 _HALT = 0x76
@@ -18,9 +19,15 @@ class LockUp(NamedTuple):
     cause: str
     label: str | None
     text: str
+    bank: int = 0
+    address: int | None = None
 
     def __str__(self) -> str:
         return self.text
+
+    def with_line(self, gb: Host) -> str:
+        """As `str`, with the line of source where that is known."""
+        return self.text + at_line(gb, self.bank, self.address)
 
 
 def find_lock_up(gb: Host) -> LockUp | None:
@@ -50,5 +57,5 @@ def find_lock_up(gb: Host) -> LockUp | None:
 
 
 def _at(gb: Host, cause: str, address: int) -> LockUp:
-    nearest = gb.symbols.nearest(gb.memory.bank_at(address), address)
-    return LockUp(cause, nearest[0] if nearest else None, f"{cause} at {gb.describe(address)}")
+    nearest = gb.symbols.nearest(bank := gb.memory.bank_at(address), address)
+    return LockUp(cause, nearest[0] if nearest else None, f"{cause} at {gb.describe(address)}", bank, address)

@@ -103,3 +103,9 @@ def values_in(field: Field) -> Iterator[Field]:
     else:
         for child in field.children:
             yield from values_in(child)
+
+
+def at_line(gb: Host, bank: int, address: int | None) -> str:
+    """The end of a sentence about some code: ", at player.asm:42", or nothing where its line is not known."""
+    source = None if address is None else gb.source_lines.at(bank, address)
+    return f", at {source}" if source else ""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import copy
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
     from gbcore.debug import Debugger
     from gbcore.debug.running import CallResult
     from gbcore.files.replay import Replay
-    from gbcore.output import Screen, Sound
+    from gbcore.gameboy.snapshots import Snapshots
+    from gbcore.gameboy.timing import Timing
+    from gbcore.output import Clip, Screen, Sound
     from gbcore.program.lines.table import SourceLines
 
 _Kind = TypeVar("_Kind", bound="GameBoy")
@@ -250,6 +253,38 @@ class GameBoy(Machine):
         from gbcore.gameboy.playback import Playback
 
         return Playback(self, replay, other_build).frames()
+
+    def snapshots(
+        self,
+        replay: Replay | StrPath,
+        only: str | Iterable[str] = (),
+        *,
+        ignore: str | Iterable[str] = (),
+        other_build: bool = False,
+    ) -> Snapshots:
+        """As `play`, giving the `snapshot` after every frame."""
+        from gbcore.gameboy.snapshots import Snapshots
+        from gbcore.gameboy.take import Take
+
+        return Snapshots(self, Take(self, replay, other_build), only, ignore)
+
+    def sounds(self, replay: Replay | StrPath | int, *, other_build: bool = False) -> Clip:
+        """As `play`, giving the sound. A number runs that many frames, as `tick` does."""
+        from gbcore.gameboy.playback import Playback
+        from gbcore.output import Clip
+
+        if isinstance(replay, int):
+            return Clip.record(self, takewhile(bool, (self.tick() for _ in range(replay))))
+        return Clip.record(self, Playback(self, replay, other_build).frames())
+
+    def timing(
+        self, replay: Replay | StrPath, *, when: Callable[[], object] | None = None, other_build: bool = False
+    ) -> Timing:
+        """As `play`, giving its lag and its cycles. Only the frames around which `when()` holds count."""
+        from gbcore.gameboy.take import Take
+        from gbcore.gameboy.timing import Timing
+
+        return Timing(self, Take(self, replay, other_build), when)
 
     # Copies. They share the ROM and what describes it; hooks, callbacks and the debugger stay with the original.
 

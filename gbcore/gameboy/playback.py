@@ -13,7 +13,7 @@ from gbcore.files.states.container import StateSource
 from gbcore.structs import FieldTable
 
 _LONGEST_STALL = 3600  # frames in which a game's counter may come no further
-_LONGEST_STEP = 16  # a counter that leaps further was set, not counted up
+LONGEST_STEP = 16  # a counter that leaps further was set, not counted up
 
 
 class Playable(Protocol):
@@ -58,6 +58,8 @@ class Playback:
         if replay.battery is not None:
             apply_battery(cast(Machine, gb), gb.rom.cartridge, replay.battery)
         self._start = gb.frame_count
+        self.position = 0
+        """The replay's number for the coming frame, as of the last `next_buttons`."""
 
     def next_buttons(self) -> int | None:
         """The buttons to hold in the coming frame, or None when it is over. Call it once a frame."""
@@ -66,6 +68,7 @@ class Playback:
             return None
         if self._counter:
             index = self._counter.read()
+        self.position = index
         if 0 <= index < len(self._replay):
             if self._counter and self._length is None:
                 self._counter.require_progress()
@@ -124,7 +127,7 @@ class _Counter:
         last = value if self._index is None else self._index
         step = (value - last) % (1 << self._field.width)
         # Before it has counted, a fall to 0 is the game clearing RAM, and no wrap.
-        counts = step <= _LONGEST_STEP and (self.counted or value >= last)
+        counts = step <= LONGEST_STEP and (self.counted or value >= last)
         self.counted |= counts and step > 0
         self._index = last + step if counts else value
         return self._index

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.core import Machine
+from gbcore.output.clip import Clip
 
 
 class Sound:
@@ -17,6 +18,10 @@ class Sound:
     def ndarray(self) -> NDArray[np.int16]:
         """(n, 2) int16, left and right: a view that the next `tick` overwrites."""
         return self._samples[: self._machine._sample_count]
+
+    def clip(self) -> Clip:
+        """A copy that lasts, and can be saved as a WAV file."""
+        return Clip.record(self._machine, [None])
 
     @property
     def sample_rate(self) -> int:

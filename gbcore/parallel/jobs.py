@@ -30,6 +30,8 @@ def run_jobs(
     The jobs run in `workers` processes, by default one a core, or on the Ray cluster at the address `ray`, whose nodes
     need gbcore installed. A job whose worker dies is run again, so it should depend on its item alone. An exception in
     a job is raised here, in its turn. Closing the generator ends the jobs under way.
+
+    An iterator that has run out is asked again after each result, so later jobs may follow from earlier ones.
     """
     if workers is not None and workers < 1:
         raise InvalidValueError(f"{workers} workers cannot run anything; ask for one or more.")

@@ -75,7 +75,7 @@ def _used_bytes(side: Side, offsets: Mapping[str, int], blank: Value) -> dict[in
 
 def find_targets(symbols: Symbols, blocks: Iterable[tuple[Byte, bytes]]) -> Targets:
     """Wherever some runs of bytes hold the very address of a label."""
-    labels = _movable_labels(symbols)
+    labels = movable_labels(symbols)
     found = {}
     for (name, start), data in blocks:
         if data.count(0) < len(data):
@@ -86,7 +86,7 @@ def find_targets(symbols: Symbols, blocks: Iterable[tuple[Byte, bytes]]) -> Targ
 
 
 @lru_cache(maxsize=8)
-def _movable_labels(symbols: Symbols) -> dict[bytes, frozenset[str]]:
+def movable_labels(symbols: Symbols) -> dict[bytes, frozenset[str]]:
     """The global labels that a build may move, by their address as memory holds it."""
     found: dict[bytes, set[str]] = {}
     for (_, address), names in symbols.by_place.items():

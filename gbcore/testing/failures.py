@@ -7,17 +7,16 @@ import re
 import shlex
 import subprocess
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from gbcore.compare.aliases import without_aliases
+from gbcore.debug.places import at_line
 from gbcore.errors import REFUSALS
 from gbcore.files.disk import write_atomic
 from gbcore.gameboy import GameBoy
 from gbcore.structs.diff import Change
-from gbcore.structs.snapshot import Snapshot
 from gbcore.structs.values import format_value
 
 _NAMED_IN_SUMMARY = 5
@@ -34,19 +33,15 @@ class Mismatch:
     changes: Sequence[Change] = ()
     moment: tuple[int, int] | None = None
     """The machine's frame count and dots when the snapshot was taken."""
+    before: GameBoy | None = None
+    """A machine just before things went wrong, to open in place of `machine`."""
+    files: Sequence[tuple[str, str, Callable[[], bytes]]] = ()
+    """Further files to save: what each is, the end of its name, and what makes it."""
 
     @staticmethod
     def about(actual: object, headline: str, changes: Sequence[Change] = ()) -> Mismatch:
         """A mismatch with the machine and the moment that `actual` was taken from, if it knows them."""
         return Mismatch(headline, getattr(actual, "machine", None), changes, getattr(actual, "moment", None))
-
-    @staticmethod
-    def of_fields(expected: Snapshot, actual: Snapshot, location: str) -> Mismatch | None:
-        """How two snapshots differ, if they do."""
-        if not (changes := without_aliases(expected.diff(actual), actual.machine)):
-            return None
-        more = f"and {len(changes) - 1} more differ" if len(changes) > 1 else "differs"
-        return Mismatch.about(actual, f"{changes[0].field} {more} from {location}", changes)
 
     @contextmanager
     def revisited(self) -> Iterator[None]:
@@ -75,21 +70,26 @@ class Mismatch:
     def details(self) -> list[str]:
         """A table of every field that differs, with its last writer."""
         if not self.changes:
-            return [self.headline, ""]
+            return [self.headline, ""] if self.headline else []
         rows = [("field", "expected", "actual", "last written")]
         rows += [(*_cells(c), self._writer(c) if n < _MOST_WRITERS else "") for n, c in enumerate(self.changes)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return [*("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), ""]
+        return [self.headline, *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), ""]
 
     def _writer(self, change: Change) -> str:
         if not (gb := self.machine) or change.new is None:
             return ""
-        if (gb.frame_count, gb.dots) != self.moment or gb.fields[change.field].read(gb.memory) != change.new:
+        if (gb.frame_count, gb.dots) != self.moment or _value(gb, change.field) != change.new:
             return "unknown: the machine has changed since"
         if write := gb.debug.last_write(change.field):
-            return f"by {write.where} in frame {write.frame}"
+            return f"by {write.where} in frame {write.frame}{at_line(gb, write.bank, write.pc)}"
         first = gb.debug.timeline.first_frame
         return f"not since frame {first}" if first else "never"
+
+
+def _value(gb: GameBoy, path: str) -> object:
+    field = gb.fields.get(path)
+    return field.read(gb.memory) if field else None
 
 
 def _cells(change: Change) -> tuple[str, str, str]:
@@ -111,24 +111,30 @@ def logged(gb: GameBoy) -> list[str]:
     return [title, *(f"  {message}" for message in log[-_MOST_MESSAGES:]), ""]
 
 
-def save_failure(gb: GameBoy, folder: Path, test: str) -> list[str]:
+def save_failure(gb: GameBoy, folder: Path, test: str, mismatch: Mismatch | None) -> list[str]:
     """Save a machine's picture and state under a test's name, and give the lines that say how to open them."""
     name = re.sub(r"[^\w.-]+", "_", test.rpartition("::")[2]).strip("_")[:100]
     stem = f"{name}-{zlib.crc32(test.encode()):08x}"
     picture, state = folder / f"{stem}.png", folder / f"{stem}.state"
+    opened = (mismatch and mismatch.before) or gb
+    lines = []
     try:
         if not folder.is_dir():
             folder.mkdir(parents=True, exist_ok=True)
             write_atomic(folder / ".gitignore", "*\n")
         gb.screen.save(picture)
-        gb.save_state(state)
+        opened.save_state(state)
+        for title, ending, make in mismatch.files if mismatch else ():
+            write_atomic(path := folder / f"{stem}{ending}", make())
+            lines.append(f"{title}: {shown(path)}")
         if (rom := gb.rom.path) is None:
             write_atomic(rom := folder / f"{stem}.gb", gb.rom.cartridge.data)
     except REFUSALS as error:
         return [f"The screenshot and the state could not be saved: {error}"]
     command = ["gbcore", "play", shown(rom), "--state", shown(state), "--paused", *_options(gb)]
     line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
-    return [f"Screenshot at frame {gb.frame_count}: {shown(picture)}", f"To inspect this moment: {line}"]
+    moment = f"the start of frame {opened.frame_count}" if mismatch and mismatch.before else "this moment"
+    return [*lines, f"Screenshot at frame {gb.frame_count}: {shown(picture)}", f"To inspect {moment}: {line}"]
 
 
 def _options(gb: GameBoy) -> list[str]:

@@ -33,7 +33,7 @@ class Ledger:
         self._finished: set[str] = set()
         self._passed: set[str] = set()
         self._not_passed: set[str] = set()
-        self._uses_shared_suffix = self._partial = False
+        self._uses_pictures = self._partial = False
         self._spellings: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._folders: dict[Path, names.Folder] = {}
         self._unused: list[Path] = []
@@ -43,6 +43,10 @@ class Ledger:
     def option(self, name: str) -> bool:
         """Whether one of syrupy's switches, such as "update", is on."""
         return bool(self._config.getoption(f"--snapshot-{name}", False))
+
+    @property
+    def can_record(self) -> bool:
+        return self._config.getoption("--snapshot-update", None) is not None
 
     def folder(self, item: pytest.Item) -> names.Folder:
         if item.path not in self._folders:
@@ -75,7 +79,7 @@ class Ledger:
         module, stem, fixtures = str(item.path), names.stem_of(item), getattr(item, "fixturenames", ())
         self._tests[item.nodeid] = module, stem, "snapshot" in fixtures
         self._spellings[module, names.folded(stem)].add(stem)
-        self._uses_shared_suffix |= "_gbcore" in fixtures and "picture" in fixtures
+        self._uses_pictures |= "_gbcore" in fixtures and "picture" in fixtures
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._partial |= report.failed
@@ -110,7 +114,7 @@ class Ledger:
     def pytest_collection_finish(self) -> None:
         if self._config.pluginmanager.hasplugin("syrupy") and not self._ignored:
             modules = {module for module, _, with_syrupy in self._tests.values() if with_syrupy}
-            is_ours = names.is_ours if self._uses_shared_suffix else names.is_signed
+            is_ours = names.is_ours if self._uses_pictures else names.is_signed
             if ours := next(filter(is_ours, self._files(modules)), None):
                 raise pytest.UsageError(
                     f"This syrupy would take {ours} for an unused snapshot of its own, and delete it; "
@@ -120,8 +124,9 @@ class Ledger:
     def _shield_from_syrupy(self) -> None:
         modules = {module for module, _, _ in self._tests.values()}
         shared = (path for path in self._files(modules) if path.suffix in names.SHARED_SUFFIXES)
-        if self._ignored and (self._uses_shared_suffix or any(map(names.is_ours, shared))):
-            self._ignored += (suffix[1:] for suffix in names.SHARED_SUFFIXES)
+        if self._ignored:
+            self._ignored += {path.suffix[1:] for path in shared if names.is_ours(path)}
+            self._ignored += ["png"] * self._uses_pictures  # a cropped picture of 0.1.0's is known by nothing else
 
     # The end of the run
 

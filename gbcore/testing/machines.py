@@ -126,7 +126,7 @@ class Machines:
 
     def _find_lock_up(self, gb: GameBoy) -> None:
         if not self._settings.allow_lock_up and (lock_up := find_lock_up(gb)):
-            self.findings.add(gb, f"The program locked up: {lock_up}")
+            self.findings.add(gb, f"The program locked up: {lock_up.with_line(gb)}")
             self.findings.advice["If it is meant to end so, add @pytest.mark.gameboy(allow_lock_up=True)."] = None
 
     def end(self, settings: Settings) -> None:

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-SUFFIXES = (".wram", ".png")
+SUFFIXES = (".wram", ".wramz", ".png", ".wav")
 """The kinds of snapshot file."""
-SHARED_SUFFIXES = (".png",)
+SHARED_SUFFIXES = (".png", ".wav")
 """Those that other snapshot tools write too."""
 SIGNATURE = b"gbcore"
 """Stands near the start of each file with a shared suffix that we write."""

@@ -37,6 +37,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--gbcore-rom", metavar="ROM", help="The ROM that the gameboy fixture runs.")
     group.addoption("--gbcore-checks", metavar="KINDS", help=f"{_SETTINGS['gbcore_checks']}, with commas between.")
     group.addoption("--gbcore-coverage", action="store_true", help="List the routines that no test ran.")
+    group.addoption("--gbcore-lcov", metavar="FILE", help="As --gbcore-coverage, and write it by source line as lcov.")
 
 
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
@@ -98,6 +99,12 @@ def wram(_gbcore: Session, request: pytest.FixtureRequest) -> Any:
 def picture(_gbcore: Session, request: pytest.FixtureRequest) -> Any:
     """The recorded picture, for `assert gb.screen == picture`. `pytest --snapshot-update` records it."""
     return _recorded(_gbcore, request, "picture")
+
+
+@pytest.fixture
+def sound(_gbcore: Session, request: pytest.FixtureRequest) -> Any:
+    """The recorded sound, for `assert gb.sounds(replay) == sound`. `pytest --snapshot-update` records it."""
+    return _recorded(_gbcore, request, "sound")
 
 
 def _recorded(session: Session, request: pytest.FixtureRequest, kind: str) -> Any:

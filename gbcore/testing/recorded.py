@@ -1,38 +1,45 @@
-"""What the `wram` and `picture` fixtures give: the other side of a comparison, which is stored in files."""
+"""What the `wram`, `picture` and `sound` fixtures give: the other side of a comparison, which is stored in files."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Protocol, Self
 
 import pytest
 
-from gbcore.errors import Error
+from gbcore.errors import SnapshotError
 from gbcore.files.disk import write_atomic
 from gbcore.testing import names
 from gbcore.testing.failures import Mismatch, shown
 from gbcore.testing.formats import Format
+from gbcore.testing.ledger import Ledger
 
-if TYPE_CHECKING:
-    from gbcore.testing.session import Session
+
+class RunningTest(Protocol):
+    """Where a comparison leaves what has to wait for the end of its test."""
+
+    ledger: Ledger
+    mismatch: Mismatch | None
+    replacements: dict[str, bytes]
 
 
 class Recorded:
     """Each comparison is with the test's next file. `format_of` gives the format for what is compared."""
 
-    def __init__(self, item: pytest.Item, session: Session, format_of: Callable[[Any], Format]) -> None:
-        self._session, self._format_of = session, format_of
-        self._ledger = ledger = session.ledger
+    def __init__(self, item: pytest.Item, test: RunningTest, format_of: Callable[[Any, bool], Format]) -> None:
+        self._test, self._format_of = test, format_of
+        self._ledger = ledger = test.ledger
         self._folder, self._stem, self._has_twin = ledger.folder(item), names.stem_of(item), ledger.has_twin(item)
         self._update = ledger.option("update")
         self._create = self._update or ledger.option("update-new-only")
         self._count = 0
         self._name: str | int | None = None
+        self._compact = False
 
-    def __call__(self, *, name: str | int | None = None) -> Self:
-        """Name the next comparison's file, which would else be numbered."""
-        self._name = name
+    def __call__(self, *, name: str | int | None = None, compact: bool = False) -> Self:
+        """Name the next comparison's file, which would else be numbered, or have it compressed."""
+        self._name, self._compact = name, compact
         return self
 
     def __repr__(self) -> str:
@@ -40,7 +47,7 @@ class Recorded:
 
     def __eq__(self, actual: object) -> bool:
         __tracebackhide__ = True
-        mismatch = self._session.mismatch = self._compare(actual)
+        mismatch = self._test.mismatch = self._compare(actual)
         return mismatch is None
 
     def __ne__(self, actual: object) -> bool:
@@ -56,26 +63,28 @@ class Recorded:
 
     def _compare(self, actual: object) -> Mismatch | None:
         __tracebackhide__ = True
-        kind, folder, ledger = self._format_of(actual), self._folder, self._ledger
+        compact, self._compact = self._compact, False
+        kind, folder, ledger = self._format_of(actual, compact), self._folder, self._ledger
         stored_name, proper_name = folder.find(self._next_stem(), kind.suffix, self._has_twin)
         name = proper_name if self._update else stored_name or proper_name
         location = folder.prefix + name
         ledger.use(location)
-        data, stored = kind.encode(actual), _read(location) if name == stored_name else None
+        stored = _read(location) if name == stored_name else None
         if stored is None and self._create:
+            data = kind.encode(actual)
             folder.path.mkdir(parents=True, exist_ok=True)
             write_atomic(location, data)
             folder.add(name)
             ledger.counts["generated"] += 1
             return None
         if stored is None:
-            advice = "" if self._session.can_record else "install 'gbcore[pytest]' and "
+            advice = "" if ledger.can_record else "install 'gbcore[pytest]' and "
             headline = f"the snapshot {shown(location)} does not exist; {advice}record it with pytest --snapshot-update"
             mismatch: Mismatch | None = Mismatch.about(actual, headline)
         else:
-            mismatch = None if stored == data else _explain(kind, actual, stored, shown(location))
-        if mismatch and self._update:
-            self._session.replacements[location] = data
+            mismatch = _explain(kind, actual, stored, shown(location))
+        if self._update and (mismatch or kind.is_outdated(actual, stored or b"")):
+            self._test.replacements[location] = kind.encode(actual)
             return None
         ledger.counts["failed" if mismatch else "passed"] += 1
         return mismatch
@@ -84,7 +93,7 @@ class Recorded:
 def _explain(kind: Format, actual: object, stored: bytes, location: str) -> Mismatch | None:
     try:
         return kind.compare(actual, stored, location)
-    except Error as error:  # the file is damaged, which --snapshot-update mends
+    except SnapshotError as error:  # the file is damaged, which --snapshot-update mends
         return Mismatch(str(error))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
 from contextlib import nullcontext
 from pathlib import Path
@@ -39,14 +40,12 @@ class Session:
         self._machines: Machines | None = None
         self._fixture: GameBoy | None = None
         self._coverage: CoverageLog | None = None
+        self._lcov_note = ""
         self._unchecked: dict[str, list[str]] = {}
 
-    @property
-    def can_record(self) -> bool:
-        return self._config.getoption("--snapshot-update", None) is not None
-
     def _coverage_log(self) -> CoverageLog | None:
-        if self._config.getoption("gbcore_coverage", None) and not self._coverage:
+        wanted = any(self._config.getoption(name, None) for name in ("gbcore_coverage", "gbcore_lcov"))
+        if wanted and not self._coverage:
             from gbcore.testing.coverage import CoverageLog
 
             self._coverage = CoverageLog()
@@ -133,7 +132,7 @@ class Session:
             lines += mismatch.details() if mismatch else []
             if gb:
                 folder = self._settings.path("failures") or self._config.rootpath / "gbcore-failures"
-                lines += logged(gb) + save_failure(gb, folder, nodeid)
+                lines += logged(gb) + save_failure(gb, folder, nodeid, mismatch)
         return lines
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -160,13 +159,40 @@ class Session:
 
             if isinstance(left, Recorded) or isinstance(right, Recorded):
                 return self.mismatch.summary()
+        measure = getattr(sys.modules.get("gbcore.gameboy.timing"), "Measure", None)
+        sides: tuple[Any, Any] = left, right
+        if worst := next((side.worst for side in sides if type(side) is measure), None):
+            from gbcore.testing.failures import Mismatch
+
+            self.mismatch = Mismatch("", worst.before, before=worst.before)
+            return [f"{left} {op} {right}", f"{worst.summary}; the costliest routines:", *worst.routines]
         return None
 
-    # The end of the run
+    # The start and the end of the run
+
+    @property
+    def _lcov_path(self) -> Path | None:
+        given = self._config.option.gbcore_lcov
+        return self._config.invocation_params.dir / str(given) if given else None
+
+    def pytest_sessionstart(self) -> None:
+        if path := self._lcov_path:
+            from gbcore.files.outputs import LCOV, check_outputs
+
+            try:
+                check_outputs([(path, LCOV)], ())
+            except REFUSALS as error:
+                raise pytest.UsageError(explain(error)) from None
 
     def pytest_sessionfinish(self) -> None:
         if self._coverage and hasattr(self._config, "workeroutput"):
             self._config.workeroutput["gbcore_coverage"] = self._coverage.dump()
+        elif (path := self._lcov_path) and (coverage := self._coverage_log()):
+            from gbcore.files.disk import write_atomic
+
+            if tracefile := coverage.lcov():
+                write_atomic(path, tracefile)
+            self._lcov_note = f"Wrote {path}" if tracefile else f"No source line is known, so {path} was not written."
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -181,4 +207,4 @@ class Session:
             terminalreporter.line(f"{', '.join(tests[:_SHOWN_TESTS])}{more}: {reason}")
         if coverage := self._coverage_log():
             terminalreporter.section("gbcore coverage")
-            terminalreporter.line(coverage.report())
+            terminalreporter.line(f"{coverage.report()}\n{self._lcov_note}".strip("\n"))

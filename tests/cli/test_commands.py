@@ -157,7 +157,7 @@ def test_diff_of_builds_names_the_frame_the_field_and_the_writers(walker_rom, re
         "The builds part in frame 30, in 1 field:",
         "wScore",
         "  old: 1, written by Score in frame 30",
-        "  new: 2, written by Score in frame 30",
+        "  new: 2, written by Score in frame 30, at new.asm:74",
     ]
     assert gbcore("diff", walker_rom, new, "--replay", replay, "--ignore", "wScore").exit_code == 0
 

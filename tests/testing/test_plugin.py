@@ -45,7 +45,7 @@ def test_record_pass_move_and_fail(game, run):
 
     build(game, step=2)
     status, output = run()
-    assert status == 1 and re.search(rf"hero\.x +{x} +{2 * x} +by Walk\S* in frame 3\n", output)
+    assert status == 1 and re.search(rf"hero\.x +{x} +{2 * x} +by Walk\S* in frame 3, at game.asm:\d+\n", output)
     command = shlex.split(re.search(r"To inspect this moment: (.*)", output)[1])
     assert command[:4] == ["gbcore", "play", "game.gb", "--state"] and command[5:] == ["--paused"]
     gb = GameBoy(game / "game.gb")
@@ -149,4 +149,4 @@ def test_two(gameboy):
     build(game, step=2)
     output = run()[1]
     assert "3 failed" in output and "hero.hp: 0 -> 9" in output
-    assert re.search(r"by Walk\S* in frame 3\n\nScreenshot at frame 4:", output)
+    assert re.search(r"by Walk\S* in frame 3, at game.asm:\d+\n\nScreenshot at frame 4:", output)

@@ -37,6 +37,7 @@ SNAPSHOT = Kind("a snapshot", line=r"\A\s*#\s*gbcore snapshot \d", name=".wram")
 PICTURE = Kind("a PNG picture", b"\x89PNG")
 STATE = Kind("a state of gbcore's", re.escape(MAGIC))
 SOUND = Kind("a WAV file", b"RIFF....WAVE")
+LCOV = Kind("an lcov file", line=r"\A(TN|SF):")
 LAYOUT = Kind("a layout file", line=r"^\[(variables|structs|enums)\b", name=".layout.toml")
 INCLUDE = Kind("an include file", line=r"\A; Generated from a layout file", name=".inc")
 

@@ -1,0 +1,91 @@
+"""`gb.snapshots`: a snapshot after every frame of a replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple, overload
+
+from gbcore.debug.waiting import waiting_test
+from gbcore.errors import InvalidValueError
+from gbcore.gameboy.take import Player, Take
+from gbcore.structs import Snapshot
+from gbcore.structs.selection import as_patterns
+from gbcore.structs.series import Series
+
+
+class Step(NamedTuple):
+    """A place in a replay: its own count of frames, in the `lap` since that count last went back."""
+
+    lap: int
+    number: int
+
+
+class Snapshots(Sequence[Snapshot]):
+    """The snapshot after each frame that was played. Two of these are compared by `steps`, so lag plays no part."""
+
+    def __init__(self, gb: Player, take: Take, only: str | Iterable[str], ignore: str | Iterable[str]) -> None:
+        self.take, self.fields = take, gb.fields
+        only, ignore = as_patterns(only), as_patterns(ignore)
+        gb.snapshot(only, ignore=ignore)  # a misspelt pattern is refused before a long run
+        if not take.replay.buttons:
+            raise InvalidValueError(f"{take.replay.name} has no frames, so its snapshots would equal any others.")
+        self._series, self._positions, self._waiting = Series(), list[int](), bytearray()
+        is_waiting = waiting_test(gb) if take.replay.counter else None
+        for position in take.play():
+            self._series.append(gb.snapshot(only, ignore=ignore))
+            self._positions.append(position)
+            if is_waiting:
+                self._waiting.append(is_waiting())
+
+    def __len__(self) -> int:
+        return len(self._series)
+
+    @overload
+    def __getitem__(self, index: int) -> Snapshot: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Snapshot]: ...
+    def __getitem__(self, index: int | slice) -> Snapshot | list[Snapshot]:
+        if isinstance(index, slice):
+            return [self._series[each] for each in range(len(self))[index]]
+        return self._series[index]
+
+    def __repr__(self) -> str:
+        return f"<snapshots of {len(self):,} frames of {self.take.replay.name}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Snapshots):
+            return list(self) == other if isinstance(other, list) else NotImplemented
+        shared = self.steps.keys() & other.steps.keys()
+        return (
+            self.length == other.length
+            and 2 * len(shared) >= max(len(self.steps), len(other.steps))
+            and all(self[self.steps[step]] == other[other.steps[step]] for step in shared)
+        )
+
+    @property
+    def length(self) -> int:
+        """How many frames of the replay were played, by its own count."""
+        return min(len(self.take.replay), self._positions[-1]) if self._positions else 0
+
+    @cached_property
+    def steps(self) -> dict[Step, int]:
+        """For each step that can be compared, in order, the frame whose snapshot stands for it.
+
+        Without a counter, each frame is a step. With one, a step is the last frame to end on that count with the
+        program waiting. Any other has stopped in the middle of its work, at a point that depends on its speed.
+        """
+        if not self.take.replay.counter:
+            return {Step(0, frame): frame for frame in range(len(self))}
+        every, finished = dict[Step, int](), dict[Step, int]()
+        lap, last, has_counted = 0, self._positions[0] if self._positions else 0, False
+        for frame, (position, waiting) in enumerate(zip(self._positions, self._waiting, strict=True)):
+            if position < last and has_counted:
+                lap += 1
+            elif position < last:  # it held what RAM powered on with
+                every, finished = {}, {}
+            has_counted |= position == last + 1
+            every[step := Step(lap, last := position)] = frame
+            if waiting:
+                finished[step] = frame
+        return finished if 2 * len(finished) >= len(every) else every  # some programs always work as a frame ends
