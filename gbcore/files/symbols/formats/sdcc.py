@@ -16,8 +16,10 @@ _GBDK_POINTERS = {
     ".int_0x40": 12,
     **dict.fromkeys((".int_0x48", ".int_0x50", ".int_0x58", ".int_0x60"), 8),
     **dict.fromkeys(("___call_banked_addr", "___call_banked_ptr", "___current_metasprite"), 2),
+    "font_current": 3,
+    "font_table": 18,
 }
-"""The lists of interrupt handlers, at the shortest that a release has, and the library's last arguments."""
+"""The lists of interrupt handlers, at the shortest that a release has, the loaded fonts, and some arguments."""
 
 
 def add_symbols(values: dict[str, int], data: FileData) -> dict[str, str]:
