@@ -157,7 +157,7 @@ class GameBoy(Machine):
 
     def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
         """The value of every field, or of those that match the patterns `only` and not `ignore`."""
-        return self.fields.snapshot(self, only, ignore, self._random_ram)
+        return self.fields.snapshot(self, only, ignore, self._random_ram, self._setup.rom.cartridge.data)
 
     @cached_property
     def _random_ram(self) -> Memory | None:

@@ -7,9 +7,12 @@ Neither may make a move look like a change.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from urllib.parse import quote
 
 from gbcore.files.cartridge import HEADER_END
+from gbcore.files.symbols.formats import SDCC
 from gbcore.files.symbols.table import Symbols
+from gbcore.hardware import ROM
 from gbcore.structs.diff import Side
 from gbcore.structs.field import Field, Program
 from gbcore.structs.layout.model import innermost
@@ -22,6 +25,7 @@ Targets = Mapping[Byte, frozenset[str]]
 """The labels whose address is in the two bytes that begin at each of these."""
 
 _MOST_TARGETS = 16
+_C_STRING = re.compile(rb"(?<![ -~\n])([ -~\n]{2,200})\0")
 _BYTE_OF = re.compile(r"(.+?)(?:\[(\d{1,6})\]|\+(\d{1,6}))?")
 
 
@@ -73,9 +77,9 @@ def _used_bytes(side: Side, offsets: Mapping[str, int], blank: Value) -> dict[in
     return {offset: value for offset, value in found.items() if value != blank}
 
 
-def find_targets(symbols: Symbols, blocks: Iterable[tuple[Byte, bytes]]) -> Targets:
-    """Wherever some runs of bytes hold the very address of a label."""
-    labels = movable_labels(symbols)
+def find_targets(symbols: Symbols, rom: bytes, blocks: Iterable[tuple[Byte, bytes]]) -> Targets:
+    """Wherever some runs of bytes hold the very address of a label, or of a C string that has none."""
+    labels = movable_labels(symbols, rom)
     found = {}
     for (name, start), data in blocks:
         if data.count(0) < len(data):
@@ -86,13 +90,15 @@ def find_targets(symbols: Symbols, blocks: Iterable[tuple[Byte, bytes]]) -> Targ
 
 
 @lru_cache(maxsize=8)
-def movable_labels(symbols: Symbols) -> dict[bytes, frozenset[str]]:
-    """The global labels that a build may move, by their address as memory holds it."""
+def movable_labels(symbols: Symbols, rom: bytes = b"") -> dict[bytes, frozenset[str]]:
+    """The global labels that a build may move, and the C strings in `rom`, by their address as memory holds it."""
     found: dict[bytes, set[str]] = {}
     for (_, address), names in symbols.by_place.items():
         wanted = [name for name in names if "." not in name[1:] and "@" not in name]
         if wanted and address >= HEADER_END:
             found.setdefault(address.to_bytes(2, "little"), set()).update(wanted)
+    for text in _C_STRING.finditer(rom, HEADER_END, ROM.stop) if symbols.toolchain is SDCC else ():
+        found.setdefault(text.start().to_bytes(2, "little"), {f'"{quote(text[1])}"'})
     return {address: frozenset(sorted(names)[:_MOST_TARGETS]) for address, names in found.items()}
 
 

@@ -34,7 +34,7 @@ _LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
 class Snapshot(Mapping[str, Value]):
     """Field values by path. One taken from a machine keeps the raw bytes, and decodes what is asked for."""
 
-    __slots__ = ("_data", "_origin", "_selection", "_tails", "_targets", "_values", "_version")
+    __slots__ = ("_data", "_origin", "_rom", "_selection", "_tails", "_targets", "_values", "_version")
 
     def __init__(
         self,
@@ -43,12 +43,14 @@ class Snapshot(Mapping[str, Value]):
         values: dict[str, Value] | None = None,
         origin: tuple[ref[Machine], int, int] | None = None,
         tails: tuple[Tail, ...] = (),
+        rom: bytes = b"",
     ) -> None:
         self._selection = selection
         self._data = data
         self._values = values
         self._origin = origin
         self._tails = tails
+        self._rom = rom
         self._targets: Targets | None = None
         self._version: int | None = None
 
@@ -77,7 +79,7 @@ class Snapshot(Mapping[str, Value]):
         targets = {}
         for number, line in enumerate(map(str.strip, text.splitlines()), 1):
             if not line or line[0] in "#;":
-                if target := _TARGET.fullmatch(line):
+                if target := _TARGET.fullmatch(" ".join(line.split())):
                     targets[target[1], int(target[2])] = frozenset(target[3].split(" or "))
                 continue
             if not (match := _LINE.fullmatch(line)):
@@ -122,7 +124,7 @@ class Snapshot(Mapping[str, Value]):
         if self._targets is None and (selection := self._selection):
             tails = {tail.name: tail.data + bytes([tail.filler]) for tail in self._tails}
             blocks = ((first, self._data[span] + tails.get(first[0], b"")) for first, span in selection.guessed_blocks)
-            self._targets = find_targets(selection.table.symbols, blocks)
+            self._targets = find_targets(selection.table.symbols, self._rom, blocks)
         return self._targets or {}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -142,7 +144,8 @@ class Snapshot(Mapping[str, Value]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._selection:
-            return Snapshot, (self._selection, self._data, None, None, self._tails)
+            state = None, {"_targets": self._pointer_targets}  # worked out now, since the ROM is left behind
+            return Snapshot, (self._selection, self._data, None, None, self._tails), state
         return Snapshot.parse, (self.dumps(),)
 
     def __len__(self) -> int:

@@ -77,13 +77,18 @@ class FieldTable(FieldTree):
         return select(self, as_patterns(only), as_patterns(ignore))
 
     def snapshot(
-        self, machine: Machine, only: Patterns = (), ignore: Patterns = (), noise: Memory | None = None
+        self,
+        machine: Machine,
+        only: Patterns = (),
+        ignore: Patterns = (),
+        noise: Memory | None = None,
+        rom: bytes = b"",
     ) -> Snapshot:
         """The fields' values now: `gb.snapshot()`. `noise` is the memory at power-on, if that was random."""
         selection = self.selection(only, ignore) if only or ignore else self._whole
         tails = tuple([tail.read(machine, noise) for tail in selection.tails]) if selection.tails else ()
         origin = ref(machine), machine.frame_count, machine.dots
-        return Snapshot(selection, selection.capture.take(machine.memory), None, origin, tails)
+        return Snapshot(selection, selection.capture.take(machine.memory), None, origin, tails, rom)
 
     @cached_property
     def _whole(self) -> Selection:

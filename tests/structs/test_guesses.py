@@ -9,6 +9,7 @@ from gbcore import GameBoy, Replay
 from gbcore.compare import compare_builds
 from gbcore.structs import Snapshot
 from tests.rgbds import assemble
+from tests.structs.programs import compile_c
 
 SOURCE = """
     ds {code}
@@ -143,3 +144,15 @@ def test_version_2_stays_readable(tmp_path):
     gb.tick(1)
     gb.memory[0xC00A + 200] = 7
     assert Snapshot.load(Path(__file__).parents[1] / "samples" / "version2.wram") == gb.snapshot()
+
+
+def test_c_with_no_types_may_move_its_functions_and_strings(tmp_path):
+    def snapshot(unused, text):
+        program = f"const char *name; void (*think)(void); {unused} void chase(void) {{}}"
+        gb = GameBoy(compile_c(f'{program} void main(void) {{ name = "{text}"; think = chase; for (;;); }}', tmp_path))
+        gb.tick(5)
+        return pickle.loads(pickle.dumps(gb.snapshot()))
+
+    stored, unused = Snapshot.parse(snapshot("", "Hello, you").dumps()), "int unused(int a) { return a + 3; }"
+    assert stored == snapshot(unused, "Hello, you")
+    assert stored.diff(snapshot(unused, "Goodbye")).fields == ["_name"]

@@ -5,7 +5,7 @@ import re
 from gbcore.files.symbols.data import FileData
 from gbcore.files.symbols.places import place
 
-_BANK = re.compile(r"[A-Z0]+(?: [Bb]ank #(\d{1,9}))?(?: \(HOME\))?:$", re.MULTILINE)
+_BANK = re.compile(r"[A-Z0]+(?: [Bb]ank #(\d{1,9}))?(?: \(HOME\))?:\s*$", re.MULTILINE)
 _SECTION = re.compile(r"SECTION: \$([0-9a-f]{4})(?:-\$([0-9a-f]{4}))?", re.IGNORECASE)
 _LABEL = re.compile(r"\$([0-9a-f]{4}) = (\S+)", re.IGNORECASE)
 
