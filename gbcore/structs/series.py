@@ -31,4 +31,4 @@ class Series:
     def __getitem__(self, index: int) -> Snapshot:
         kept = self._snapshots[index]  # what the caller decodes is kept on a copy, and goes with it
         data = b"".join(self._pages[index]) if self._pages else kept._data
-        return Snapshot(kept._selection, data, None, kept._origin, kept._tails)
+        return Snapshot(kept._selection, data, None, kept._origin, kept._tails, kept._rom)
