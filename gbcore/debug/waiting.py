@@ -6,26 +6,30 @@ from gbcore.debug.host import Host
 from gbcore.program.opcodes import OPCODES, Flow
 
 _LONGEST_LOOP = 16  # bytes
+_VECTORS = range(0x40, 0x68, 8)
+_HALT = 0x76
 _PREFIX = 0xCB
 _BIT_TESTS = range(0x40, 0x80)
 # What may stand in a loop that changes nothing: nop, halt, di, ei, loads of A and HL, and tests of A.
-_LOOKS = {0x00, 0x76, 0xF3, 0xFB, 0x0A, 0x1A, 0x21, 0xF0, 0xF2, 0xFA, 0x0F, 0x1F, 0x07, 0x17, 0x3C, 0x3D, 0xD6, 0xE6}
+_LOOKS = {0x00, _HALT, 0xF3, 0xFB, 0x0A, 0x1A, 0x21, 0xF0, 0xF2, 0xFA, 0x0F, 0x1F, 0x07, 0x17, 0x3C, 0x3D, 0xD6, 0xE6}
 _LOOKS |= {0xEE, 0xF6, 0xFE, *range(0x78, 0x80), *range(0x90, 0x98), *range(0xA0, 0xC0)}
 _READS = {0x0A, 0x1A, 0x7E, 0xF0, 0xF2, 0xFA, 0xA6, 0xB6, 0xBE, _PREFIX}
 
 
 def waiting_test(gb: Host) -> Callable[[], bool]:
-    """A quick test of whether the machine is halted, or is in a short loop that only looks at memory."""
+    """A quick test of whether the machine is at a `halt`, or in a short loop that only looks at memory."""
     registers, memory = gb.register_file, gb.memory
     known: dict[tuple[int, int], bool] = {}
 
     def is_waiting() -> bool:
         if registers.halted:
             return True
-        place = memory.bank_at(registers.PC), registers.PC
-        if place not in known:
-            start = max(0, min(place[1] - _LONGEST_LOOP, 0x10000 - 3 * _LONGEST_LOOP))
-            known[place] = _polls(memory.read(start, 3 * _LONGEST_LOOP), start, place[1])
+        if (pc := registers.PC) in _VECTORS:  # the interrupt that ends the wait has only just been taken
+            pc = memory[registers.SP] | memory[(registers.SP + 1) & 0xFFFF] << 8
+        if (place := (memory.bank_at(pc), pc)) not in known:
+            start = max(0, min(pc - _LONGEST_LOOP, 0x10000 - 3 * _LONGEST_LOOP))
+            code = memory.read(start, 3 * _LONGEST_LOOP)
+            known[place] = code[pc - start - 1] == _HALT or _polls(code, start, pc)
         return known[place]
 
     return is_waiting

@@ -5,8 +5,10 @@ import numpy  # noqa: F401
 import PIL.PngImagePlugin  # noqa: F401
 import pytest
 
+import gbcore.gameboy.timing
 import gbcore.testing.formats
 import gbcore.testing.machines
+import gbcore.testing.pictures
 import gbcore.testing.recorded  # noqa: F401
 from tests.walker import walker
 
