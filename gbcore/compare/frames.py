@@ -58,7 +58,7 @@ class _Sides:
     def __init__(self, stored: FramesFile, actual: Snapshots) -> None:
         self.old, self.new = Values(), Values()
         self._source, self._actual = stored.source, actual
-        self._labels = stored.labels(), movable_labels(actual.fields.symbols)
+        self._labels = stored.labels(), movable_labels(actual.fields.symbols, actual.rom)
         self._touched: set[str] = set()
         self._unlike: set[str] = set()
         self._harmless: set[tuple[str, str | None, str | None]] = set()

@@ -101,7 +101,7 @@ def body_of(snapshots: Snapshots) -> str:
 def encode_frames(snapshots: Snapshots) -> bytes:
     """The file. It ends with the labels whose address an untyped variable has held, so that they may move."""
     table, values = snapshots.fields, Values()
-    labels, held = movable_labels(table.symbols), set[bytes]()
+    labels, held = movable_labels(table.symbols, snapshots.rom), set[bytes]()
 
     @cache
     def pointers(path: str) -> list[Byte]:

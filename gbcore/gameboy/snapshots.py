@@ -26,6 +26,7 @@ class Snapshots(Sequence[Snapshot]):
 
     def __init__(self, gb: Player, take: Take, only: str | Iterable[str], ignore: str | Iterable[str]) -> None:
         self.take, self.fields = take, gb.fields
+        self.rom = gb.rom.cartridge.data
         only, ignore = as_patterns(only), as_patterns(ignore)
         gb.snapshot(only, ignore=ignore)  # a misspelt pattern is refused before a long run
         if not take.replay.buttons:
