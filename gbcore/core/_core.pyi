@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, Final, SupportsIndex, SupportsInt, overload
 
@@ -261,16 +261,81 @@ class HitKind(IntEnum):
     BREAK = 5
     MESSAGE = 6
     RETURN = 7
+    TRAP = 8
 
+ANY_WRITE: int
+"""Beside a cell's eight bits in a mask: any write to it, even of the value that it held."""
 _Place = tuple[int, int]
+
+class Hit:
+    """Something that a `Tracer` has seen the instruction at `bank` and `pc` do, to `cell` at `address`."""
+
+    kind: int
+    by: str
+    """It is "cpu"; or for a write that no instruction made, "edit" or "dma"."""
+    cell: int
+    address: int
+    old: int
+    new: int
+    bank: int
+    pc: int
+    origin: int
+    """For unwritten RAM: the cell that was never written, or -1 if that is not known."""
+    trap: int
+    count: int
+    """For a trap: its position, and how often it has been sprung."""
+    frame: int
+    dots: int
+    """For a trap, this is the time between instructions at which it was judged."""
+    cycles: int
+
+class Log:
+    """What happened between two keyframes."""
+
+    buttons: bytes
+    sounds: bytes
+    """For each frame, its buttons, and whether it made its sound."""
+    edit_frame: int
+    """The frame of the last edit, or -1."""
+    size: int
+    input_size: int
+    """About how many bytes it takes, and how many of them its inputs do."""
+    def input_time(self, index: int) -> tuple[int, int] | None:
+        """The frame and the time of an input, or None after the last."""
+    def touches(self, masks: dict[int, int]) -> bool:
+        """Whether any of these bits of these cells changed."""
+    def add_to(self, seen: dict[int, int]) -> bool:
+        """Add its changes to those of other logs, which begin as an empty dict. False if none is new."""
+
+class Formula:
+    """A compiled expression. Each term is a name, a number and a bank, and comes after its operands."""
+
+    is_constant: bool
+    def __init__(self, terms: tuple[tuple[str, int, int | None], ...]) -> None: ...
+    def evaluate(self, memory: Memory | None = None, first: int = 0, second: int = 0, third: int = 0) -> int:
+        """Its value on a machine, with those arguments."""
+
+class Counter:
+    """How often some traps have been sprung."""
+
+    count: int
+    def __init__(self, count: int = 0) -> None: ...
 
 class Tracer:
     """The compiled half of `gbcore.debug`. A cell is a byte of RAM or a register, numbered through all the banks."""
 
-    def __init__(self, machine: Any, callback: Callable[[], object] | None = None) -> None:
-        """The run stops for `callback` after a hit, when a keyframe is due, and first thing after an edit or a load."""
-    def cell(self, bank: int, address: int) -> int:
-        """The cell at a place, or -1."""
+    MOST_HITS: int
+    def __init__(self, machine: Any, callback: Callable[[], object] | None = None, record: bool = True) -> None:
+        """The run stops for `callback` after a hit, when a keyframe is due, and first thing after an edit or a load.
+
+        Without `record`, only `ld d,d` is heard.
+        """
+    def cell(self, bank: int, address: int, rom: bool = False) -> int:
+        """The cell at a place, or -1. For traps of reads, `rom` has cells too."""
+    def place_of(self, cell: int) -> _Place:
+        """The place of a cell of WRAM or HRAM."""
+    def take_hits(self) -> list[Hit]:
+        """The latest hits, `MOST_HITS` at most."""
 
     # The log
     @property
@@ -291,50 +356,69 @@ class Tracer:
     def note_edit(self) -> None: ...
     def begin(self, frames: int) -> None:
         """Empty the log. The next keyframe is due in that many frames."""
-    def log(self) -> tuple[bytes, dict[int, bytes], bytes, bytes, int, int]:
-        """The inputs; by page of 256 cells, a word of marks for each; each frame's buttons; whether it made its sound;
-        the number of edits; and the last one's frame.
-        """
+    def log(self) -> Log: ...
     def take_log(self, other: Tracer) -> None: ...
-    def apply(self, event: bytes) -> None:
+    def apply(self, log: Log, index: int) -> None:
         """Repeat one input of a log."""
 
-    # Watching and freezing
-    def set_watched(self, masks: Mapping[int, int]) -> None:
-        """By cell, the bits whose change is a hit. With $100, any write is."""
+    # Watching, freezing and trapping
+    def set_watched(self, masks: Mapping[int, int], quiet: Container[int] = ()) -> None:
+        """By cell, the bits whose change is a hit. That of a `quiet` cell does not stop the run."""
     def set_frozen(self, masks: Mapping[int, int]) -> None: ...
     def frozen_value(self, cell: int) -> int: ...
     def restore_frozen(self) -> None: ...
-    def take_hits(self) -> list[tuple[int, ...]]:
-        """The latest hits, as `gbcore.debug.writes.Hit` has them."""
+    def set_traps(self, traps: Iterable[tuple[str, int | None, int, bytes, Formula | None, Counter]]) -> None:
+        """Each has a kind, a bank, a first place, the bits that count at each place from there, a condition, a counter.
+
+        A place is an address for "code" and "mapper", a cell for "read", "write" and "change", and a vector for
+        "interrupt". The condition's arguments are the count, the byte and its address.
+        """
 
     # Checks
     break_on_marker: bool
-    def set_checks(self, unwritten: bool, locked: bool, variables: Sequence[int]) -> None: ...
-    def set_written(self, past: Sequence[Mapping[int, bytes]] | None) -> None:
-        """Take the cells marked in these logs, or with None all cells, to have been written."""
+    @property
+    def knows_written(self) -> bool:
+        """Whether the machine's state says which RAM has been written since power-on."""
+    def check_unwritten(self, on: bool, allowed: Iterable[_Place] = ()) -> None:
+        """Call it again after each load."""
+    def check_locked(self, on: bool) -> None: ...
+    def check_stack(self, variables: Sequence[int]) -> None: ...
+    def report_again(self) -> None:
+        """Forget which instructions have made a hit of a check."""
     def pushed(self, first: int, count: int) -> bool:
         """Whether the stack has been in any of these cells."""
 
-    # Calls and cycles
-    def follow_calls(self, on: bool) -> None: ...
-    def calls(self) -> tuple[list[tuple[int, _Place, _Place, bool]], int]:
-        """The SP, caller, target and whether it is an interrupt of each call seen; and the highest SP seen."""
-    @property
-    def last_step(self) -> tuple[int, int] | None:
-        """The frame and time at which the last instruction followed began."""
+    # Calls and steps
+    def return_addresses(self, start: int, stop: int) -> list[tuple[int, int | None, range]]:
+        """Where each is that has not been popped; an interrupt's vector; and the ROM banks that it may be from."""
+    def is_unknown(self, address: int) -> bool:
+        """Whether a byte came with a state that does not say what it is."""
+    def start_trail(self, calls_from: int, interrupts_from: int, every_turn: bool) -> None:
+        """Note each instruction that runs: see `gbcore.debug.trail`."""
+    def stop_trail(self) -> bool:
+        """Gives whether the oldest have been dropped."""
+    def footprint(self, back: int) -> tuple[int, int, _Place | None] | None:
+        """The frame, time and place of one of them, counting back from the last."""
     def stop_above(self, sp: int | None) -> None:
         """Make a hit of the next return that leaves SP above `sp`."""
     @property
     def returned(self) -> bool: ...
-    def start_profile(self, entries: Sequence[_Place]) -> None: ...
-    def stop_profile(self) -> None: ...
+
+class Profiler:
+    """Counts the cycles of a machine that has a `Tracer`."""
+
+    def __init__(self, tracer: Tracer) -> None: ...
+    def start(self, entries: Sequence[_Place]) -> None:
+        """Count afresh. A jump to one of `entries` begins a routine."""
+    def stop(self) -> None: ...
     @property
-    def profiling(self) -> bool: ...
+    def running(self) -> bool: ...
     @property
-    def profiled_cycles(self) -> int: ...
+    def cycles(self) -> int: ...
     def counts(self) -> list[tuple[_Place, int, int, int, int]]:
         """For each place: its own cycles, and the number, total and worst cycles of the calls that began there."""
+    def take_new(self) -> list[_Place]:
+        """The places, but for `entries`, that have first run since the last call."""
     def frame_times(self, most: int) -> list[tuple[int, int, int]]: ...
 
 class ThreadPool:

@@ -33,6 +33,7 @@ cdef void boot_power_on(Core* gb, u8 model, u32 sample_rate) noexcept nogil:
     gb.fast_paths = FAST_ALL
     for event in range(EVENT_COUNT):
         gb.events[event] = NEVER
+    marks_power_on(gb)
     screen_init(&gb.screen)
     apu_init(gb, sample_rate)
     if not s.booting:

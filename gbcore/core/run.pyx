@@ -71,12 +71,11 @@ cdef inline void core_execute(Core* gb, bint stepping) noexcept nogil:
 cdef u32 core_run(Core* gb) noexcept nogil:
     """Run to an instruction boundary with a reason to stop, and return the reasons."""
     cdef State* s = &gb.s
-    cdef bint stepping = gb.single_step or gb.tracing & TRACE_STEPS
     cdef u32 reasons
-    cdef bint interrupt
-    cdef i64 began
     while True:
         scheduler_run(gb, s.now)
+        if unlikely(gb.stop & (STOP_CODE | STOP_SPRUNG)):
+            traps_judge(gb)
         if gb.stop:
             reasons = gb.stop
             gb.stop = 0
@@ -88,17 +87,16 @@ cdef u32 core_run(Core* gb) noexcept nogil:
         if unlikely(s.vram_dma.due):
             vram_dma_copy_block(gb)
             continue
-        began = s.now
-        interrupt = s.cpu.ime and interrupt_pending(gb)
-        if interrupt:
+        if unlikely(trace_records(gb)):
+            gb.trace.steps.began = s.now
+        if s.cpu.ime and interrupt_pending(gb):
             cpu_dispatch(gb)
         else:
-            core_execute(gb, stepping)
-        if unlikely(stepping) and not gb.stop & STOP_HOOK:
-            if gb.tracing & TRACE_STEPS:
-                trace_step(gb, interrupt, began)
-            if gb.single_step:
-                core_stop(gb, STOP_LIMIT)
+            core_execute(gb, gb.single_step)
+        if unlikely(trace_records(gb)) and gb.trace.profile.on:
+            profile_catch_up(gb)
+        if unlikely(gb.single_step) and not gb.stop & (STOP_HOOK | STOP_CODE):
+            core_stop(gb, STOP_LIMIT)
 
 
 cdef void core_end_frame(Core* gb) noexcept nogil:
@@ -116,6 +114,7 @@ cdef u32 core_run_frames(Core* gb) noexcept nogil:
     cdef u32 reasons = 0
     cdef bint output
     cdef int _frame
+    trace_find_edits(gb)
     for _frame in range(FRAMES_PER_BURST):
         output = gb.every_frame or gb.frames_left == 1
         gb.render = output and gb.want_render
@@ -127,4 +126,5 @@ cdef u32 core_run_frames(Core* gb) noexcept nogil:
                 reasons |= STOP_TRACE
         if reasons != STOP_FRAME or gb.report_frames or gb.single_step or not gb.frames_left:
             break
+    trace_note_ram(gb)
     return reasons

@@ -54,12 +54,14 @@ cdef enum:
     STOP_HOOK = 4
     STOP_TRACE = 8
     STOP_LOCK_UP = 16
+    STOP_CODE = 32  # these two are for the core alone, which then judges the debugger's traps
+    STOP_SPRUNG = 64
 
 cdef enum:
-    TRACE_WRITES = 1
-    TRACE_READS = 2
+    TRACE_WRITES = 1  # the debugger records
+    TRACE_READS = 2  # no read may be skipped
     TRACE_LOCKED = 4
-    TRACE_STEPS = 8
+    TRACE_STEPS = 8  # no instruction may be skipped
     TRACE_MARKERS = 16
 
 FRAME_DOTS = DOTS_PER_FRAME

@@ -1,11 +1,11 @@
 """Watches, last writers, the timeline, stepping, the profiler and checks: see `Debugger`, which is `gb.debug`."""
 
+from gbcore.debug.breaks import Break, Breakpoint
 from gbcore.debug.checks import Fault
 from gbcore.debug.coverage import Coverage, RoutineCoverage
 from gbcore.debug.debugger import Debugger
-from gbcore.debug.execution import Breakpoint
 from gbcore.debug.locals import Locals, Unavailable
-from gbcore.debug.messages import Message
+from gbcore.debug.messages import Message, listen
 from gbcore.debug.profile import FrameTime, Profile, RoutineTime
 from gbcore.debug.running import CallResult
 from gbcore.debug.stack import Call
@@ -16,6 +16,7 @@ from gbcore.program.disassembly import Instruction
 from gbcore.program.lines.spans import SourceLine
 
 __all__ = [
+    "Break",
     "Breakpoint",
     "Call",
     "CallResult",
@@ -35,4 +36,5 @@ __all__ = [
     "Unavailable",
     "Watch",
     "Write",
+    "listen",
 ]

@@ -4,25 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
-from gbcore.core._core import HitKind, Tracer
+from gbcore.core._core import Hit, HitKind, Tracer
 from gbcore.debug.host import Host
-from gbcore.debug.places import data_name, label_at, locate
-from gbcore.debug.timeline import Timeline
-from gbcore.debug.writes import Hit
-from gbcore.errors import InvalidValueError
+from gbcore.debug.located import LineFinder, Located
+from gbcore.debug.places import Where, data_name, find_field, label_at, locate, places_of
+from gbcore.errors import InvalidValueError, UnknownNameError
+from gbcore.files.symbols.places import Place, format_place
+from gbcore.hardware import VRAM
 from gbcore.structs.field import Field
-from gbcore.structs.table import field_table
+from gbcore.structs.table import FieldTable, field_table
 
 KINDS = ("unwritten", "locked", "stack")
 _MAX_FAULTS = 1000
 _STACK_GAP = 64
 """How far SP may drop at once, as for a C function's locals, and still be the same stack."""
+_NO_MARKS = (
+    "Reads of unwritten RAM were not checked after a state was loaded that does not say what has been written. "
+    "States of other emulators and of gbcore 0.1.0 do not; play to that moment again, and save a new one."
+)
+_NO_VARIABLES = "The stack was not checked, since no symbols or layout name any variable."
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
-    """A mistake of one of `KINDS` by the instruction at `bank` and `pc`, under `label`, on the byte at `address`."""
+class Fault(Located):
+    """A mistake of one of `KINDS` by the instruction at `bank` and `pc`, under `label`, on the byte at `address`.
+
+    For unwritten RAM, `variable` is what `allow_unwritten` takes to excuse it.
+    """
 
     kind: str
     label: str
@@ -31,20 +41,34 @@ class Fault:
     bank: int
     pc: int
     message: str
+    variable: str = ""
+    cycles: int = 0
 
     def __str__(self) -> str:
-        return f"{self.message} (frame {self.frame})"
+        return self._with_source(f"{self.message} (frame {self.frame})")
 
 
 class Checks:
     """The checks that are on, and the first fault of each kind that each instruction made."""
 
-    def __init__(self, gb: Host, tracer: Tracer, timeline: Timeline) -> None:
-        self._gb, self._tracer, self._timeline = gb, tracer, timeline
+    def __init__(self, gb: Host, tracer: Tracer) -> None:
+        self._gb, self._tracer = gb, tracer
         self.kinds: frozenset[str] = frozenset()
-        self.faults: list[Fault] = []
-        self._reported: set[tuple[str, int, int]] = set()
+        self._found: list[tuple[Fault, Place | None]] = []  # each with the byte that was never written
+        self._blind = False
+        self._allowed: set[Place] = set()
         self._variables: dict[int, Field] = {}
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [fault for fault, origin in self._found if origin not in self._allowed]
+
+    @property
+    def unchecked(self) -> dict[str, str]:
+        """Why each check that is on could not work, since the faults were last cleared."""
+        blind = "unwritten" in self.kinds and (self._blind or not self._tracer.knows_written)
+        no_variables = "stack" in self.kinds and not self._variables
+        return ({"unwritten": _NO_MARKS} if blind else {}) | ({"stack": _NO_VARIABLES} if no_variables else {})
 
     def choose(self, kinds: Iterable[str]) -> None:
         """Make these checks and no others."""
@@ -53,51 +77,93 @@ class Checks:
             raise InvalidValueError(f"There is no check {unknown[0]!r}; the checks are {', '.join(KINDS)}.")
         self.kinds = chosen
         self._variables = self._find_variables() if "stack" in chosen else {}
-        self._tracer.set_checks("unwritten" in chosen, "locked" in chosen, list(self._variables))
-        self.recall_written()
+        self._tracer.check_stack(list(self._variables))
+        self._tracer.check_locked("locked" in chosen)
+        self._arm()
+
+    def allow(self, names: Iterable[Where | Field]) -> None:
+        """Let these variables, and no others, be read before they are written."""
+        allowed = {place for name in names for field in self._fields_named(name) for place in places_of(field)}
+        if allowed != self._allowed:
+            self._allowed = allowed
+            self._arm()
 
     def clear(self) -> None:
-        self.faults.clear()
-        self._reported.clear()
+        self._found, self._blind = [], False
+        self._arm()
 
-    def recall_written(self) -> None:
-        """Tell the tracer what has been written. Of a past that was not recorded, assume the best."""
-        if "unwritten" in self.kinds:
-            past = [interval.log.changes for interval in self._timeline.backwards()]
-            self._tracer.set_written(past if self._timeline.from_power_on else None)
+    def resume(self) -> None:
+        """The machine is about to run on from another state."""
+        self._blind |= "unwritten" in self.kinds and not self._tracer.knows_written
+        self._arm()
+
+    def _arm(self) -> None:
+        self._tracer.check_unwritten("unwritten" in self.kinds, self._allowed)
+        self._tracer.report_again()
+
+    def _tables(self) -> list[FieldTable]:
+        tables = field_table(self._gb.symbols, None, self._gb.cgb), self._gb.fields
+        return [table for table in dict.fromkeys(tables) if not table.layout.by_address]
+
+    def _fields_named(self, name: Where | Field) -> list[Field]:
+        if not (isinstance(name, str) and ("*" in name or "?" in name)):
+            return [find_field(self._gb, name)]
+        pattern = name.replace("[", "[[]")
+        if found := [field for table in self._tables() for field in table.walk() if fnmatchcase(field.path, pattern)]:
+            return found
+        raise UnknownNameError(f"No field or label matches {name!r}.")
 
     def _find_variables(self) -> dict[int, Field]:
-        gb = self._gb
-        tables = [table for table in (field_table(gb.symbols, None, gb.cgb), gb.fields) if not table.layout.by_address]
         return {
             cell: root
-            for table in tables
+            for table in self._tables()
             for root in table.roots
             if "stack" not in root.name.lower()
-            for bank, start, size in root.pieces
-            for address in range(start, start + size)
-            if (cell := self._tracer.cell(bank, address)) >= 0
+            for place in places_of(root)
+            if (cell := self._tracer.cell(*place)) >= 0
         }
 
     def judge(self, hit: Hit) -> Fault | None:
         """The fault that a hit shows, unless it is none or has been reported."""
-        gb = self._gb
+        gb, at = self._gb, (hit.bank, hit.pc)
         kind = {HitKind.UNWRITTEN: "unwritten", HitKind.PUSH: "stack"}.get(HitKind(hit.kind), "locked")
-        key = (kind, hit.bank, hit.pc)
-        if key in self._reported or len(self.faults) >= _MAX_FAULTS or (kind == "stack" and self._is_own_stack(hit)):
+        if len(self._found) >= _MAX_FAULTS or (kind == "stack" and self._is_own_stack(hit)):
             return None
-        where, target = gb.symbols.describe(hit.bank, hit.pc), data_name(gb, *locate(gb, hit.address))
+        if any((fault.pc, fault.bank, fault.kind) == (hit.pc, hit.bank, kind) for fault in self.faults):
+            return None
+        origin, variable = None, ""
         if kind == "unwritten":
-            message = f"{where} read {target}, which was never written"
+            origin = self._tracer.place_of(hit.cell if hit.origin < 0 else hit.origin)
+            variable, deed = self._variable_at(origin), self._describe_read(hit, origin)
         elif kind == "stack":
-            message = f"{where} pushed the stack into {target}"
+            deed = f"pushed the stack into {data_name(gb, *locate(gb, hit.address))}"
         else:
             verb = "wrote" if hit.kind == HitKind.LOCKED_WRITE else "read"
-            message = f"{where} {verb} ${hit.address:04X} while {'VRAM' if hit.address < 0xA000 else 'OAM'} was locked"
-        fault = Fault(kind, label_at(gb.symbols, hit.bank, hit.pc), hit.frame, hit.address, hit.bank, hit.pc, message)
-        self._reported.add(key)
-        self.faults.append(fault)
+            deed = f"{verb} ${hit.address:04X} while {'VRAM' if hit.address in VRAM else 'OAM'} was locked"
+        if origin in self._allowed:
+            return None
+        facts = kind, label_at(gb.symbols, *at), hit.frame, hit.address, *at, f"{gb.symbols.describe(*at)} {deed}"
+        fault = Fault(*facts, variable, hit.cycles, _find_line=LineFinder.at(gb, *at))
+        self._found.append((fault, origin))
         return fault
+
+    def _describe_read(self, hit: Hit, origin: Place) -> str:
+        name = data_name(self._gb, *origin)
+        if hit.origin == hit.cell:
+            return f"read {name}, which was never written"
+        if hit.origin < 0:
+            return f"used {name}, a copy of RAM that was never written"
+        return (
+            f"used {data_name(self._gb, *self._tracer.place_of(hit.cell))}, a copy of {name}, which was never written"
+        )
+
+    def _variable_at(self, place: Place) -> str:
+        """The innermost field with a name that holds a byte, or else its address."""
+        for table in reversed(self._tables()):
+            fields = [each for each in table.around(*place) if not (each.parent and each.parent.is_packed)]
+            if named := [each for each in fields if not each.name.startswith("[")]:
+                return named[-1].path
+        return format_place(*place)
 
     def _is_own_stack(self, hit: Hit) -> bool:
         """A label with no declared size seems to reach over a stack that follows it with no label of its own."""
@@ -108,5 +174,6 @@ class Checks:
             return False
         first = end - variable.size
         self._variables = {cell: each for cell, each in self._variables.items() if not first < cell < end}
-        self._tracer.set_checks("unwritten" in self.kinds, "locked" in self.kinds, list(self._variables))
+        self._tracer.check_stack(list(self._variables))
+        self._tracer.report_again()
         return True

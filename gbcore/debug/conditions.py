@@ -1,35 +1,18 @@
-"""Conditions as a person types them: `< 3` for a field, `a == $10` or `wHp < 3` for a breakpoint."""
+"""The short ways to write a condition."""
 
-import operator
 import re
-from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
 
 from gbcore.debug.host import Host
-from gbcore.debug.places import find_field, locate
-from gbcore.errors import InvalidValueError
+from gbcore.debug.scope import ARGUMENTS, NO_NAMES, Compiled, MachineScope, Names
+from gbcore.errors import Error
 from gbcore.structs.field import Field
+from gbcore.structs.operands import FieldOperand
 from gbcore.structs.values import parse_value
 
-REGISTERS = ("A", "F", "B", "C", "D", "E", "H", "L", "AF", "BC", "DE", "HL", "SP", "PC")
-
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "<": operator.lt,
-    ">": operator.gt,
-    "&": operator.and_,
-}
-_COMPARISON = re.compile(rf"([^=!<>&]*)({'|'.join(_OPERATORS)})([^=!<>&]+)")
-
-
-def _split(text: str, example: str) -> tuple[str, Callable[[Any, Any], Any], str]:
-    if not (match := _COMPARISON.fullmatch(text.strip())):
-        raise InvalidValueError(f"{text!r} is not a condition; write one comparison, such as {example!r}.")
-    return match[1].strip(), _OPERATORS[match[2]], match[3].strip()
+_SIGN = r"[=!<>]=|[=<>&]"
+_PLACE_FIRST = re.compile(rf"((?:\w+:\$?|\$|0x)[0-9a-f]+|[\w.@\[\]]+\+[$\w]+)\s*((?:{_SIGN})[^=!<>&|]+)", re.IGNORECASE)
+_SUBJECT = "this"
 
 
 def condition_text(condition: object) -> str:
@@ -37,34 +20,41 @@ def condition_text(condition: object) -> str:
     return "" if condition is None or callable(condition) else str(condition).strip()
 
 
-def parse_number(gb: Host, text: str) -> int:
-    """A number in any base, or the address of a label."""
-    value = parse_value(text.strip())
-    return value if isinstance(value, int) else locate(gb, text)[1]
+def compile_condition(gb: Host, text: str, names: Names = NO_NAMES) -> Compiled:
+    """In one comparison with a number, a place such as `$C000` or `wMap+3` on the left is the byte that is there."""
+    scope = MachineScope(gb, names, ARGUMENTS)
+    if (match := _PLACE_FIRST.fullmatch(text)) and isinstance(parse_value(match[2].lstrip("=!<>& ")), int):
+        start = scope.prepare(match[1].partition("+")[0])
+        if start.tree.kind == "number" or (start.operand.address() and match[1].partition("+")[0] not in names):
+            text = f"[{match[1]}] {match[2]}"
+    return scope.prepare(text)
 
 
-def _limit(field: Field, text: str) -> Any:
-    value = parse_value(text)
-    return field.parse(text) if isinstance(value, str) else value
+def field_condition(gb: Host, field: Field, text: str) -> Compiled | None:
+    """A condition such as `< 3`, `3` or `hp < 3` on one value. None if it does not speak of that value so."""
+    subject = FieldOperand.of(field)
+    names = {_SUBJECT: subject}
+    if (first := re.match(r"[\w.]+", text)) and f".{field.path}".endswith(f".{first[0]}") and first[0] != field.path:
+        text = re.sub(rf"(?<![\w.]){re.escape(first[0])}\b", _SUBJECT, text)
+    elif re.match(_SIGN, text):
+        text = f"{_SUBJECT} {text}"
+    elif _is_value(field, text):
+        text = f"{_SUBJECT} == {text}"
+    else:
+        return None
+    return MachineScope(gb, names, ARGUMENTS).prepare(text)
 
 
-def value_test(field: Field, text: str) -> Callable[[Any], bool]:
-    """The test of a field's value that `text` spells. A value alone asks for that value."""
-    subject, compare, limit_text = _split(text if re.search("[=!<>&]", text) else f"== {text}", "< 3")
-    if subject and not field.path.endswith(subject):
-        raise InvalidValueError(f"The condition is on {field.path}, so leave out {subject!r}.")
-    limit = _limit(field, limit_text)
-    return lambda value: bool(compare(value, limit))
+def _is_value(field: Field, text: str) -> bool:
+    with suppress(Error):
+        if isinstance(parse_value(text), str):
+            field.parse(text)
+        return True
+    return False
 
 
-def machine_test(gb: Host, text: str) -> Callable[[], bool]:
-    """The test of a register or a field that `text` spells."""
-    subject, compare, limit_text = _split(text, "a == 3")
-    if not subject:
-        raise InvalidValueError(f"{text!r} needs a register or a field before it, as in 'a == 3'.")
-    if subject.upper() in REGISTERS:
-        number = parse_number(gb, limit_text)
-        return lambda: bool(compare(getattr(gb.register_file, subject.upper()), number))
-    field = find_field(gb, subject[1:-1] if subject[0] == "[" else subject)
-    limit = _limit(field, limit_text)
-    return lambda: bool(compare(field.read(gb.memory), limit))
+def hit_condition(text: str) -> str:
+    """`5`, `>= 5` or `% 5` as a condition on `hits`."""
+    if text.startswith("%"):
+        return f"hits % ({text[1:]}) == 0"
+    return f"hits {text}" if re.match(_SIGN, text) else f"hits == {text}" if text[0].isdigit() else text

@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import islice
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from gbcore.core._core import HitKind, Tracer
+from gbcore.core._core import HitKind, Profiler, Tracer
 from gbcore.debug import stack, writes
+from gbcore.debug.breaks import Break, Breakpoint, place_break
 from gbcore.debug.checks import KINDS, Checks, Fault
-from gbcore.debug.conditions import condition_text, value_test
+from gbcore.debug.conditions import condition_text
 from gbcore.debug.coverage import Coverage
-from gbcore.debug.execution import Breakpoint, Execution
+from gbcore.debug.execution import Execution
 from gbcore.debug.history import History
 from gbcore.debug.host import Host
+from gbcore.debug.line_steps import LineStep
 from gbcore.debug.locals import Locals, read_locals
-from gbcore.debug.messages import Message, read_message
+from gbcore.debug.messages import Message, MessageReader
 from gbcore.debug.places import Where, find_field, here, locate, program_of
-from gbcore.debug.profile import Profile, read_profile
+from gbcore.debug.profile import FrameTime, Profile, read_profile
+from gbcore.debug.reverse import Reverse
+from gbcore.debug.scope import Compiled, MachineScope
+from gbcore.debug.stops import Stops
 from gbcore.debug.timeline import Timeline
 from gbcore.debug.watches import Watch, Watches
-from gbcore.debug.writes import Hit, Target, Write, masks_of, targets_of
-from gbcore.errors import Error, InvalidValueError
+from gbcore.debug.writes import Target, Write, masks_of, targets_of
+from gbcore.errors import InvalidValueError
+from gbcore.files.symbols.places import Place
+from gbcore.hardware import HRAM, OAM, ROM
 from gbcore.program.disassembly import Instruction, instructions
 from gbcore.program.lines.spans import SourceLine
 from gbcore.program.routines import global_labels
@@ -32,6 +39,8 @@ from gbcore.structs.field import Field
 
 if TYPE_CHECKING:
     from gbcore.debug.video import Video
+
+Condition = Callable[..., object] | str | int | None
 
 
 class Debugger:
@@ -46,14 +55,17 @@ class Debugger:
         self.timeline = timeline = Timeline(gb, tracer)
         self.log: deque[Message] = deque(maxlen=1000)
         """The latest messages of `ld d,d`."""
+        self.message_callbacks: list[Callable[[Message], object]] = []
+        """Each is called with every new message."""
         self.break_on_fault = False
         """Whether a new fault breaks."""
         self._watches = Watches(gb, tracer, timeline)
         self._history = History(gb, tracer, timeline)
         self._execution = Execution(gb, tracer, timeline)
-        self._checks = Checks(gb, tracer, timeline)
+        self._stops = Stops(gb, tracer, self._watches, self._execution, self._tell)
+        self._checks = Checks(gb, tracer)
+        self._profiler = Profiler(tracer)
         self._frozen: dict[str, Target] = {}
-        self._field_breaks: dict[str, Watch] = {}
 
     def _on_trace(self) -> None:
         """The tracer has something to report, or the machine is about to run after a change from outside."""
@@ -61,25 +73,50 @@ class Debugger:
         if tracer.jumped:
             tracer.jumped = False
             self._watches.forget_begun()
-            self._checks.recall_written()
+            self._checks.resume()
             if self._frozen:
                 tracer.restore_frozen()
             self.timeline.resume()
         self.timeline.update()
-        written = []
-        for hit in map(Hit._make, tracer.take_hits()):
+        written, trapped = [], []
+        for hit in tracer.take_hits():
             if hit.kind == HitKind.WRITE:
                 written.append(hit)
+            elif hit.kind == HitKind.TRAP:
+                trapped.append(hit)
             elif hit.kind == HitKind.MESSAGE:
-                self.log.append(read_message(gb, hit))
+                self._tell(self._reader.read(hit))
             elif hit.kind == HitKind.BREAK:
                 self._execution.stop(f"ld b,b at {gb.symbols.describe(hit.bank, hit.pc)}")
             elif hit.kind == HitKind.RETURN:
                 gb.request_stop()
             elif (fault := self._checks.judge(hit)) and self.break_on_fault:
-                self._execution.stop(fault.message)
-        if written:
-            self._watches.deliver(written)
+                self._execution.stop(fault.message, fault)
+        if written or trapped:
+            self._stops.deliver(trapped, written)
+
+    @cached_property
+    def _reader(self) -> MessageReader:
+        return MessageReader(self._gb)
+
+    def _tell(self, message: Message) -> None:
+        self.log.append(message)
+        for callback in tuple(self.message_callbacks):
+            callback(message)
+
+    # Expressions
+
+    def evaluate(self, expression: str, depth: int = 0) -> Any:
+        """The plain value of text such as "wFoes[2].x + [hl]". C locals are those of the call `depth` further out."""
+        return self._prepare(expression, depth).value(self._gb.memory)
+
+    def field_of(self, expression: str, depth: int = 0) -> Field | None:
+        """The typed place that an expression such as "wFoes[b].x" or "*p" names now, or None if it is only a number."""
+        return self._prepare(expression, depth).field(self._gb.memory)
+
+    def _prepare(self, expression: str, depth: int) -> Compiled:
+        in_c = self._gb.source_lines.debug_file is not None
+        return MachineScope(self._gb, self.locals(depth).operands() if in_c else {}).prepare(str(expression))
 
     # Fields
 
@@ -87,7 +124,8 @@ class Debugger:
         """Call `callback(write)` after each change that the program makes to a field, or to any field under it."""
         if not callable(callback):
             raise InvalidValueError(f"A watch needs a function to call, not {callback!r}.")
-        return self._watches.add(find_field(self._gb, field), callback)
+        found = find_field(self._gb, field)
+        return self._watches.add(found.path, targets_of(self._tracer, found), lambda write, _: callback(write))
 
     def last_write(self, field: Where | Field) -> Write | None:
         """The latest write that changed a field, or else the latest to its own bytes. None if none was recorded."""
@@ -106,7 +144,7 @@ class Debugger:
         """Keep the program from changing a field, after setting it to `value` if one is given."""
         found = find_field(self._gb, field)
         target = Target(self._tracer, found)
-        if any(0xFE00 <= found.address + offset < 0xFF80 for offset in (0, found.size - 1)):
+        if any(OAM.start <= found.address + offset < HRAM.start for offset in (0, found.size - 1)):
             raise InvalidValueError(f"{found.path} cannot be frozen, since the hardware changes it too.")
         if value is not None:
             found.write(self._gb.memory, value)
@@ -128,50 +166,73 @@ class Debugger:
 
     # Breaks
 
-    def break_when(self, field: Where | Field, condition: Callable[[Write], object] | str | None = None) -> Watch:
-        """Break when the program changes a field, if `condition(write)` or text such as "< 3" holds.
+    def break_at(self, where: Where, condition: Condition = None, *, hits: int | str = "", log: str = "") -> Breakpoint:
+        """Break before an instruction or a line, if `condition()` or text such as "wHp < 2 && a == 0" holds.
+
+        `hits`, such as 5, ">= 5" or "% 5", counts the times that it has held. With `log`, such as "x is {wX}", the
+        machine does not stop, and that is logged.
+        """
+        return self.break_on("code", where, condition, hits=hits, log=log)
+
+    def break_when(
+        self, field: Where | Field, condition: Condition = None, *, hits: int | str = "", log: str = ""
+    ) -> Breakpoint:
+        """Break when the program changes a field, if `condition(write)`, an expression, or text such as "< 3" holds.
 
         This replaces an earlier break on the same field.
         """
-        found = find_field(self._gb, field)
-        text = condition_text(condition)
-        test = value_test(found, text) if text else None
+        return self.break_on("change", field, condition, hits=hits, log=log)
 
-        def changed(write: Write) -> None:
-            if condition(write) if callable(condition) else test is None or test(write.new):
-                self._execution.stop(str(write))
+    def break_on(
+        self,
+        kind: str,
+        where: Where | Field | range = "",
+        condition: Condition = None,
+        *,
+        hits: int | str = "",
+        log: str = "",
+    ) -> Breakpoint:
+        """Break after a "read", "write" or "access" of a field or a range, a "mapper" write, or an "interrupt".
 
-        watch = self._watches.add(found, changed)
-        watch.condition = condition if callable(condition) else text
-        if earlier := self._field_breaks.get(found.path):
-            earlier.remove()
-        self._field_breaks[found.path] = watch
-        return watch
+        A range is a `range` or "first..last". A mapper write or an interrupt, such as "vblank", needs no `where`.
+        The condition may use the `value` and its `address`.
+        """
+        spec = Break(kind, "", condition_text(condition), str(hits).strip(), log)
+        point = place_break(self._gb, self._tracer, spec, where, condition if callable(condition) else None)
+        return self._stops.add(point)
 
     @property
-    def field_breaks(self) -> dict[str, Watch]:
-        """The breaks on fields, by path."""
-        return {path: watch for path, watch in self._field_breaks.items() if watch in self._watches.active}
-
-    def break_at(self, where: Where, condition: Callable[[], object] | str | None = None) -> Breakpoint:
-        """Break before an instruction, if `condition()` or text such as "a == 3" or "wHp < 2" holds."""
-        return self._execution.add_breakpoint(where, condition)
+    def breaks(self) -> list[Breakpoint]:
+        """The breaks of every kind."""
+        return list(self._stops.points)
 
     @property
     def breakpoints(self) -> list[Breakpoint]:
-        """The breaks on instructions."""
-        return list(self._execution.breakpoints)
+        """The breaks on instructions and lines."""
+        return [point for point in self._stops.points if point.places]
+
+    @property
+    def field_breaks(self) -> dict[str, Breakpoint]:
+        """The breaks on changes to fields, by path."""
+        return {point.label: point for point in self._stops.points if point.targets}
+
+    @property
+    def stored_breaks(self) -> list[Break]:
+        """The breaks as plain data, with the `unplaced_breaks`, and without those that a function decides."""
+        return [point.spec for point in self._stops.points if not point.function] + self._stops.unplaced
+
+    def restore_breaks(self, breaks: Iterable[Break]) -> None:
+        """Set stored breaks, which follow their lines and labels if this is another build."""
+        self._stops.restore(breaks)
+
+    @property
+    def unplaced_breaks(self) -> list[Break]:
+        """The restored breaks that have no place in this build. Take one out of this list to drop it."""
+        return self._stops.unplaced
 
     def copy_breaks(self, other: Debugger) -> None:
-        """Take the breaks and checks of another build's debugger, except where a name is gone or a function decides."""
-        for point in other.breakpoints:
-            if isinstance(point.condition, str):
-                with suppress(Error):
-                    self.break_at(point.label, point.condition)
-        for path, watch in other.field_breaks.items():
-            if isinstance(watch.condition, str):
-                with suppress(Error):
-                    self.break_when(path, watch.condition)
+        """Take the stored breaks and the checks of another build's debugger."""
+        self.restore_breaks(other.stored_breaks)
         self._checks.choose(other.checks)
         self.break_on_fault, self.break_on_marker = other.break_on_fault, other.break_on_marker
 
@@ -189,6 +250,12 @@ class Debugger:
         """What broke, while the machine is where it stopped."""
         return self._execution.reason
 
+    @property
+    def stopped_by(self) -> Breakpoint | Fault | None:
+        """The break or the fault behind `stop_reason`. None for `ld b,b`."""
+        cause = self._execution.cause
+        return cause if isinstance(cause, Breakpoint | Fault) else None
+
     # Time
 
     def rewind(self, frames: int = 1) -> None:
@@ -203,9 +270,12 @@ class Debugger:
             self.timeline.go(self._gb.frame_count - frames)
             self._execution.rest()
 
-    def seek(self, moment: int | Write) -> None:
-        """Go to a frame of the timeline, or to just after a write. What is later stays until a run or an edit."""
-        if isinstance(moment, Write):
+    def seek(self, moment: int | Write | Fault | Message) -> None:
+        """Go to a frame of the timeline, or to just after a write, a fault or a message.
+
+        What is later stays until a run or an edit.
+        """
+        if isinstance(moment, Write | Fault | Message):
             self.timeline.seek_within(moment.frame, moment.cycles)
         else:
             self.timeline.seek(moment)
@@ -213,26 +283,43 @@ class Debugger:
 
     def step_into(self) -> None:
         """Run one instruction, or enter one interrupt. A `halt` is waited out."""
-        self._execution.step_into()
+        with self._execution.stepping():
+            self._execution.step()
 
     def step_over(self) -> None:
         """Like `step_into`, but run a call or an interrupt until it returns."""
-        self._execution.step_over()
+        with self._execution.stepping():
+            self._execution.step_over()
 
     def step_out(self) -> None:
         """Run until the current routine or interrupt returns."""
-        self._execution.step_out()
+        with self._execution.stepping():
+            self._execution.step_out()
 
     def step_back(self) -> None:
         """Undo one instruction."""
         self._execution.step_back()
-        self._execution.rest()
+
+    def step_line(self, how: Literal["into", "over", "out"] = "over", *, back: bool = False) -> None:
+        """Go to the next line of source, or `back` to the last. Where there is no source, an instruction is a line."""
+        if how not in ("into", "over", "out"):
+            raise InvalidValueError(f'A step goes "into", "over" or "out", not {how!r}.')
+        step = LineStep(self._gb, self._tracer, self.timeline, self._execution)
+        with self._execution.stepping():
+            (step.backward if back else step.forward)(how)
+
+    def reverse_continue(self) -> bool:
+        """Go back to the last break; for a read or a write, to just before its instruction.
+
+        If there is none, go to the start of the timeline and return False.
+        """
+        return Reverse(self._gb, self._tracer, self.timeline, self._watches, self.breaks).run(self._execution)
 
     # Code
 
     def call_stack(self) -> list[stack.Call]:
         """The calls and interrupts that have not returned, the innermost first."""
-        return stack.call_stack(self._gb, self.timeline)
+        return stack.call_stack(self._gb, self._tracer)
 
     def locals(self, depth: int = 0) -> Locals:
         """A C function's arguments and locals: the current one's, or those of the one `depth` calls further out."""
@@ -248,24 +335,32 @@ class Debugger:
         return list(islice(instructions(program_of(self._gb), *start), max(0, count)))
 
     def start_profile(self) -> None:
-        """Count cycles and coverage afresh. The machine runs several times slower until `stop_profile`."""
-        self._tracer.start_profile([place for place in global_labels(self._gb.symbols) if place[1] < 0x8000])
+        """Count cycles and coverage afresh. The machine runs about half as fast until `stop_profile`."""
+        self._profiler.start([place for place in global_labels(self._gb.symbols) if place[1] in ROM])
 
     def stop_profile(self) -> None:
         """Stop counting, and keep the counts."""
-        self._tracer.stop_profile()
+        self._profiler.stop()
 
     @property
     def profiling(self) -> bool:
-        return self._tracer.profiling
+        return self._profiler.running
 
     def profile(self, frames: int = 36000) -> Profile:
         """The cycles of each routine since `start_profile`, and those of each of the last `frames` frames."""
-        return read_profile(self._gb, self._tracer, frames)
+        return read_profile(self._gb, self._profiler, frames)
+
+    def frame_times(self, frames: int) -> list[FrameTime]:
+        """The last of `profile().frames`, at no cost for the routines."""
+        return [FrameTime(*each) for each in self._profiler.frame_times(frames)]
+
+    def new_code(self) -> list[Place]:
+        """The instructions that have first run since this was last asked, or since `start_profile`."""
+        return self._profiler.take_new()
 
     def coverage(self) -> Coverage:
         """The code that has run since `start_profile`."""
-        return Coverage.of(self._gb, (place for place, own, *_ in self._tracer.counts() if own))
+        return Coverage.of(self._gb, (place for place, own, *_ in self._profiler.counts() if own))
 
     def video(self) -> Video:
         """The palettes, tiles, maps and sprites as they are now."""
@@ -278,8 +373,7 @@ class Debugger:
     def enable_checks(self, *kinds: str, stop: bool | None = None) -> None:
         """Look for "unwritten" RAM being read, "locked" VRAM or OAM being used, or the "stack" reaching a variable.
 
-        With no kinds or "all", look for each. `stop` sets `break_on_fault`. The first check needs the recording to have
-        begun at power-on.
+        With no kinds or "all", look for each. `stop` sets `break_on_fault`.
         """
         self._checks.choose(self.checks.union(KINDS if kinds in ((), ("all",)) else kinds))
         if stop is not None:
@@ -294,10 +388,19 @@ class Debugger:
         """The checks that are on."""
         return self._checks.kinds
 
+    def allow_unwritten(self, *fields: Where | Field) -> None:
+        """Let these fields, or those that match a pattern with `*`, be read before they are written, and no others."""
+        self._checks.allow(fields)
+
+    @property
+    def unchecked(self) -> dict[str, str]:
+        """By kind, why a check that is on could not work, since `clear_faults`."""
+        return self._checks.unchecked
+
     @property
     def faults(self) -> list[Fault]:
         """What the checks have found: each instruction's first fault of each kind."""
-        return list(self._checks.faults)
+        return self._checks.faults
 
     def clear_faults(self) -> None:
         """Forget the faults, so that they are reported again."""

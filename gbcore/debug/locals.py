@@ -14,11 +14,14 @@ from gbcore.debug.writes import latest_writers
 from gbcore.errors import InvalidValueError, UnknownFieldError
 from gbcore.files.symbols.places import Place
 from gbcore.files.text import did_you_mean
+from gbcore.program.expressions.operands import Operand, term
 from gbcore.program.lines.c_scopes import Scope, scopes
 from gbcore.program.lines.sdcc import Function, Variable
+from gbcore.program.lines.spans import SourceLine
 from gbcore.structs.field import Field
 from gbcore.structs.infer.c_types import CTypes
 from gbcore.structs.layout.model import Address, Array
+from gbcore.structs.operands import FieldOperand
 
 
 class Unavailable(Enum):
@@ -90,6 +93,16 @@ class Locals(Mapping[str, Any]):
             return None
         return Field(pointer.table, None, f"*{pointer.path}", kind, locate(self._gb, int(address)))
 
+    def operands(self) -> dict[str, Operand | Unavailable]:
+        """The variables that are in scope, for an expression."""
+        found: dict[str, Operand | Unavailable] = {}
+        for name, value in self._values.items():
+            if value in (Unavailable.IN_REGISTER, Unavailable.NOT_SET):
+                found[name] = value
+            elif field := self.fields.get(name):
+                found[name] = FieldOperand(field, field.home_bank, types=self._types.structs)
+        return found
+
     def _declare(self, variable: Variable, where: Place | Unavailable) -> None:
         name, kind = variable.declaration.name, self._types.of(variable.declaration)
         if where is Unavailable.OUT_OF_SCOPE and name in self._values:
@@ -101,31 +114,67 @@ class Locals(Mapping[str, Any]):
             self.fields[name] = Field(self._gb.fields, None, name, kind, where)
 
 
+def _function_at(gb: Host, at: Place) -> tuple[Function | None, SourceLine | None]:
+    lines = gb.source_lines
+    function = lines.debug_file.function_at(at) if lines.debug_file else None
+    return function, lines.at(*at) if function else None
+
+
+def _variables(
+    gb: Host, function: Function, source: SourceLine, at: Place
+) -> Iterator[tuple[Variable, Scope, int | Place | Unavailable]]:
+    """Each variable, the outermost first, with its place or its distance from the return address."""
+    # SDCC counts from the return address. Its last line gives the frame back, and may move that address.
+    leaving = at >= function.marks[-1].place and len(function.marks) > 1
+    text = gb.source_lines.text(source.path)
+    for variable, scope in sorted(scopes(function, text).items(), key=lambda each: each[0].level):
+        if source.line not in scope.lines:
+            yield variable, scope, Unavailable.OUT_OF_SCOPE
+        elif variable.stack_offset is None:
+            yield variable, scope, variable.place or Unavailable.IN_REGISTER
+        else:
+            yield (
+                variable,
+                scope,
+                Unavailable.OUT_OF_SCOPE if leaving or function.is_interrupt else variable.stack_offset,
+            )
+
+
+def local_operands(gb: Host, at: Place) -> dict[str, Operand | Unavailable]:
+    """The variables that the code at a place sees, for the core to read whenever it is there."""
+    function, source = _function_at(gb, at)
+    found: dict[str, Operand | Unavailable] = {}
+    if not (function and source):
+        return found
+    types = CTypes(gb.symbols.c_structs)
+    for variable, _, where in _variables(gb, function, source, at):
+        name, kind = variable.declaration.name, types.of(variable.declaration)
+        if isinstance(where, int):
+            field = Field(gb.fields, None, name, kind, (0, 0))
+            found[name] = FieldOperand(field, None, term("+", term("return_slot"), where), types=types.structs)
+        elif isinstance(where, tuple):
+            found[name] = FieldOperand(Field(gb.fields, None, name, kind, where), where[0], types=types.structs)
+        elif where is Unavailable.IN_REGISTER:
+            found[name] = where
+    return found
+
+
 def read_locals(gb: Host, timeline: Timeline, calls: list[Call], depth: int) -> Locals:
     """Those of the innermost function, or of the one that is `depth` calls further out."""
     if not 0 <= depth <= len(calls):
         raise InvalidValueError(f"The depth can be from 0 to {len(calls)}, the number of calls under way, not {depth}.")
     at = (calls[depth - 1].bank, calls[depth - 1].address) if depth else here(gb)
-    lines = gb.source_lines
-    function, source = lines.debug_file and lines.debug_file.function_at(at), lines.at(*at)
+    function, source = _function_at(gb, at)
     if not (function and source):
         return Locals(gb)
-    # SDCC counts from the return address. Its last line gives the frame back, and may move that address.
-    leaving = at >= function.marks[-1].place and len(function.marks) > 1
-    base = calls[depth].sp if depth < len(calls) and not (leaving or function.is_interrupt) else None
+    base = calls[depth].sp if depth < len(calls) else None
     found, stacked = Locals(gb, function.name), {}
-    for variable, scope in sorted(scopes(function, lines.text(source.path)).items(), key=lambda each: each[0].level):
-        where: Place | Unavailable
-        if source.line not in scope.lines:
-            where = Unavailable.OUT_OF_SCOPE
-        elif variable.stack_offset is None:
-            where = variable.place or Unavailable.IN_REGISTER
-        elif base is None:
-            where = Unavailable.OUT_OF_SCOPE
-        else:
-            where = locate(gb, (base + variable.stack_offset) & 0xFFFF)
-            if variable.stack_offset < 0:
+    for variable, scope, where in _variables(gb, function, source, at):
+        if isinstance(offset := where, int):
+            where = Unavailable.OUT_OF_SCOPE if base is None else locate(gb, (base + offset) & 0xFFFF)
+            if offset < 0 and isinstance(where, tuple):
                 stacked[range(where[1], where[1] + variable.declaration.size)] = scope
+        assert not isinstance(where, int)
         found._declare(variable, where)
     if stacked and base is not None:
         found._unset.update(_unset_bytes(gb, timeline, function, base, stacked, source.line))

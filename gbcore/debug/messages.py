@@ -1,64 +1,154 @@
-"""What `ld d,d` logs."""
+"""What `ld d,d` logs, in the forms that no$gmb, BGB and GBDK have."""
+
+from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
 
-from gbcore.debug.conditions import REGISTERS
+from gbcore.core._core import Hit, HitKind, Tracer
 from gbcore.debug.host import Host
-from gbcore.debug.places import find_field, label_at
-from gbcore.debug.writes import Hit
+from gbcore.debug.located import LineFinder, Located
+from gbcore.debug.places import label_at
+from gbcore.debug.printf import printf, read_string
+from gbcore.debug.scope import Compiled, MachineScope
 from gbcore.errors import Error
+from gbcore.hardware import ROMX
+from gbcore.program.expressions.machine import REGISTERS, machine_name
+from gbcore.program.expressions.operands import Operand, term
 from gbcore.structs.values import format_value
 
-_SIGNATURE = b"\x64\x64"
-_MAX_LENGTH = 128
+_JR, _SIGNATURE = 0x18, b"\x64\x64"
+_FAR_TEXT, _PRINTF = b"\x01\0", b"\0\x02"
+_LONGEST = 2 + 127  # a `jr`, and all that it can jump over
+_FIELD = re.compile(r"%(?! )([^%]+)(?<! )%")
+_CHOICE = re.compile(r"([^;%]*);([^;%]*);")
+_SINCE_ZERO = Operand("LASTCLKS", term("/", term("-", term("dots"), term("argument")), 2))
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
-    """A line logged by the `ld d,d` at `bank` and `pc`, under `label`."""
+class Message(Located):
+    """A text logged by the `ld d,d` or the log point at `bank` and `pc`, under `label`."""
 
     frame: int
     label: str
     text: str
     bank: int
     pc: int
+    cycles: int = 0
+
+    @classmethod
+    def of(cls, gb: Host, hit: Hit, text: str) -> Message:
+        shown = "".join(each if each.isprintable() or each == "\n" else " " for each in text).strip()
+        at = hit.bank, hit.pc
+        return cls(hit.frame, label_at(gb.symbols, *at), shown, *at, hit.cycles, _find_line=LineFinder.at(gb, *at))
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.text} (frame {self.frame})"
+        return self._with_source(f"{self.label}: {self.text} (frame {self.frame})")
 
 
-def _template(gb: Host, pc: int) -> bytes | None:
-    """The text after `ld d,d`, a `jr` over it and $6464: in place after a word of 0, or after 1 its address."""
-    block = gb.memory.read((pc + 1) & 0xFFFF, min(2 + _MAX_LENGTH, 0xFFFF - pc))
-    if block[:1] != b"\x18" or block[2:4] != _SIGNATURE:
-        return None
-    if block[4:6] != b"\x01\0":
-        return block[6 : 2 + block[1]]
-    address, bank = int.from_bytes(block[6:8], "little"), int.from_bytes(block[8:10], "little")
-    known = 0x4000 <= address < 0x8000 and 0 < bank < gb.memory.bank_count(address)
-    return gb.memory.read(address, min(_MAX_LENGTH, 0x10000 - address), bank if known else None).partition(b"\0")[0]
+def show_value(expression: Compiled, value: Any) -> str:
+    """A register in hexadecimal, and all else as a snapshot shows it."""
+    if (name := expression.operand.name.lower()) in REGISTERS and not expression.operand.is_variable:
+        return f"${value:0{2 * len(name)}X}"
+    return format_value(value)
 
 
-def _expand(gb: Host, name: str) -> str:
-    if name.upper() in REGISTERS:
-        return f"${getattr(gb.register_file, name.upper()):0{2 * len(name)}X}"
-    if name.upper() in ("SCANLINE", "LY"):
-        return str(gb.memory[0xFF44])
-    if name.upper() == "TOTALCLKS":
-        return str(gb.cycles)
+class MessageReader:
+    """Reads the messages of one machine."""
+
+    def __init__(self, gb: Host) -> None:
+        self._gb = gb
+        self._zero = 0  # the time of the last %ZEROCLKS%
+        self._parts = lru_cache(maxsize=1024)(lambda template: list(self._split(template)))
+
+    def read(self, hit: Hit) -> Message:
+        """The message of the `ld d,d` that has just run. With no text of its own, it is the registers."""
+        memory, cpu = self._gb.memory, self._gb.register_file
+        block = memory.read((hit.pc + 1) & 0xFFFF, min(_LONGEST, 0xFFFF - hit.pc))
+        if block[2:4] != _SIGNATURE or block[0] != _JR:
+            text = self._registers()
+        elif block[4:6] == _PRINTF:
+            text = printf(memory, cpu.HL, cpu.DE)
+        elif block[4:6] == _FAR_TEXT:
+            address, bank = int.from_bytes(block[6:8], "little"), int.from_bytes(block[8:10], "little")
+            known = address in ROMX and 0 < bank < memory.bank_count(address)
+            text = self._fill(read_string(memory, address, bank if known else None))
+        else:
+            text = self._fill(block[6 : 2 + block[1]].decode(errors="replace"))
+        return Message.of(self._gb, hit, text)
+
+    def _fill(self, template: str) -> str:
+        return "".join(part if isinstance(part, str) else part() for part in self._parts(template))
+
+    def _split(self, template: str) -> Iterator[str | Callable[[], str]]:
+        """What is between percent signs and is no expression stays as it is."""
+        start = 0
+        while match := _FIELD.search(template, start):
+            yield template[start : match.start()]
+            start = match.end()
+            if special := {"ALLREGS": self._registers, "ZEROCLKS": self._zero_clock}.get(match[1].upper()):
+                yield special
+            elif not (expression := self._compile(match[1])):
+                yield match[0][:-1]
+                start -= 1
+            elif expression.operand.is_truth and (choice := _CHOICE.match(template, start)):
+                yield partial(self._show, expression, (choice[2], choice[1]))
+                start = choice.end()
+            else:
+                yield partial(self._show, expression, ("0", "1"))
+        yield template[start:]
+
+    def _compile(self, text: str) -> Compiled | None:
+        if re.fullmatch(r"[-+]?\d+", text):  # as in "5%-10%"
+            return None
+        words = set(re.findall(r"\w+", text))
+        first = {word: _SINCE_ZERO for word in words if word.upper() == _SINCE_ZERO.name}
+        first |= {word: known for word in words if word.isupper() and (known := machine_name(word))}
+        try:
+            expression = MachineScope(self._gb, first, parentheses_read=True).prepare(text)
+            expression.value(self._gb.memory)
+        except Error:
+            return None
+        return expression
+
+    def _show(self, expression: Compiled, truths: tuple[str, str]) -> str:
+        value = expression.value(self._gb.memory, self._zero)
+        return truths[value] if expression.operand.is_truth else show_value(expression, value)
+
+    def _registers(self) -> str:
+        cpu = self._gb.register_file
+        return f"AF=${cpu.AF:04X} BC=${cpu.BC:04X} DE=${cpu.DE:04X} HL=${cpu.HL:04X} SP=${cpu.SP:04X}"
+
+    def _zero_clock(self) -> str:
+        self._zero = self._gb.dots
+        return ""
+
+
+@contextmanager
+def listen(gb: Host, callback: Callable[[Message], object]) -> Iterator[None]:
+    """Call `callback(message)` for each message that a machine logs within the block.
+
+    That slows no frame and starts no recording. If `gb.debug` is wanted too, use it first.
+    """
+    if debug := vars(gb).get("debug"):
+        debug.message_callbacks.append(callback)
+        try:
+            yield
+        finally:
+            debug.message_callbacks.remove(callback)
+        return
+
+    def deliver() -> None:
+        for hit in tracers[0].take_hits() if tracers else ():
+            if hit.kind == HitKind.MESSAGE:
+                callback(reader.read(hit))
+
+    reader, tracers = MessageReader(gb), [Tracer(gb, deliver, record=False)]
     try:
-        return format_value(find_field(gb, name).read(gb.memory))
-    except Error:
-        return f"%{name}%"
-
-
-def read_message(gb: Host, hit: Hit) -> Message:
-    """The message of the `ld d,d` that has just run. With no text of its own, it is the registers."""
-    if (template := _template(gb, hit.pc)) is None:
-        cpu = gb.register_file
-        text = f"AF=${cpu.AF:04X} BC=${cpu.BC:04X} DE=${cpu.DE:04X} HL=${cpu.HL:04X} SP=${cpu.SP:04X}"
-    else:
-        text = re.sub(r"%([\w.\[\]]+)%", lambda match: _expand(gb, match[1]), template.decode(errors="replace"))
-        text = "".join(character if character.isprintable() else " " for character in text).strip()
-    return Message(hit.frame, label_at(gb.symbols, hit.bank, hit.pc), text, hit.bank, hit.pc)
+        yield
+    finally:
+        tracers.clear()

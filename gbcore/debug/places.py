@@ -9,20 +9,34 @@ from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
 from gbcore.files.symbols.places import Place, format_place
 from gbcore.files.symbols.table import Symbols
+from gbcore.hardware import ROMX
 from gbcore.program.image import Program
+from gbcore.program.lines.spans import SourceLine
 from gbcore.structs.field import Field
 from gbcore.structs.layout.model import NUMBERS
 from gbcore.structs.table import field_table
-from gbcore.structs.values import split_offset
+from gbcore.structs.values import parse_value, split_offset
 
-Where: TypeAlias = str | int | Place
-"""A label or a field's path, an address, or a bank and an address. Text may be `Main+3`, `$C000`, `02:4000`."""
+Where: TypeAlias = str | int | Place | SourceLine
+"""A label or a field's path, an address, or a bank and an address. Text may be `Main+3`, `$C000`, `02:4000`,
+or for code a line such as `player.asm:42`."""
 
 _ADDRESS = re.compile(r"(?:([0-9a-f]{1,3}):\$?|\$|0x)([0-9a-f]{1,4})", re.IGNORECASE)
+_LINE = re.compile(r"(.+\.\w+):(\d+)")
+
+
+def split_line(where: object) -> tuple[str, int] | None:
+    """The file and the line of `player.asm:42`, or of a `SourceLine`."""
+    if isinstance(where, SourceLine):
+        return str(where.path), where.line
+    match = _LINE.fullmatch(where.strip()) if isinstance(where, str) else None
+    return (match[1], int(match[2])) if match else None
 
 
 def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
     bank: int | None = None
+    if line := split_line(where):
+        return gb.source_lines.resolve(*line)[1][0]
     if isinstance(where, str):
         if not (match := _ADDRESS.fullmatch(where.strip())):
             if not (parts := split_offset(where)):
@@ -31,7 +45,7 @@ def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
             address += parts[1]
         else:
             bank, address = int(match[1], 16) if match[1] else None, int(match[2], 16)
-    else:
+    elif not isinstance(where, SourceLine):
         try:
             bank, address = map(operator.index, where) if isinstance(where, tuple) else (None, operator.index(where))
         except (TypeError, ValueError):
@@ -49,8 +63,10 @@ def locate(gb: Host, where: Where) -> Place:
 
 def code_places(gb: Host, where: Where) -> list[Place]:
     """The places at which to wait for `where`. A bare address in switchable ROM stands for it in every bank."""
+    if line := split_line(where):
+        return gb.source_lines.resolve(*line)[1]
     bank, address = _parse(gb, where)
-    if bank is None and 0x4000 <= address < 0x8000:
+    if bank is None and address in ROMX:
         return [(each, address) for each in range(gb.memory.bank_count(address))]
     return [locate(gb, where)]
 
@@ -94,6 +110,17 @@ def find_field(gb: Host, where: Where | Field) -> Field:
             return gb.fields[where]
     place = locate(gb, where)
     return Field(gb.fields, None, str(where) if named else format_place(*place), NUMBERS["u8"], place)
+
+
+def places_of(field: Field) -> Iterator[Place]:
+    """The place of each of a field's bytes."""
+    return ((bank, address) for bank, start, size in field.pieces for address in range(start, start + size))
+
+
+def parse_number(gb: Host, text: str) -> int:
+    """A number in any base, or the address of a label."""
+    value = parse_value(text.strip())
+    return value if isinstance(value, int) else locate(gb, text)[1]
 
 
 def values_in(field: Field) -> Iterator[Field]:

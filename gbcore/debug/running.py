@@ -1,17 +1,27 @@
 """Runs a machine to a place or a condition, or through one routine. Nothing here starts the recording."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from gbcore.debug.host import Host
 from gbcore.debug.places import Where, code_places, here, locate
 from gbcore.errors import InvalidValueError, NotReachedError
 from gbcore.files.symbols.places import Place
+from gbcore.hardware import ROM, WRAMX, Register
 
 _RETURN_ADDRESS = 0x0104
 """Where a called routine returns to: the header's logo, which is never code."""
 _EI = 0xFB
+_BANK_REGISTER = 0x2100
+"""Where every mapper takes the low bits of the ROM bank."""
+_OTHER_WRITES = (
+    {},
+    *({register: value} for register in (0x3000, 0x4000) for value in range(4)),
+    *({0x6000: 1, 0x4000: value} for value in range(4)),
+)
+"""Where some take its high bits, and the mode in which those reach $0000 too."""
 _SAVED = ("AF", "BC", "DE", "HL", "SP", "PC", "IME", "halted")
 _ARGUMENTS = ("a", "f", "b", "c", "d", "e", "h", "l", "af", "bc", "de", "hl", "sp", "ime")
 
@@ -50,19 +60,27 @@ def run_frames(gb: Host, frames: int, done: Callable[[], object], goal: str) -> 
     raise NotReachedError(f"{goal} in {frames} frames; the CPU is {state} at {gb.symbols.describe(*here(gb))}.")
 
 
-def _run_to(gb: Host, places: list[Place], frames: int, goal: str) -> None:
+def run_to(
+    gb: Host,
+    places: Collection[Place],
+    frames: int,
+    goal: str,
+    counts: Callable[[], object] = lambda: True,
+    given_up: Callable[[], object] = lambda: False,
+) -> None:
+    """Run until the CPU next comes to one of some places while `counts()`, or until `given_up()` after a stop."""
     start, reached = gb.dots, False
 
     def arrive() -> None:
         nonlocal reached
-        if gb.dots != start:
+        if gb.dots != start and counts():
             reached = True
             gb.request_stop()
 
     for place in places:
         gb.add_hook(*place, arrive)
     try:
-        run_frames(gb, frames, lambda: reached, goal)
+        run_frames(gb, frames, lambda: reached or given_up(), goal)
     finally:
         for place in places:
             gb.remove_hook(*place, arrive)
@@ -77,7 +95,7 @@ def run_until(gb: Host, target: Where | Callable[..., object], frames: int = 600
         places = code_places(gb, target)
         if not (gb.dots == 0 and here(gb) in places):
             name = target if isinstance(target, str) else gb.symbols.describe(*locate(gb, target))
-            _run_to(gb, places, frames, f"{name} was not reached")
+            run_to(gb, places, frames, f"{name} was not reached")
         return
     try:
         inspect.signature(target).bind()
@@ -88,17 +106,42 @@ def run_until(gb: Host, target: Where | Callable[..., object], frames: int = 600
         run_frames(gb, frames, lambda: target(*arguments), "The condition was not met")
 
 
+def _mapper_writes(gb: Host, bank: int, address: int) -> dict[int, int] | None:
+    """Writes that bring a bank of ROM to an address. They are found by trial, so that no mapper need be known here."""
+    trial = gb.scratch_copy().memory
+    for others in _OTHER_WRITES:
+        for register, value in others.items():
+            trial[register] = value
+        for low in (bank & 0xFF, *range(0x100)):
+            trial[_BANK_REGISTER] = low
+            if trial.bank_at(address) == bank:
+                return others | {_BANK_REGISTER: low}
+        trial = gb.scratch_copy().memory
+    return None
+
+
 def _map_bank(gb: Host, bank: int, address: int) -> None:
-    """Switch a bank in as the program would."""
-    if 0x4000 <= address < 0x8000:
-        # Each mapper takes the low bits at $2100; MBC5 takes a ninth at $3000, and MBC1 two more at $4000.
-        high = (0x3000, bank >> 8) if gb.memory.bank_count(address) > 256 else (0x4000, bank >> 5)
-        writes = [(0x2100, bank & 0xFF), high]
-    else:
-        writes = [(0xFF70, bank)] if 0xD000 <= address < 0xE000 else []
-    for register, value in writes:
-        if gb.memory.bank_at(address) != bank:
-            gb.memory[register] = value
+    """Switch a bank in as the program would, if that can be done."""
+    memory = gb.memory
+    if memory.bank_at(address) != bank and address in WRAMX:
+        memory[Register.SVBK] = bank
+    if memory.bank_at(address) != bank and address in ROM:
+        memory[_BANK_REGISTER] = bank & 0xFF
+    if memory.bank_at(address) != bank and address in ROM:
+        for register, value in (_mapper_writes(gb, bank, address) or {}).items():
+            memory[register] = value
+
+
+@contextmanager
+def _undoing(gb: Host) -> Iterator[None]:
+    """If the block raises, put the machine back, and its timeline if it has one."""
+    debug, state = vars(gb).get("debug"), gb.dump()
+    with debug.timeline.undoing() if debug else nullcontext():
+        try:
+            yield
+        except BaseException:
+            gb.restore(state)
+            raise
 
 
 def call(gb: Host, routine: Where, /, frames: int = 60, **registers: int | str) -> CallResult:
@@ -112,24 +155,21 @@ def call(gb: Host, routine: Where, /, frames: int = 60, **registers: int | str) 
             raise InvalidValueError(f"There is no register {name!r}; a call takes {', '.join(_ARGUMENTS)}.")
     bank, address = locate(gb, routine)
     values = {name.upper(): locate(gb, v)[1] if isinstance(v, str | tuple) else v for name, v in registers.items()}
-    cpu, state, mapped = gb.register_file, gb.dump(), gb.memory.bank_at(address)
+    cpu, mapped = gb.register_file, gb.memory.bank_at(address)
     saved = {name: getattr(cpu, name) for name in _SAVED}
     enabling = gb.memory[(cpu.PC - 1) & 0xFFFF] == _EI and gb.get_fields()["cpu.enabling"]
     title = routine if isinstance(routine, str) else gb.symbols.describe(bank, address)
-    try:
+    with _undoing(gb):
         for name, value in {"IME": False, "halted": False, "PC": address, **values}.items():
             setattr(cpu, name, value)
         _map_bank(gb, bank, address)
-        if gb.memory.bank_at(address) != bank and 0x4000 <= address < 0x8000:
+        if gb.memory.bank_at(address) != bank and address in ROM:
             raise InvalidValueError(f"{title} is in bank {bank}, which this cartridge cannot map.")
         for byte in _RETURN_ADDRESS.to_bytes(2, "big"):
             cpu.SP = (cpu.SP - 1) & 0xFFFF
             gb.memory[cpu.SP] = byte
         start = gb.cycles
-        _run_to(gb, [locate(gb, _RETURN_ADDRESS)], frames, f"{title} did not return")
-    except BaseException:
-        gb.restore(state)
-        raise
+        run_to(gb, [locate(gb, _RETURN_ADDRESS)], frames, f"{title} did not return")
     returned = {name: getattr(cpu, name.upper()) for name in _ARGUMENTS[:12]}
     result = CallResult(**returned, zero=bool(cpu.F & 0x80), carry=bool(cpu.F & 0x10), cycles=gb.cycles - start)
     for name, value in saved.items():

@@ -1,22 +1,30 @@
-"""The call stack, worked out when it is asked for."""
+"""The call stack, read from the marks that every machine keeps on its return addresses."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from gbcore.core._core import Tracer
 from gbcore.debug.host import Host
-from gbcore.debug.places import locate, program_of
-from gbcore.debug.timeline import Timeline
-from gbcore.files.symbols.places import area
-from gbcore.program.disassembly import decode
+from gbcore.debug.located import LineFinder, Located
+from gbcore.debug.places import here, locate
+from gbcore.files.symbols.places import Place
+from gbcore.hardware import HRAM, ROMX, WRAM
 from gbcore.program.opcodes import OPCODES, Flow
-from gbcore.program.routines import VECTORS
+from gbcore.program.routines import VECTORS, labelled_routines
 
-_TRACED_FRAMES = 2
-_SCANNED_BYTES = 64
+_LONGEST_UNNAMED = 0x400
+"""How far a routine is taken to reach if no label says."""
+_LARGEST_FRAME = 256
+"""Two return addresses that are further apart are on different stacks, unless one call led to the other."""
+_INLINE_ARGUMENTS = range(1, 9)
+"""By how much a routine may advance its return address, past what follows the call. GBDK's banked calls do."""
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class Call(Located):
     """A call of `routine`, or an interrupt, that has not returned. Its return address is at `sp`.
 
     It came from the instruction at `bank` and `address`, which `caller` names.
@@ -30,45 +38,104 @@ class Call:
     interrupt: bool
 
     def __str__(self) -> str:
-        return f"{self.routine} {'interrupting' if self.interrupt else 'from'} {self.caller}"
+        return self._with_source(f"{self.routine} {'interrupting' if self.interrupt else 'from'} {self.caller}")
 
 
-def call_stack(gb: Host, timeline: Timeline) -> list[Call]:
-    """The calls under way, the innermost first.
-
-    The last frames are run again an instruction at a time. Older calls are recognised by their return addresses.
-    """
-    intervals, spare = timeline.intervals(), timeline.spare
-    frame = max(timeline.first_frame, gb.frame_count - _TRACED_FRAMES)
-    index = timeline.rerun(intervals, frame)
-    spare.tracer.follow_calls(True)
-    try:
-        spare.finish(intervals[index:])
-        traced, older = spare.tracer.calls()
-    finally:
-        spare.tracer.follow_calls(False)
-    describe = gb.symbols.describe
-    calls = []
-    for sp, caller, target, interrupt in reversed(traced):
-        routine = VECTORS[target] if target in VECTORS and not gb.symbols.names_at(*target) else describe(*target)
-        calls.append(Call(routine, describe(*caller), *caller, sp, interrupt))
-    if timeline.from_power_on and frame == 0:
-        return calls
-    return calls + list(_scan(gb, max(older, gb.register_file.SP)))
+class _Frame(NamedTuple):
+    sp: int
+    caller: Place
+    target: Place | None
+    interrupt: bool = False
 
 
-def _scan(gb: Host, start: int) -> Iterator[Call]:
-    """The words from `start` to the top of the stack that point just past a call."""
-    memory = gb.memory
-    for sp in range(start, min(start + _SCANNED_BYTES, area(start).stop - 1), 2):
-        if start < 0xC000 or gb.symbols.names_at(*locate(gb, sp)):
-            return
-        after = memory[sp] | memory[sp + 1] << 8
-        for size in (3, 1):
-            if size <= after < 0x8000:
-                code = memory[after - size]
-                if OPCODES[code].flow is Flow.CALL and OPCODES[code].size == size and code != 0xFF:
-                    caller = locate(gb, after - size)
-                    if target := decode(program_of(gb), *caller).target:
-                        yield Call(gb.symbols.describe(*target), gb.symbols.describe(*caller), *caller, sp, False)
+def stack_end(sp: int) -> int:
+    """Where the RAM that holds the stack ends."""
+    return next((area.stop for area in (WRAM, HRAM) if sp in area), sp)
+
+
+def call_stack(gb: Host, tracer: Tracer) -> list[Call]:
+    """The calls under way, the innermost first."""
+    describe, calls = gb.symbols.describe, []
+    for sp, caller, target, interrupt in _Unwinder(gb, tracer).frames():
+        unnamed = target in VECTORS and not gb.symbols.names_at(*target)
+        routine = "(unknown)" if not target else VECTORS[target] if unnamed else describe(*target)
+        calls.append(Call(routine, describe(*caller), *caller, sp, interrupt, _find_line=LineFinder.at(gb, *caller)))
+    return calls
+
+
+class _Unwinder:
+    def __init__(self, gb: Host, tracer: Tracer) -> None:
+        self._gb, self._tracer, self._routines = gb, tracer, labelled_routines(gb.symbols)
+        self._inside = here(gb)  # where the call that is looked for has got to
+        self._next = gb.register_file.SP  # the first byte of the stack that belongs to no inner call
+
+    def frames(self) -> Iterator[_Frame]:
+        end = stack_end(self._next)
+        for sp, vector, banks in self._tracer.return_addresses(self._next, end):
+            frame = self._marked(sp, vector, banks)
+            yield from self._unmarked(frame.sp, frame)
+            if not self._holds(frame.target) and self._ends_before(sp):
+                return
+            yield self._take(frame)
+        yield from self._unmarked(end - 1, None)
+
+    def _take(self, frame: _Frame) -> _Frame:
+        self._inside, self._next = frame.caller, frame.sp + 2
+        return frame
+
+    def _holds(self, start: Place | None) -> bool:
+        """Whether the routine that begins there is the one that is running."""
+        bank, address = self._inside
+        if not start or start[0] != bank or not self._routines.start_of(self._inside)[1] <= start[1] <= address:
+            return False
+        return bool(self._gb.symbols.nearest(*start)) or address - start[1] < _LONGEST_UNNAMED
+
+    def _ends_before(self, sp: int) -> bool:
+        """Whether the stack's top comes first, so that what is at `sp` is another stack's."""
+        label = self._gb.symbols.nearest(*locate(self._gb, sp))
+        return sp - self._next > _LARGEST_FRAME or (label is not None and label[1] <= sp - self._next)
+
+    def _word(self, sp: int) -> int:
+        return int.from_bytes(self._gb.memory.read(sp, 2), "little")
+
+    def _marked(self, sp: int, vector: int | None, congruent: Iterable[int]) -> _Frame:
+        memory, after = self._gb.memory, self._word(sp)
+        mapped, count = memory.bank_at(ROMX.start), memory.bank_count(ROMX.start)
+        banks = sorted((bank for bank in congruent if bank < count), key=lambda bank: bank != mapped) or [mapped]
+        if vector is not None:
+            return _Frame(sp, self._place(banks[0], after), (0, vector), True)
+        return next(self._calls_before(sp, after, banks), _Frame(sp, self._place(banks[0], after), None))
+
+    def _place(self, rom_bank: int, address: int) -> Place:
+        return (rom_bank, address) if address in ROMX else locate(self._gb, address)
+
+    def _calls_before(self, sp: int, after: int, rom_banks: Iterable[int]) -> Iterator[_Frame]:
+        """The calls that may end at an address."""
+        for bank in rom_banks:
+            for size in (3, 1) if after >= 3 else (1,) if after else ():
+                start = after - size
+                code = self._gb.memory.read(start, size, bank if start in ROMX and after - 1 in ROMX else None)
+                if (opcode := OPCODES[code[0]]).flow is Flow.CALL and opcode.size == size:
+                    yield _Frame(sp, self._place(bank, start), self._place(bank, opcode.value(code, start)))
+
+    def _unmarked(self, stop: int, outer: _Frame | None) -> Iterator[_Frame]:
+        """Return addresses that were pushed again after a routine had moved them on, or came with a foreign state."""
+        mapped = self._gb.memory.bank_at(ROMX.start)
+        banks = [outer.target[0], mapped] if outer and outer.target and outer.target[1] in ROMX else [mapped]
+        sp = self._next
+        while sp < min(stop, self._next + _LARGEST_FRAME) and not (outer and self._holds(outer.target)):
+            unknown = self._tracer.is_unknown(sp)
+            if not (outer or unknown or sp < self._next + 16) or self._ends_before(sp):
+                return
+            word = self._word(sp)
+            for extra in (0,) if unknown else _INLINE_ARGUMENTS:
+                frames = self._calls_before(sp, word - extra, banks) if word > extra else ()
+                found = (each for each in frames if self._holds(each.target) or (unknown and self._is_likely(each)))
+                if frame := next(found, None):
+                    yield self._take(frame)
                     break
+            sp = max(sp + 1, self._next)
+
+    def _is_likely(self, frame: _Frame) -> bool:
+        """A call that jumped on to another routine has at least to be where a return address is expected."""
+        return frame.sp == self._next and frame.target != (0, 0x38)

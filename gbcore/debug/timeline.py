@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import struct
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
-from gbcore.core._core import Machine, Tracer
+from gbcore.core._core import Log, Machine, Tracer
 from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
 
@@ -21,20 +22,6 @@ MAX_BYTES = 64 << 20
 MAX_ARCHIVE_BYTES = 16 << 20
 SPAN = 60
 """The frames from one keyframe to the next, unless they are too large for that."""
-
-_EVENT = struct.Struct("=qq40x")
-"""An input in `Tracer.log`, which begins with its time in dots and its frame."""
-
-
-class Log(NamedTuple):
-    """What a `Tracer` recorded: see `Tracer.log`."""
-
-    events: bytes = b""
-    changes: Mapping[int, bytes] = {}
-    buttons: bytes = b""
-    sounds: bytes = b""
-    edits: int = 0
-    edit_frame: int = -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +45,7 @@ class Interval:
     @property
     def size(self) -> int:
         """About how many bytes it takes."""
-        return len(self.state) + len(self.log.events) + 2 * len(self.log.buttons) + 640 * (len(self.log.changes) + 1)
+        return len(self.state) + self.log.size
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +70,9 @@ class Rerun:
         self.machine._pyboy_frames = gb._pyboy_frames
         self.machine.copy_from(cast(Machine, gb))
         self.tracer = Tracer(self.machine)
-        self._events = self._sounds = b""
+        self._log = Log()
         self._first_frame = 0
-        self._offset = 0
+        self._applied = 0  # how many of the log's inputs
         self._draw_from: int | None = None
 
     def start(self, interval: Interval, draw_from: int | None = None) -> None:
@@ -93,25 +80,25 @@ class Rerun:
         self.machine.restore(interval.state)
         self.tracer.begin(0)
         self.tracer.set_frozen(interval.frozen)
-        self._events, self._offset = interval.log.events, 0
-        self._sounds, self._first_frame, self._draw_from = interval.log.sounds, interval.frame, draw_from
+        self._log, self._applied, self._first_frame, self._draw_from = interval.log, 0, interval.frame, draw_from
 
     def run(self, frame: int, dots: int | None = None) -> None:
         """Run until the frame count is `frame`; with `dots`, go on to that time and take its input too."""
-        while event := self._events[self._offset : self._offset + _EVENT.size]:
-            event_dots, event_frame = _EVENT.unpack(event)
-            if event_frame >= frame if dots is None else event_dots > dots:
+        while time := self._log.input_time(self._applied):
+            if time[0] >= frame if dots is None else time[1] > dots:
                 break
-            self._advance(event_frame, event_dots)
-            self.tracer.apply(event)
-            self._offset += _EVENT.size
+            self._advance(*time)
+            self.tracer.apply(self._log, self._applied)
+            self._applied += 1
         self._advance(frame, dots or 0)
 
-    def finish(self, intervals: list[Interval]) -> None:
-        """Run to the end of `intervals`, the first of which has been started."""
+    def finish(self, intervals: list[Interval], end: tuple[int, int] | None = None) -> None:
+        """Run to the end of `intervals`, the first of which has been started, or to a frame and a time before that."""
         for index, interval in enumerate(intervals):
             if index:
                 self.start(interval)
+            if end and end[1] <= interval.end_dots:
+                return self.run(min(end[0], interval.end_frame), end[1])
             self.run(interval.end_frame, interval.end_dots)
 
     def _advance(self, frame: int, dots: int) -> None:
@@ -126,7 +113,7 @@ class Rerun:
         if self._draw_from is None:
             return False, False
         index = (now := self.machine.frame_count) - self._first_frame
-        return now + 1 >= self._draw_from, index >= len(self._sounds) or bool(self._sounds[index])
+        return now + 1 >= self._draw_from, index >= len(self._log.sounds) or bool(self._log.sounds[index])
 
 
 class Timeline:
@@ -163,7 +150,7 @@ class Timeline:
 
     def _current(self) -> Interval:
         start, gb = self._open, self._gb
-        log = Log(*self._tracer.log())
+        log = self._tracer.log()
         return Interval(start.frame, start.dots, start.cycles, start.state, start.frozen, gb.frame_count, gb.dots, log)
 
     @cached_property
@@ -194,9 +181,24 @@ class Timeline:
             interval = self._current()
             self._closed.append(interval)
             self._size += interval.size
-            self._begin(max(SPAN, (interval.size - len(interval.log.events)) * MIN_FRAMES * 5 // (4 * MAX_BYTES)))
+            self._begin(max(SPAN, (interval.size - interval.log.input_size) * MIN_FRAMES * 5 // (4 * MAX_BYTES)))
             if self._size > MAX_BYTES or gb.frame_count - self._closed[0].frame > MAX_FRAMES:
                 self._forget(len(self._closed) // 10 + 1)
+
+    @contextmanager
+    def undoing(self) -> Iterator[None]:
+        """Around code that puts the machine back as it was if it raises. The timeline then goes on from there."""
+        past = self.intervals()
+        kept = {name: copy(value) for name, value in vars(self).items() if name not in ("_gb", "_tracer", "spare")}
+        try:
+            yield
+        except BaseException:
+            version = self.version
+            vars(self).update(
+                kept, _closed=past, _size=sum(each.size for each in past), _future=[], version=version + 1
+            )
+            self._begin(SPAN)
+            raise
 
     def _forget(self, count: int) -> None:
         old, self._closed = self._closed[:count], self._closed[count:]
@@ -205,12 +207,7 @@ class Timeline:
         self._old_edit_frame = max(self._old_edit_frame, *(interval.last_edit for interval in old))
         kept, size, seen = [], 0, dict[int, int]()
         for interval in reversed(self._archive + old):
-            needed = False
-            for page, marks in interval.log.changes.items():
-                before = seen.get(page, 0)
-                seen[page] = after = before | int.from_bytes(marks, "little")
-                needed |= after != before
-            if needed and (size := size + interval.size) <= MAX_ARCHIVE_BYTES:
+            if interval.log.add_to(seen) and (size := size + interval.size) <= MAX_ARCHIVE_BYTES:
                 kept.append(interval)
         self._archive = kept[::-1]
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.debug.host import Host
+from gbcore.hardware import OAM, VRAM, Register
 
 Pixels = NDArray[np.uint8]
 
@@ -53,14 +54,14 @@ class Video:
 
     def __init__(self, gb: Host) -> None:
         memory = gb.memory
-        self.lcdc = memory[0xFF40]
+        self.lcdc = memory[Register.LCDC]
         state = gb.get_fields() if gb.cgb else {}
         self.color = bool(state.get("cgb_mode"))
         """Whether the program uses the CGB's attributes and banks."""
-        banks = [memory.read(0x8000, 0x2000, bank) for bank in range(2 if self.color else 1)]
-        self._vram = np.frombuffer(b"".join(banks), np.uint8).reshape(-1, 0x2000)
-        self._oam = memory.read(0xFE00, 160)
-        shades = np.array([[memory[0xFF47 + index] >> shift & 3 for shift in (0, 2, 4, 6)] for index in range(3)])
+        banks = [memory.read(VRAM.start, len(VRAM), bank) for bank in range(2 if self.color else 1)]
+        self._vram = np.frombuffer(b"".join(banks), np.uint8).reshape(-1, len(VRAM))
+        self._oam = memory.read(OAM.start, len(OAM))
+        shades = np.array([[memory[Register.BGP + index] >> shift & 3 for shift in (0, 2, 4, 6)] for index in range(3)])
         colors = np.broadcast_to(_GREYS, (16, 4, 3))
         self.codes: NDArray[np.int_] = shades
         """Each palette's entries as stored: 15-bit colours on a CGB, else shades."""
@@ -94,7 +95,7 @@ class Video:
 
     def map_cells(self, address: int) -> tuple[NDArray[np.int_], Pixels]:
         """For the map at $9800 or $9C00, each cell's index into `tiles` and its attributes, 32 by 32."""
-        cells = self._vram[:, address - 0x8000 : address - 0x7C00].reshape(-1, 32, 32)
+        cells = self._vram[:, address - VRAM.start : address - VRAM.start + 32 * 32].reshape(-1, 32, 32)
         attributes = cells[1] if self.color else np.zeros_like(cells[0])
         numbers = cells[0].astype(int) if self.lcdc & 0x10 else cells[0].view(np.int8).astype(int) + 256
         return numbers + BANK_TILES * (attributes >> 3 & 1).astype(int), attributes

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gbcore.core._core import Tracer
+from gbcore.core._core import Hit, Tracer
 from gbcore.debug.host import Host
 from gbcore.debug.timeline import Timeline
-from gbcore.debug.writes import JOIN_CYCLES, Hit, Target, Write, joins, masks_of, targets_of
-from gbcore.structs.field import Field
+from gbcore.debug.writes import JOIN_CYCLES, Target, Write, joins, masks_of
 
 
 @dataclass(eq=False, slots=True)
 class Watch:
-    """A watch on the field with that path. `condition` is that of a break, as it was given."""
+    """A watch on the field with that path. A `quiet` one hears of writes only when something else stops the run."""
 
     field: str
-    callback: Callable[[Write], object]
+    callback: Callable[[Write, Hit], object]
     remove: Callable[[], None]
-    condition: Callable[[Write], object] | str = ""
+    quiet: bool
 
 
 class Watches:
@@ -32,13 +31,17 @@ class Watches:
         self._begun: dict[Target, list[Hit]] = {}
         """Writes whose other bytes are about to come."""
 
-    def add(self, field: Field, callback: Callable[[Write], object]) -> Watch:
+    def add(
+        self, path: str, targets: list[Target], callback: Callable[[Write, Hit], object], quiet: bool = False
+    ) -> Watch:
+        """`callback` takes each write, and the hit that finished it."""
+
         def remove() -> None:
             self.active.pop(watch, None)
             self._arm()
 
-        watch = Watch(field.path, callback, remove)
-        self.active[watch] = targets_of(self._tracer, field)
+        watch = Watch(path, callback, remove, quiet)
+        self.active[watch] = targets
         self._arm()
         return watch
 
@@ -48,14 +51,15 @@ class Watches:
             for target in targets:
                 for cell in target.cells:
                     self._by_cell.setdefault(cell, []).append((watch, target))
-        self._tracer.set_watched(masks_of(target for targets in self.active.values() for target in targets))
+        quiet = {cell for cell, watches in self._by_cell.items() if all(watch.quiet for watch, _ in watches)}
+        self._tracer.set_watched(masks_of(target for targets in self.active.values() for target in targets), quiet)
 
     def forget_begun(self) -> None:
         """The machine has jumped to another moment, so no write is under way."""
         self._begun.clear()
 
     def deliver(self, hits: list[Hit]) -> None:
-        """Call the watches whose fields these writes, all by one instruction, have finished changing."""
+        """Call the watches whose fields these writes have finished changing."""
         touched: dict[Target, Watch] = {}
         for hit in hits:
             for watch, target in self._by_cell.get(hit.cell, ()):
@@ -65,15 +69,19 @@ class Watches:
                     touched[target] = watch
         gb = self._gb
         finished = [
-            (watch, target.write(gb, self._begun.pop(target), target.field.read_bytes(gb.memory)))
+            (
+                watch,
+                self._begun[target][-1],
+                target.write(gb, self._begun.pop(target), target.field.read_bytes(gb.memory)),
+            )
             for target, watch in touched.items()
-            if not self._goes_on(target, self._begun[target])
+            if not self.goes_on(target, self._begun[target])
         ]
-        for watch, write in finished:
+        for watch, hit, write in finished:
             if watch in self.active:
-                watch.callback(write)
+                watch.callback(write, hit)
 
-    def _goes_on(self, target: Target, hits: list[Hit]) -> bool:
+    def goes_on(self, target: Target, hits: list[Hit]) -> bool:
         """Look a few instructions ahead for the rest of a write, so that no watch sees half of a value."""
         if len(hits) == len(target.masks):
             return False
@@ -84,4 +92,4 @@ class Watches:
         spare.machine.run_dots(JOIN_CYCLES, False, False)
         coming = spare.tracer.take_hits()
         spare.tracer.set_watched({})
-        return bool(coming) and joins(hits, Hit._make(coming[0]))
+        return bool(coming) and joins(hits, coming[0])

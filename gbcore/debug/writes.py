@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from gbcore.core._core import Tracer
+from gbcore.core._core import ANY_WRITE, Hit, Tracer
 from gbcore.debug.host import Host
-from gbcore.debug.places import label_at, values_in
+from gbcore.debug.located import LineFinder, Located
+from gbcore.debug.places import label_at, places_of, values_in
 from gbcore.debug.timeline import Interval, Timeline
 from gbcore.errors import InvalidValueError
 from gbcore.files.symbols.places import Place
@@ -17,28 +18,12 @@ from gbcore.structs.values import format_value
 
 JOIN_CYCLES = 160
 """Writes to different bytes of a field are one write if each comes within this many CPU clocks of the last."""
-WRITTEN = 0x100
-"""Beside a cell's eight bits in a mask: any write to it, even of the value that it held."""
-_NO_INSTRUCTION = {-1: "(edit)", -2: "(DMA)"}
-"""By a hit's `pc`: the labels of a write from Python or the panel, and of one by VRAM DMA."""
-
-
-class Hit(NamedTuple):
-    """Something that a `Tracer` stopped for. `pc` is negative for a write that no instruction made."""
-
-    kind: int
-    cell: int
-    address: int
-    old: int
-    new: int
-    bank: int
-    pc: int
-    frame: int
-    cycles: int
+_NO_INSTRUCTION = {"edit": "(edit)", "dma": "(DMA)"}
+"""The labels of a write from Python or the panel, and of one by VRAM DMA."""
 
 
 @dataclass(frozen=True, slots=True)
-class Write:
+class Write(Located):
     """A write to a field by the instruction at `bank` and `pc`, which comes under `label`.
 
     `frame` and `cycles` are the machine's counts at that moment. An edit or VRAM DMA has no `pc`.
@@ -57,7 +42,7 @@ class Write:
 
     def __str__(self) -> str:
         change = f"{format_value(self.old)} -> {format_value(self.new)}"
-        return f"{self.field}: {change} by {self.where} in frame {self.frame}"
+        return self._with_source(f"{self.field}: {change} by {self.where} in frame {self.frame}")
 
 
 class Target:
@@ -65,8 +50,7 @@ class Target:
 
     def __init__(self, tracer: Tracer, field: Field) -> None:
         self.field = field
-        places = [(bank, address) for bank, start, size in field.pieces for address in range(start, start + size)]
-        self.cells = [tracer.cell(*place) for place in places]
+        self.cells = [tracer.cell(*place) for place in places_of(field)]
         if -1 in self.cells:
             raise InvalidValueError(f"{field.path} is not in this machine's RAM or registers, so nothing writes to it.")
         bits = field.mask.to_bytes(field.size, field.order)
@@ -83,10 +67,11 @@ class Target:
             old[index], new[index] = hit.old, hit.new
         field, last = self.field, hits[-1]
         before, after = (field.decode(field.unpack(bytes(each))) for each in (old, new))
-        if label := _NO_INSTRUCTION.get(last.pc):
+        if label := _NO_INSTRUCTION.get(last.by):
             return Write(field.path, last.frame, label, before, after, 0, None, label, last.cycles)
-        label, where = label_at(gb.symbols, last.bank, last.pc), gb.symbols.describe(last.bank, last.pc)
-        return Write(field.path, last.frame, label, before, after, last.bank, last.pc, where, last.cycles)
+        at = last.bank, last.pc
+        label, where, line = label_at(gb.symbols, *at), gb.symbols.describe(*at), LineFinder.at(gb, *at)
+        return Write(field.path, last.frame, label, before, after, *at, where, last.cycles, _find_line=line)
 
 
 def joins(hits: Sequence[Hit], hit: Hit) -> bool:
@@ -94,7 +79,7 @@ def joins(hits: Sequence[Hit], hit: Hit) -> bool:
     return (
         bool(hits)
         and hit.cycles - hits[-1].cycles <= JOIN_CYCLES
-        and (hit.pc < 0) == (hits[-1].pc < 0)
+        and hit.by == hits[-1].by
         and all(hit.cell != earlier.cell for earlier in hits)
     )
 
@@ -112,25 +97,13 @@ def masks_of(targets: Iterable[Target]) -> dict[int, int]:
     return masks
 
 
-def _pages(masks: Mapping[int, int]) -> dict[int, int]:
-    pages: dict[int, int] = {}
-    for cell, bits in masks.items():
-        pages[cell >> 8] = pages.get(cell >> 8, 0) | bits << 16 * (cell & 0xFF)
-    return pages
-
-
-def _touches(interval: Interval, pages: Mapping[int, int]) -> bool:
-    changes = interval.log.changes
-    return any(page in changes and int.from_bytes(changes[page], "little") & bits for page, bits in pages.items())
-
-
 def _rerun_hits(timeline: Timeline, intervals: list[Interval], masks: Mapping[int, int]) -> list[Hit]:
     spare = timeline.spare
     spare.tracer.set_watched(masks)
     try:
         spare.start(intervals[0])
         spare.finish(intervals)
-        return list(map(Hit._make, spare.tracer.take_hits()))
+        return spare.tracer.take_hits()
     finally:
         spare.tracer.set_watched({})
 
@@ -139,9 +112,8 @@ def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write
     """The latest write that changed any of `targets`; failing that, the latest to a byte that is all theirs."""
     past = list(timeline.backwards())
     changed = masks_of(targets)
-    for masks in (changed, {cell: WRITTEN for cell, bits in changed.items() if bits == 0xFF}):
-        pages = _pages(masks)
-        index = next((index for index, interval in enumerate(past) if _touches(interval, pages)), None)
+    for masks in (changed, {cell: ANY_WRITE for cell, bits in changed.items() if bits == 0xFF}):
+        index = next((index for index, interval in enumerate(past) if interval.log.touches(masks)), None)
         if index is None or not (hits := _rerun_hits(timeline, [past[index]], masks)):
             continue
         target = next(
@@ -165,8 +137,8 @@ def latest_writers(timeline: Timeline, places: Iterable[Place], since: Place) ->
     wanted, marker = {cell_of(*each): each for each in places}, cell_of(*since)
     found: dict[Place, Place] = {}
     for interval in timeline.backwards():
-        masks = dict.fromkeys({*wanted, marker} - {-1}, WRITTEN)
-        for hit in reversed(_rerun_hits(timeline, [interval], masks) if _touches(interval, _pages(masks)) else ()):
+        masks = dict.fromkeys({*wanted, marker} - {-1}, ANY_WRITE)
+        for hit in reversed(_rerun_hits(timeline, [interval], masks) if interval.log.touches(masks) else ()):
             if hit.cell == marker:
                 return found, True
             if hit.cell in wanted:

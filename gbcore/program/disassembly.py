@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gbcore.files.symbols.places import Place, area, format_place
-from gbcore.hardware import ROMX
+from gbcore.hardware import ROM, ROM0, ROMX
 from gbcore.program.image import Program
 from gbcore.program.io_registers import IO_NAMES
 from gbcore.program.opcodes import OPCODES, Flow, prefixed_name
@@ -47,7 +47,7 @@ def _name(program: Program, place: Place, exact: bool) -> str:
     address = place[1]
     if address in IO_NAMES:
         return IO_NAMES[address]
-    if not exact and address >= 0x8000 and (variable := program.variable_at(*place)):
+    if not exact and address not in ROM and (variable := program.variable_at(*place)):
         return variable
     names = program.symbols.names_at(*place)
     return names[0] if names else f"${address:04X}"
@@ -87,7 +87,7 @@ def decode(program: Program, bank: int, address: int) -> Instruction:
         operand = f"${value:04X}"
     elif opcode.operand or opcode.flow is Flow.CALL:
         target = bank_seen_from(program, bank, address, value), value
-        if opcode.flow is not Flow.NEXT and address < 0x4000 <= value < 0x8000:
+        if opcode.flow is not Flow.NEXT and address in ROM0 and value in ROMX:
             target = _far_target(program, target)
         elif data[0] == _LD_HL and value in ROMX:
             target = _banked_callee(program, bank, address, value) or target
@@ -105,7 +105,7 @@ def instructions(program: Program, bank: int, address: int) -> Iterator[Instruct
     while address <= 0xFFFF:
         instruction = decode(program, bank, address)
         for offset in range(1, len(instruction.data)):
-            if address < 0x8000 and program.symbols.names_at(bank, address + offset):
+            if address in ROM and program.symbols.names_at(bank, address + offset):
                 data = instruction.data[:offset]
                 text = "db " + ", ".join(f"${byte:02X}" for byte in data)
                 instruction = Instruction(bank, address, data, text, Flow.NEXT, None, instruction.labels)

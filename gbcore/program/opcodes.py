@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from gbcore.hardware import IO
+
 
 class Flow(Enum):
     """What an instruction does to the program counter."""
@@ -86,7 +88,7 @@ class Opcode:
         if self.operand == "relative":
             return (address + self.size + number) & 0xFFFF
         if self.operand == "high":
-            return 0xFF00 + number
+            return IO.start + number
         return number if self.operand else data[0] & 0x38
 
 

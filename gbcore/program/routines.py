@@ -6,11 +6,13 @@ from functools import cached_property, lru_cache
 
 from gbcore.files.symbols.places import Place, area, format_place, place
 from gbcore.files.symbols.table import Symbols
+from gbcore.hardware import ROM, ROM0, ROMX, WRAM
 from gbcore.program.image import Program
 from gbcore.program.opcodes import OPCODES, Flow
 
-_INTERRUPTS = ("VBlank", "STAT", "timer", "serial", "joypad")
-VECTORS = {(0, 0x40 + 8 * bit): f"({name} vector)" for bit, name in enumerate(_INTERRUPTS)}
+INTERRUPTS = {0x40 + 8 * bit: name for bit, name in enumerate(("VBlank", "STAT", "timer", "serial", "joypad"))}
+"""The interrupts, by vector."""
+VECTORS = {(0, vector): f"({name} vector)" for vector, name in INTERRUPTS.items()}
 """What each interrupt's vector is called if it has no label."""
 _UNLIKELY = frozenset((0x00, 0x10, 0x49, 0x5B, 0x64, 0x6D, 0x7F, 0x3B, 0x33))
 """Opcodes that are common in data and rare in code: `nop`, `stop`, loads that do nothing, `inc sp`, `dec sp`."""
@@ -55,6 +57,10 @@ class Routines:
         return min([(start[0], area(start[1]).stop), *self._starts[index : index + 1]])[1]
 
 
+labelled_routines = lru_cache(maxsize=8)(Routines)
+"""A program's routines, by its labels alone."""
+
+
 class Body:
     """The instructions of a routine that can be reached from its start and from those that ran."""
 
@@ -80,7 +86,7 @@ class Body:
         """Code goes within itself, to a label, to a vector, or into a bank that it has mapped."""
         if self._first <= address <= self._end or self._symbols.names_at(*self._place(address)):
             return True
-        if self._first < 0x4000 <= address < 0x8000 or (address < 0x40 and address % 8 == 0):
+        if (self._first in ROM0 and address in ROMX) or (address < 0x40 and address % 8 == 0):
             return True
         nearest = self._symbols.nearest(*self._place(address))
         return abs(address - self._first) < 0x100 and nearest is not None and nearest[1] < 0x10
@@ -98,7 +104,7 @@ class Body:
                 return []
             taken.append(address)
             leads += [value] if goes else []
-            named |= opcode.size == 3 and len(taken) <= 8 and (goes or value >= 0xC000) and self._is_named(value)
+            named |= opcode.size == 3 and len(taken) <= 8 and (goes or value >= WRAM.start) and self._is_named(value)
             ends = opcode.flow not in (Flow.NEXT, Flow.BRANCH)
             address += opcode.size
         if not ends or (opcode.flow is Flow.CALL and address < self._end):  # a last call need not return
@@ -134,7 +140,7 @@ def _body(program: Program, start: Place, end: int, ran: Iterable[int] = ()) -> 
 
 def find_bodies(program: Program, executed: Collection[Place]) -> tuple[Routines, dict[Place, Body]]:
     """The routines in ROM: labels whose code ran, or looks like code, or is reached by code that does."""
-    labelled = Routines(program.symbols)
+    labelled = labelled_routines(program.symbols)
     vectors = [(at, labelled.start_of(at)) for at in VECTORS if at in executed]
     entered = [at for at, start in vectors if at[1] not in _body(program, start, at[1] + 3).addresses]
     routines = Routines(program.symbols, entered)
@@ -144,7 +150,7 @@ def find_bodies(program: Program, executed: Collection[Place]) -> tuple[Routines
     candidates = {
         start: _body(program, start, routines.end_of(start), ran.get(start, ()))
         for start in global_labels(program.symbols)
-        if start[1] < 0x8000 and start[0] < program.memory.bank_count(0x4000)
+        if start[1] in ROM and start[0] < program.memory.bank_count(ROMX.start)
     }
     waiting = [start for start, body in candidates.items() if start in ran or body.looks_like_code]
     bodies: dict[Place, Body] = {}

@@ -140,3 +140,11 @@ def boot(source, folder, **options):
     gb = GameBoy(assemble(source, folder, **options))
     assert gb.debug.timeline.from_power_on
     return gb
+
+
+def place(gb):
+    return gb.symbols.describe(gb.memory.bank_at(gb.register_file.PC), gb.register_file.PC)
+
+
+def calls(gb):
+    return [str(call).partition(" at ")[0] for call in gb.debug.call_stack()]

@@ -93,7 +93,7 @@ def test_ld_d_d_logs_and_ld_b_b_breaks(tmp_path):
     gb = boot(MARKERS, tmp_path)
     assert gb.tick(2)
     first, second, third = gb.debug.log
-    assert (str(first), second.text) == ("Main: a=$05 lives=5 100% (frame 0)", "far away")
+    assert (str(first), second.text) == (f"Main: a=$05 lives=5 100% (frame 0) at {first.source}", "far away")
     assert third.text.startswith("AF=$05")
     gb.debug.break_on_marker = True
     assert gb.tick() is False and gb.debug.stop_reason == "ld b,b at Pause"

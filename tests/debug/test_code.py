@@ -3,12 +3,8 @@ import pytest
 from gbcore import Error, GameBoy
 from gbcore.errors import LockUpWarning, NotReachedError
 from gbcore.program.opcodes import OPCODES
-from tests.debug.program import boot
+from tests.debug.program import boot, calls, place
 from tests.rgbds import assemble
-
-
-def place(gb):
-    return gb.symbols.describe(gb.memory.bank_at(gb.register_file.PC), gb.register_file.PC)
 
 
 def test_the_assembler_turns_every_disassembled_opcode_back_into_its_bytes(tmp_path):
@@ -126,7 +122,7 @@ def test_stepping(gb):
         debug.step_out()
     debug.step_into()
     debug.step_into()
-    assert place(gb) == "$0040" and list(map(str, debug.call_stack())) == ["(VBlank vector) interrupting Main.loop+1"]
+    assert place(gb) == "$0040" and calls(gb) == ["(VBlank vector) interrupting Main.loop+1"]
     debug.step_out()
     assert place(gb) == "Main.loop+1"
     debug.break_at("Move")
@@ -176,7 +172,7 @@ Inner:
     for frames in (0, 100):
         gb.tick(frames)
         gb.run_until("Inner")
-        assert list(map(str, gb.debug.call_stack())) == ["Inner from Game+4", "Game from Main+3"]
+        assert calls(gb) == ["Inner from Game+4", "Game from Main+3"]
 
 
 def test_the_profile_counts_cycles_by_routine_and_frame(gb):

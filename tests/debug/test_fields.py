@@ -15,7 +15,9 @@ def test_a_watch_reports_each_change(gb):
     assert gb.tick(30)
     assert [(w.field, w.label, w.old, w.new) for w in writes] == [("hero.hp", "Hurt", n, n - 1) for n in (100, 99, 98)]
     assert [b.frame - a.frame for a, b in pairwise(writes)] == [10, 10]
-    assert str(writes[0]) == f"hero.hp: 100 -> 99 by Hurt+3 in frame {writes[0].frame}"
+    assert (
+        str(writes[0]) == f"hero.hp: 100 -> 99 by Hurt+3 in frame {writes[0].frame} at {gb.debug.source_at('Hurt+3')}"
+    )
     assert gb.debug.last_write("hero.hp") == writes[-1]
     watch.remove()
     gb.tick(30)
@@ -214,8 +216,8 @@ def test_a_waiting_loop_hides_no_write_from_a_watch(tmp_path):
         (lambda debug: debug.watch(0x10000, print), "FFFF"),
         (lambda debug: debug.freeze("hero.hp", 256), "does not fit"),
         (lambda debug: debug.freeze(0xFF44), "hardware"),
-        (lambda debug: debug.break_when("hero.hp", "< < 3"), "one comparison"),
-        (lambda debug: debug.break_at("Hurt", "== 3"), "register"),
+        (lambda debug: debug.break_when("hero.hp", "< < 3"), "out of place"),
+        (lambda debug: debug.break_at("Hurt", "== 3"), "out of place"),
         (lambda debug: debug.enable_checks("stak"), "unwritten, locked, stack"),
         (lambda debug: debug.seek(5), "not on the timeline"),
     ],

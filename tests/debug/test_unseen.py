@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from gbcore.core._core import HitKind, Tracer
+from gbcore.core._core import Counter, HitKind, Profiler, Tracer
 from tests.core.random_programs import random_machine
 from tests.core.test_equivalence import assert_same_output, assert_same_state
 
@@ -18,8 +18,15 @@ def test_listening_changes_nothing(cgb):
         if chance.random() < 0.5:
             addresses = (*range(0x8000, 0x8100), *range(0xC000, 0xC100), *range(0xFE00, 0x10000))
             tracer.set_watched({tracer.cell(0, address): 0xFF for address in addresses})
-        tracer.set_checks(chance.random() < 0.3, chance.random() < 0.3, [])
-        tracer.follow_calls(chance.random() < 0.3)
+        tracer.check_unwritten(chance.random() < 0.5)
+        tracer.check_locked(chance.random() < 0.3)
+        if chance.random() < 0.3:
+            tracer.start_trail(0, 0, chance.random() < 0.5)
+        if chance.random() < 0.3:
+            Profiler(tracer).start([])
+        if chance.random() < 0.3:
+            traps = [("code", None, address, b"\xff", None, Counter()) for address in range(0x150, 0x300, 7)]
+            tracer.set_traps([*traps, ("read", None, tracer.cell(0, 0xC000), b"\xff" * 256, None, Counter())])
         for _ in range(6):
             plain.tick()
             traced.tick()
@@ -37,8 +44,8 @@ def test_watches_account_for_all_of_oam(cgb):
         tracer.set_watched({tracer.cell(0, address): 0xFF for address in range(0xFE00, 0xFEA0)})
         while machine.frame_count < 2:
             machine.tick()
-            for kind, _, address, _, new, *_ in tracer.take_hits():
-                if kind == HitKind.WRITE:
-                    told[address & 0xFF] = new
+            for hit in tracer.take_hits():
+                if hit.kind == HitKind.WRITE:
+                    told[hit.address & 0xFF] = hit.new
         fields = machine.get_fields()
         assert told == machine.memory[0xFE00:0xFEA0] or fields["oam_dma.active"] or fields["oam_dma.queued"], seed

@@ -416,6 +416,7 @@ cdef class Machine:
 
     def cartridge_ram(self):
         cdef Core* gb = self.core()
+        trace_share_ram(gb)
         return self.view(gb.ram, gb.ram_size, True)
 
     def _mapper_writes(self):

@@ -8,11 +8,15 @@ cdef enum:
 
 
 cdef inline bint bus_readable(Core* gb) noexcept nogil:
-    return gb.fast_paths & FAST_PAGES and not gb.tracing & TRACE_READS
+    return gb.fast_paths & FAST_PAGES
 
 
 cdef inline bint bus_writable(Core* gb) noexcept nogil:
-    return gb.fast_paths & FAST_PAGES and not gb.tracing & TRACE_WRITES and not gb.idle.probing
+    return gb.fast_paths & FAST_PAGES and not gb.idle.probing and not (gb.trace and gb.trace.guarded)
+
+
+cdef inline bint bus_page_hooked(Core* gb, u32 page) noexcept nogil:
+    return (gb.hooked_pages | gb.trapped_pages) >> page & 1
 
 
 cdef inline void bus_map_pages(Core* gb, u32 first, u32 count, u8* memory, bint writable) noexcept nogil:
@@ -25,7 +29,7 @@ cdef inline void bus_map_pages(Core* gb, u32 first, u32 count, u8* memory, bint 
         start = memory + ((page - first) << 12) if memory else NULL
         gb.mapped[page] = start
         gb.read_pages[page] = start if readable else NULL
-        gb.code_pages[page] = start if readable and not gb.hooked_pages >> page & 1 else NULL
+        gb.code_pages[page] = start if readable and not bus_page_hooked(gb, page) else NULL
         gb.write_pages[page] = start if writable else NULL
 
 
@@ -35,7 +39,7 @@ cdef void bus_map_rom_bank(Core* gb) noexcept nogil:
 
 cdef void bus_map_cartridge_ram(Core* gb) noexcept nogil:
     cdef bint whole = gb.banks.access == RAM_PLAIN and gb.ram_size >= 0x2000
-    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, True)
+    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, not trace_records(gb))
 
 
 cdef void bus_map_cartridge(Core* gb) noexcept nogil:
@@ -57,6 +61,7 @@ cdef inline u32 bus_wram_bank(Core* gb) noexcept nogil:
 
 cdef void bus_map_wram(Core* gb) noexcept nogil:
     bus_map_pages(gb, 0xD, 1, &gb.s.wram[bus_wram_bank(gb) << 12], True)
+    gb.mark_pages[0xD] = &gb.s.marks.bytes[bus_wram_bank(gb) << 12]
 
 
 cdef void bus_map(Core* gb) noexcept nogil:
@@ -106,6 +111,7 @@ cdef void bus_write_memory(Core* gb, u32 address, u8 value) noexcept nogil:
         cartridge_write_ram(gb, address, value)
     else:
         gb.mapped[0xC | address >> 12 & 1][address & 0xFFF] = value
+        gb.mark_pages[0xC | address >> 12 & 1][address & 0xFFF] = MARK_DATA
 
 
 cdef u8 bus_read_oam(Core* gb, u32 address) noexcept nogil:
@@ -135,8 +141,6 @@ cdef inline bint bus_refuses(Core* gb, u32 address, bint write, u8 value) noexce
 
 cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
     """The CPU's read, at `gb.s.now`."""
-    if unlikely(gb.tracing & TRACE_READS):
-        trace_read(gb, address)
     if unlikely(gb.bare != NULL):
         return bare_access(gb, address, -1)
     if bus_in_hram(address):
@@ -159,7 +163,7 @@ cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
 
 cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
     """The CPU's write, at `gb.s.now`."""
-    if not (gb.tracing & TRACE_WRITES and trace_store(gb, address, value)):
+    if not (gb.tracing & TRACE_WRITES and trace_write_quickly(gb, address, value)):
         bus_write_slowly(gb, address, value)
 
 
@@ -184,6 +188,8 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
             address = oam_dma_divert(gb, address)
         if address >= VRAM_START and bus_refuses(gb, address, True, value):
             return
+        if unlikely(gb.tracing & TRACE_WRITES):
+            value = trace_write_memory(gb, address, value)
         if address >= OAM_START:
             bus_write_oam(gb, address, value)
         else:
@@ -191,13 +197,14 @@ cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
 
 
 cdef u32 bus_fetch(Core* gb, u32 address) noexcept nogil:
-    """The CPU's read of an opcode, or HOOKED if a hook must be called first."""
-    if gb.hooks and gb.hooks[address >> 3] >> (address & 7) & 1:
+    """The CPU's read of an opcode, or HOOKED if a hook or a trap comes first."""
+    cdef bint hooked = gb.hooks and gb.hooks[address >> 3] >> (address & 7) & 1, trapped = traps_code_at(gb, address)
+    if hooked or trapped:
         idle_give_up(gb)
         if gb.hook_time != gb.s.now or gb.hook_address != address:
             gb.hook_time = gb.s.now
             gb.hook_address = address
-            core_stop(gb, STOP_HOOK)
+            core_stop(gb, STOP_HOOK * hooked | STOP_CODE * trapped)
             return HOOKED
     return bus_read(gb, address)
 

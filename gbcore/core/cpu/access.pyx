@@ -3,6 +3,7 @@
 # A local of the run loop. Every function that takes one is inlined, so its members live in machine registers.
 cdef struct Regs:
     Core* gb
+    bint traced  # a constant in each of the two copies of the run loop
     i64 now
     i64 cycle
     u32 a, b, c, d, e, hl, sp, pc
@@ -28,7 +29,7 @@ cdef inline void cpu_set_flags(Regs* r, u32 flags) noexcept nogil:
 
 cdef inline void cpu_load(Regs* r, Core* gb) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
-    r.gb = gb
+    r.gb, r.traced = gb, False
     r.now = gb.s.now
     r.cycle = gb.cycle
     r.a, r.b, r.c, r.d, r.e = cpu.a, cpu.b, cpu.c, cpu.d, cpu.e
@@ -74,7 +75,13 @@ cdef inline void cpu_idle(Regs* r) noexcept nogil:
     r.now += r.cycle
 
 
-cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
+cdef inline void cpu_trace_read(Regs* r, u32 address) noexcept nogil:
+    if r.traced and unlikely(marks_at(r.gb, address)[0] & r.gb.trace.suspect | r.gb.trace.reads_trapped):
+        r.gb.s.now = r.now
+        trace_read(r.gb, address)
+
+
+cdef inline u32 cpu_read_bus(Regs* r, u32 address) noexcept nogil:
     cdef const u8* page = r.gb.read_pages[address >> 12]
     cdef u32 value
     if likely(page != NULL):
@@ -86,18 +93,34 @@ cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
     return value
 
 
-cdef inline void cpu_write(Regs* r, u32 address, u32 value) noexcept nogil:
+cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
+    """A read of data."""
+    cpu_trace_read(r, address)
+    return cpu_read_bus(r, address)
+
+
+cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:
     cdef u8* page = r.gb.write_pages[address >> 12]
+    cdef u32 offset = address & 0xFFF
     if likely(page != NULL):
-        page[address & 0xFFF] = value
+        if r.traced:  # then only WRAM is reached this way
+            trace_store(r.gb, CELLS_WRAM + (page + offset - &r.gb.s.wram[0]), page + offset, value)
+        page[offset] = value
     else:
         r.gb.s.now = r.now
         bus_write(r.gb, address, value)
     cpu_idle(r)
 
 
+cdef inline void cpu_write(Regs* r, u32 address, u32 value) noexcept nogil:
+    """A write of data."""
+    marks_at(r.gb, address)[0] = MARK_DATA
+    cpu_write_bus(r, address, value)
+
+
 cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
     if bus_in_hram(IO_START | offset) and r.gb.hram_readable:
+        cpu_trace_read(r, IO_START | offset)
         cpu_idle(r)
         return r.gb.s.hram[offset & 0x7F]
     return cpu_read(r, IO_START | offset)
@@ -106,7 +129,10 @@ cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
 cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
     if bus_in_hram(IO_START | offset) and r.gb.hram_writable:
         cpu_idle(r)
+        if r.traced:
+            trace_store(r.gb, CELLS_HIGH + 0x100 + offset, &r.gb.s.hram[offset & 0x7F], value)
         r.gb.s.hram[offset & 0x7F] = value
+        r.gb.s.marks.bytes[MARKS_HRAM + (offset & 0x7F)] = MARK_DATA
     else:
         cpu_write(r, IO_START | offset, value)
 
@@ -142,6 +168,9 @@ cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
     cdef const u8* page = r.gb.code_pages[r.pc >> 12]
     cdef u32 opcode
     r.gb.instruction_pc = r.pc
+    if r.traced and unlikely(r.pc >= WRAM_START) and marks_at(r.gb, r.pc)[0] & r.gb.trace.suspect:
+        r.gb.s.now = r.now
+        unwritten_use(r.gb, r.pc)
     if likely(page != NULL):
         opcode = page[r.pc & 0xFFF]
     else:
@@ -155,7 +184,7 @@ cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
 
 
 cdef inline u32 cpu_operand(Regs* r) noexcept nogil:
-    cdef u32 value = cpu_read(r, r.pc)
+    cdef u32 value = cpu_read_bus(r, r.pc)
     r.pc = (r.pc + 1) & 0xFFFF
     return value
 
@@ -165,15 +194,21 @@ cdef inline u32 cpu_operand16(Regs* r) noexcept nogil:
     return low | cpu_operand(r) << 8
 
 
-cdef inline void cpu_push(Regs* r, u32 value) noexcept nogil:
+cdef inline void cpu_push_bus(Regs* r, u32 value) noexcept nogil:
     r.sp = cpu_step_pair(r, r.sp, -1)
-    cpu_write(r, r.sp, value >> 8)
+    cpu_write_bus(r, r.sp, value >> 8)
     r.sp = (r.sp - 1) & 0xFFFF
-    cpu_write(r, r.sp, value & 0xFF)
+    cpu_write_bus(r, r.sp, value & 0xFF)
+
+
+cdef inline void cpu_push(Regs* r, u32 value) noexcept nogil:
+    cpu_push_bus(r, value)
+    marks_set_word(r.gb, r.sp, MARK_DATA, MARK_DATA)
 
 
 cdef inline u32 cpu_pop(Regs* r) noexcept nogil:
     cdef u32 low = cpu_read(r, r.sp)
     cdef u32 high = cpu_read(r, (r.sp + 1) & 0xFFFF)
+    marks_leave(r.gb, r.sp)
     r.sp = (r.sp + 2) & 0xFFFF
     return high << 8 | low

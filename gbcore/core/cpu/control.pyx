@@ -22,7 +22,8 @@ cdef inline void cpu_jp(Regs* r, bint taken) noexcept nogil:
 
 
 cdef inline void cpu_enter(Regs* r, u32 target) noexcept nogil:
-    cpu_push(r, r.pc)
+    cpu_push_bus(r, r.pc)
+    marks_enter(r.gb, r.sp, MARK_CALL)
     r.pc = target
 
 
@@ -54,6 +55,7 @@ cdef void cpu_dispatch(Core* gb) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
     cdef Regs r
     cpu_load(&r, gb)
+    r.traced = trace_records(gb)
     r.pc = (r.pc - cpu.halt_bug) & 0xFFFF
     gb.instruction_pc = r.pc
     cpu.ime = cpu.halt_bug = cpu.enabling = cpu.prefetched = False
@@ -70,7 +72,10 @@ cdef void cpu_dispatch(Core* gb) noexcept nogil:
         scheduler_run(gb, r.now - r.cycle // 2)
         cpu.requested &= ~(1 << lowest_bit(pending))
         r.pc = 0x40 + 8 * lowest_bit(pending)
+    marks_enter(gb, r.sp, MARK_INTERRUPT + MARK_CALL * lowest_bit(pending) if pending else MARK_CALL)
     cpu_store(&r)
+    if r.traced:
+        trace_interrupt(gb)
 
 
 cdef inline void cpu_set_mode(Core* gb, u8 mode) noexcept nogil:

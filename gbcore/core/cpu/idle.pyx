@@ -94,12 +94,13 @@ cdef bint idle_watch(Core* gb, u32 most) noexcept nogil:
     cdef Idle* idle = &gb.idle
     cdef State* s = &gb.s
     cdef i64 start = s.now, period
-    cdef u32 instructions
+    cdef u32 instructions = 0
     cdef Cpu before
     memcpy(&before, &s.cpu, sizeof(Cpu))
     idle.steady_until = gb.next_event
     idle.writes = 0
-    for instructions in range(1, most + 1):
+    while instructions < most:
+        instructions += 1
         gb.deadline = 0
         cpu_run(gb)
         if s.now >= idle.steady_until or gb.stop or s.cpu.mode != CPU_RUNNING or idle_interrupt_due(gb):
@@ -107,7 +108,10 @@ cdef bint idle_watch(Core* gb, u32 most) noexcept nogil:
         if s.cpu.pc == before.pc and not memcmp(&before, &s.cpu, sizeof(Cpu)) and idle_memory_restored(idle):
             idle.length = instructions
             period = s.now - start
-            s.now += (idle.steady_until - s.now) // period * period
+            if profile_wants_turn(gb):
+                start, instructions = s.now, 0
+                continue
+            s.now += profile_repeat(gb, (idle.steady_until - s.now) // period, period) * period
             return True
     return False
 

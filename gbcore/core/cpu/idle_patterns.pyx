@@ -85,7 +85,7 @@ cdef void idle_skip_polling(Core* gb) noexcept nogil:
 
 cdef const u8* idle_code(Core* gb, u32 address) noexcept nogil:
     """Four bytes of code that the CPU would read as they are, or NULL."""
-    if HRAM_START <= address <= 0xFFFB and gb.hram_readable and not gb.hooked_pages >> 15:
+    if HRAM_START <= address <= 0xFFFB and gb.hram_readable and not bus_page_hooked(gb, 15):
         return &gb.s.hram[address & 0x7F]
     cdef const u8* page = gb.code_pages[address >> 12]
     return page + (address & 0xFFF) if page and address & 0xFFF <= 0xFFC else NULL

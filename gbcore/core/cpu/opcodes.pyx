@@ -10,6 +10,13 @@ cdef inline void cpu_set_sp(Regs* r, u32 value) noexcept nogil:
     cpu_idle(r)
 
 
+cdef inline void cpu_add_sp(Regs* r) noexcept nogil:
+    cdef u32 sp = alu_offset_sp(r)
+    if r.sp - sp <= 0x80:
+        marks_discard(r.gb, sp, r.sp - sp)
+    cpu_set_sp(r, sp)
+
+
 cdef inline void cpu_set_af(Regs* r, u32 value) noexcept nogil:
     r.a = value >> 8
     cpu_set_flags(r, value)
@@ -23,7 +30,6 @@ cdef inline void cpu_reti(Regs* r) noexcept nogil:
 cdef inline void cpu_marker(Regs* r, u8 opcode) noexcept nogil:
     if unlikely(r.gb.tracing & TRACE_MARKERS):
         cpu_store(r)
-        idle_give_up(r.gb)
         trace_marker(r.gb, opcode)
 
 
@@ -269,7 +275,7 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0xE5: cpu_push(r, r.hl)  # push hl
     elif opcode == 0xE6: alu_and(r, cpu_operand(r))  # and n8
     elif opcode == 0xE7: cpu_enter(r, 0x20)  # rst
-    elif opcode == 0xE8: cpu_set_sp(r, alu_offset_sp(r))  # add sp, e8
+    elif opcode == 0xE8: cpu_add_sp(r)  # add sp, e8
     elif opcode == 0xE9: r.pc = r.hl  # jp hl
     elif opcode == 0xEA: cpu_write(r, cpu_operand16(r), r.a)  # ld [n16], a
     elif opcode == 0xEE: alu_xor(r, cpu_operand(r))  # xor n8
@@ -291,11 +297,11 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     return True
 
 
-cdef void cpu_run(Core* gb) noexcept nogil:
-    """Run one instruction, and more until `gb.deadline`."""
+cdef inline void cpu_loop(Core* gb, bint traced) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
     cdef Regs r
     cpu_load(&r, gb)
+    r.traced = traced
     cdef u32 opcode = cpu_fetch(&r)
     if opcode == HOOKED:
         return
@@ -308,6 +314,8 @@ cdef void cpu_run(Core* gb) noexcept nogil:
             r.now -= r.cycle
         cpu.enabling = cpu.halt_bug = cpu.prefetched = False
     while likely(cpu_execute(&r, opcode)):
+        if traced:
+            steps_after(&r, opcode)
         if unlikely(r.now >= gb.deadline):
             opcode = HOOKED
             break
@@ -319,3 +327,23 @@ cdef void cpu_run(Core* gb) noexcept nogil:
         cpu_stop(gb)
     elif opcode != HOOKED:
         cpu_lock_up(gb)
+    if traced and opcode != HOOKED:
+        steps_follow(gb, opcode, False)
+
+
+cdef void cpu_run_plain(Core* gb) noexcept nogil:
+    cpu_loop(gb, False)
+
+
+cdef void cpu_run_traced(Core* gb) noexcept nogil:
+    cpu_loop(gb, True)
+
+
+cdef inline void cpu_run(Core* gb) noexcept nogil:
+    """Run one instruction, and more until `gb.deadline`. The debugger has a copy of the loop, so that it costs the
+    other nothing.
+    """
+    if unlikely(trace_records(gb)):
+        cpu_run_traced(gb)
+    else:
+        cpu_run_plain(gb)

@@ -90,5 +90,5 @@ cdef void ppu_corrupt_oam(Core* gb, int access, u32 address, u8 value) noexcept 
         words[4 * row] = corruption_vote(words[4 * row], words[4 * row - 4], words[4 * row - 2])
         memcpy(&words[4 * row + 1], &words[4 * row - 3], 6)
     if unlikely(gb.tracing & TRACE_WRITES):
-        trace_oam_changes(gb, gb.s.oam, oam, gb.instruction_pc)
+        trace_oam_changes(gb, gb.s.oam, oam, BY_CPU)
     ppu_replace_oam(gb, oam)

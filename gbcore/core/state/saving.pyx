@@ -45,6 +45,7 @@ cdef void saving_state_fields(Walk* w, Core* gb, State* s, u8* model) noexcept n
     walk_bytes(w, "oam", s.oam, 160)
     walk_bytes(w, "vram", s.vram, 0x4000 if s.cgb else 0x2000)
     walk_bytes(w, "wram", s.wram, 0x8000 if s.cgb else 0x2000)
+    marks_fields(w, s)
 
 
 cdef void saving_bulk_fields(Walk* w, Core* gb, bint output) noexcept nogil:

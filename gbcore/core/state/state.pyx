@@ -26,6 +26,7 @@ cdef struct State:
     u8 oam[160]
     u8 vram[0x4000]
     u8 wram[0x8000]
+    Marks marks
 
 cdef struct Core:
     i64 deadline  # the CPU runs on until this time
@@ -40,6 +41,8 @@ cdef struct Core:
     u8* read_pages[16]
     u8* write_pages[16]
     u8* mapped[16]  # the memory behind each page, whatever the way
+    u8* mark_pages[16]
+    Trace* trace
     i64 events[EVENT_COUNT]
     State s
 
@@ -55,18 +58,19 @@ cdef struct Core:
     i64 frames_left
     bint render, want_render, want_sound, every_frame, single_step
     bint report_frames  # return to Python after every frame
+    bint ram_shared  # Python has a view of cartridge RAM, through which it may write
     bint outside  # the access comes from Python, between instructions
     Drawing drawing
     Idle idle
 
     u8* hooks  # a bit an address
-    u32 hooked_pages
+    u32 hooked_pages, trapped_pages
     i64 hook_time  # the hook at this time and address has been called
     u32 hook_address
-    void* trace
     void* bare  # the flat memory of a `BareCpu`
 
     SerialLog serial_log
     u32 sound_writes[SOUND_PARTS]
     Mixer mixer
     Screen screen
+    u8 unused_marks[0x1000]

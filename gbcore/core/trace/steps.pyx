@@ -1,169 +1,116 @@
-# What the debugger learns by going one instruction at a time: calls, cycles, coverage and the stack's reach.
-
-from libc.stdlib cimport realloc
+# Looks at instructions once they have run, for whichever part of the debugger has an interest in them.
 
 cdef enum:
-    MOST_CALLS = 256
-    MOST_FRAME_TIMES = 36000
+    TRAIL_LENGTH = 0x10000
 
-# The cycles of the instruction at one place, and of the calls that began there.
-cdef struct Count:
-    int bank, address
-    bint is_entry
-    u64 own, calls, total, worst
-
-cdef struct Call:
-    int sp  # where the return address is
-    int caller_bank, caller, bank, address
+# An instruction, or the dispatch of an interrupt, as it began.
+cdef struct Footprint:
+    i64 frame, dots
+    i16 bank
+    u16 pc
     bint is_interrupt
-    bint is_tail  # the routine was jumped to, and returns for its caller
-    u32 count
-    i64 began, interrupted
-
-cdef struct FrameTime:
-    i64 frame, busy, cycles
 
 cdef struct Steps:
-    bint following, profiling, leaving, returned
+    i64 began  # when the next instruction begins
+    int sp  # before it
+    bint leaving, returned
     int leave_above
-    int sp, highest_sp
-    i64 last_frame, last_dots
-    u32 depth
-    Call calls[MOST_CALLS]
-    u32* count_at  # by byte of ROM, then by address from $8000: an index into `counts`, or 0
-    Count* counts
-    u32 counts_used, counts_room
-    i64 busy, cycles, frame_busy, frame_cycles
-    FrameTime* frame_times
-    u64 frames
+    Footprint* trail  # the latest instructions, while `trailing`
+    u64 trail_count
+    bint trailing
+    int calls_from, interrupts_from  # the trail leaves out what a call, or an interrupt, below that address runs
+    bint inside  # such a call or interrupt is under way
 
 
-cdef u32 steps_count(Core* gb, Steps* s, int bank, u32 address) noexcept nogil:
-    """The index of a place's count. The count at 0 takes what is not wanted, or has no room."""
-    cdef void* larger
-    if not s.profiling or bank == BOOT_BANK:
-        return 0
-    cdef u32 where = bank << 14 | address & 0x3FFF if address < 0x8000 else gb.rom_size + (address & 0x7FFF)
-    if not s.count_at[where]:
-        if s.counts_used == s.counts_room:
-            larger = realloc(s.counts, 2 * <size_t>s.counts_room * sizeof(Count))
-            if not larger:
-                return 0
-            s.counts, s.counts_room = <Count*>larger, 2 * s.counts_room
-        s.counts[s.counts_used] = Count(bank, address, False, 0, 0, 0, 0)
-        s.count_at[where] = s.counts_used
-        s.counts_used += 1
-    return s.count_at[where]
+cdef void steps_prepare(Trace* t) noexcept nogil:
+    """Work out which opcodes each reason to look applies to."""
+    cdef u32 op
+    cdef bint moves_sp
+    for op in range(256):
+        moves_sp = op in (0x31, 0x33, 0x3B, 0xC9, 0xCD, 0xD9, 0xE8, 0xE9, 0xF9)
+        moves_sp |= op & 0xE3 == 0xC0 or op & 0xCB == 0xC1 or op & 0xC7 == 0xC7
+        t.looks[op] = LOOK_LOAD | LOOK_CYCLES | LOOK_ALWAYS | LOOK_STACK * moves_sp | unwritten_touches(op)
 
 
-cdef void steps_enter(Core* gb, Steps* s, u32 address, int sp, bint is_interrupt, bint is_tail) noexcept nogil:
-    cdef int bank = bus_bank_at(gb, address), caller = gb.instruction_pc
-    cdef u32 count = steps_count(gb, s, bank, address)
-    if s.profiling:
-        s.counts[count].calls += 1
-    if s.depth < MOST_CALLS:
-        s.calls[s.depth] = Call(
-            sp, bus_bank_at(gb, caller), caller, bank, address, is_interrupt, is_tail, count, s.busy, 0
-        )
-        s.depth += 1
+cdef void steps_choose(Core* gb) noexcept nogil:
+    """Call when a part begins or ceases to follow instructions."""
+    cdef Trace* t = gb.trace
+    cdef Steps* s = &t.steps
+    t.looking &= LOOK_REGISTERS | LOOK_LOAD
+    t.looking |= LOOK_STACK * (t.check_stack or t.profile.on or s.leaving)
+    t.looking |= LOOK_CYCLES * t.profile.on | LOOK_ALWAYS * (s.trailing or t.profile.repeating)
+    s.sp = gb.s.cpu.sp
 
 
-cdef void steps_leave(Steps* s) noexcept nogil:
-    s.depth -= 1
-    cdef Call* call = &s.calls[s.depth]
-    cdef u64 cycles = s.busy - call.began - call.interrupted
-    if s.depth:
-        s.calls[s.depth - 1].interrupted += call.interrupted + (cycles if call.is_interrupt else 0)
-    if s.profiling:
-        s.counts[call.count].worst = max(s.counts[call.count].worst, cycles)
-        if not steps_is_open(s, call.count, s.depth):
-            s.counts[call.count].total += cycles
+cdef inline void steps_after(Regs* r, u32 opcode) noexcept nogil:
+    """Called after each instruction under TRACE_WRITES."""
+    cdef Trace* t = r.gb.trace
+    cdef u32 reasons = t.looks[opcode] & t.looking
+    if likely(not reasons) or (reasons == LOOK_CYCLES and profile_count_quickly(r.gb, t, r.now)):
+        return
+    if reasons & (LOOK_REGISTERS | LOOK_LOAD):
+        cpu_store(r)
+        unwritten_step(r.gb, opcode)
+    r.gb.s.now, r.gb.s.cpu.sp, r.gb.s.cpu.pc = r.now, r.sp, r.pc
+    steps_follow(r.gb, opcode, False)
 
 
-cdef bint steps_is_open(Steps* s, u32 count, u32 depth) noexcept nogil:
-    """Whether an outer call is of the same routine, and so will count the time of this one."""
-    cdef u32 index
-    for index in range(depth):
-        if s.calls[index].count == count:
-            return True
-    return False
+cdef void steps_follow(Core* gb, u32 opcode, bint interrupt) noexcept nogil:
+    """Called after an instruction or a dispatch, with the time, SP and PC stored."""
+    cdef Trace* t = gb.trace
+    cdef Steps* s = &t.steps
+    cdef int sp = gb.s.cpu.sp
+    if t.profile.on:
+        profile_step(gb, &t.profile, opcode, interrupt)
+    if t.check_stack and sp != s.sp and (sp < s.sp or not s.sp) and opcode not in (0x31, 0xF9):  # ld sp
+        steps_check_stack(gb, sp, s.sp if s.sp else 0x10000)
+    if unlikely(s.leaving) and sp > s.leave_above and not s.returned:
+        if opcode in (0xC9, 0xD9, 0xE9) or (opcode & 0xE7 == 0xC0 and sp != s.sp):  # ret, reti, jp hl
+            s.returned = True
+            idle_give_up(gb)
+            trace_hit(gb, HIT_RETURN, -1, 0)
+    if unlikely(s.trailing):
+        steps_leave_footprint(gb, s, interrupt)
+    s.sp, s.began = sp, gb.s.now
 
 
-cdef void steps_arrive(Core* gb, Steps* s, u32 count) noexcept nogil:
-    """The first instruction of a routine runs. Unless it was called or loops, it was jumped to."""
-    cdef u32 depth = s.depth
-    while depth and s.calls[depth - 1].sp == s.sp:
-        if s.calls[depth - 1].count == count:
-            while s.depth > depth:
-                steps_leave(s)
+cdef void steps_leave_footprint(Core* gb, Steps* s, bint interrupt) noexcept nogil:
+    cdef u32 pc = gb.instruction_pc
+    if not s.inside:
+        s.trail[s.trail_count % TRAIL_LENGTH] = Footprint(gb.s.frames, s.began, bus_bank_at(gb, pc), pc, interrupt)
+        s.trail_count += 1
+    if gb.s.cpu.sp != s.sp:
+        steps_find_depth(gb, s)
+
+
+cdef void steps_find_depth(Core* gb, Steps* s) noexcept nogil:
+    cdef int address, kind
+    s.inside = False
+    for address in range(max(<int>gb.s.cpu.sp, <int>WRAM_START), max(s.calls_from, s.interrupts_from)):
+        kind = marks_return_kind(gb, address)
+        if kind and address < (s.calls_from if kind == MARK_CALL else s.interrupts_from):
+            s.inside = True
             return
-        depth -= 1
-    steps_enter(gb, s, gb.instruction_pc, s.sp, False, True)
 
 
-cdef void steps_check_stack(Core* gb, int sp, int before) noexcept nogil:
-    cdef Cell* cells = (<Trace*>gb.trace).cells
+cdef inline void steps_check_stack(Core* gb, int sp, int before) noexcept nogil:
+    cdef Cell* cells = gb.trace.cells
     cdef int cell, address
     for address in range(before - 1, sp - 1, -1):
-        cell = trace_cell_at(gb, MAPPED_BANK, address)
+        if WRAM_START <= address < WRAM_END:
+            cell = CELLS_WRAM + (gb.mapped[address >> 12] - &gb.s.wram[0]) + (address & 0xFFF)
+        else:
+            cell = trace_cell_at(gb, MAPPED_BANK, address)
         if cell >= 0:
             cells[cell].flags |= CELL_PUSHED
-            if cells[cell].flags & CELL_VARIABLE:
-                trace_hit(gb, HIT_PUSH, cell, address)
+            if unlikely(cells[cell].flags & CELL_VARIABLE):
+                if trace_is_new(gb, HIT_PUSH):
+                    trace_hit(gb, HIT_PUSH, cell, address)
                 return
 
 
-cdef void trace_step(Core* gb, bint interrupt, i64 began) noexcept nogil:
-    """Called after each instruction or interrupt dispatch under TRACE_STEPS."""
-    cdef Trace* t = <Trace*>gb.trace
-    cdef Steps* s = &t.steps
-    cdef int sp = gb.s.cpu.sp
-    cdef i64 cycles = (gb.s.now - began) << gb.s.double_speed
-    cdef u32 count = 0
-    cdef u8 opcode = 0
-    s.last_frame, s.last_dots = gb.s.frames, began
-    if not interrupt and (sp != s.sp or s.leaving):
-        opcode = bus_peek(gb, gb.instruction_pc)
-    if s.profiling and not interrupt:
-        count = steps_count(gb, s, bus_bank_at(gb, gb.instruction_pc), gb.instruction_pc)
-        s.counts[count].own += cycles
-        if s.counts[count].is_entry:
-            steps_arrive(gb, s, count)
-    if interrupt:
-        steps_enter(gb, s, gb.s.cpu.pc, sp, True, False)
-        if s.profiling:
-            count = steps_count(gb, s, bus_bank_at(gb, gb.s.cpu.pc), gb.s.cpu.pc)
-            s.counts[count].own += cycles
-    s.busy += cycles
-    if sp != s.sp:
-        while s.depth and s.calls[s.depth - 1].sp < sp:
-            steps_leave(s)
-        if opcode == 0x31 or opcode == 0xF9:  # ld sp
-            s.highest_sp = sp
-        elif sp > s.sp and s.sp:
-            s.highest_sp = max(s.highest_sp, sp)
-        elif t.check_stack:
-            steps_check_stack(gb, sp, s.sp if s.sp else 0x10000)
-        if opcode == 0xCD or opcode & 0xE7 == 0xC4 or opcode & 0xC7 == 0xC7:  # call, rst
-            steps_enter(gb, s, gb.s.cpu.pc, sp, False, False)
-    if s.leaving and sp > s.leave_above and not s.returned:
-        if opcode in (0xC9, 0xD9, 0xE9) or (opcode & 0xE7 == 0xC0 and sp != s.sp):  # ret, reti, jp hl
-            s.returned = True
-            trace_hit(gb, HIT_RETURN, -1, 0)
-    s.sp = sp
-
-
-cdef void steps_restart(Core* gb, Steps* s) noexcept nogil:
-    """Nothing is known of the calls under way."""
-    s.depth = 0
-    s.sp = s.highest_sp = gb.s.cpu.sp
-    s.last_dots = -1
-    s.frame_busy, s.frame_cycles = s.busy, core_cycles(gb)
-
-
-cdef void steps_end_frame(Core* gb, Steps* s) noexcept nogil:
-    cdef i64 now = core_cycles(gb)
-    s.frame_times[s.frames % MOST_FRAME_TIMES] = FrameTime(gb.s.frames - 1, s.busy - s.frame_busy, now - s.frame_cycles)
-    s.frames += 1
-    s.cycles += now - s.frame_cycles
-    s.frame_busy, s.frame_cycles = s.busy, now
+cdef void trace_interrupt(Core* gb) noexcept nogil:
+    """Called after each dispatch under TRACE_WRITES."""
+    steps_follow(gb, 0, True)
+    if gb.trace.traps.count:
+        traps_access(gb, TRAP_INTERRUPT, gb.s.cpu.pc, gb.s.cpu.pc, 0, 0, BY_CPU)

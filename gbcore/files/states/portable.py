@@ -133,6 +133,7 @@ class PortableState:
         return fields | {
             "booting": not io[Register.BANK] & 1,
             "cgb_mode": color,
+            "marks.complete": False,
             "key0": io[Register.KEY0] * cgb,
             "double_speed": color and io[Register.KEY1] >> 7,
             "switch_armed": color and io[Register.KEY1] & 1,

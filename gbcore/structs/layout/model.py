@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import TypeAlias
 
 from gbcore.hardware import HRAM, IO, OAM, ROM, SRAM, VRAM, WRAM
-from gbcore.structs.layout.expressions import Expression
+from gbcore.program.expressions.syntax import Expression
 
 
 @dataclass(frozen=True, slots=True)

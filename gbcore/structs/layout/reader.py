@@ -13,7 +13,9 @@ from typing import Any
 from gbcore.errors import LayoutError, UnknownNameError
 from gbcore.files.symbols.data import NAME
 from gbcore.files.text import did_you_mean, read_text
-from gbcore.structs.layout.expressions import Expression
+from gbcore.program.expressions.compiler import Scope
+from gbcore.program.expressions.operands import Operand, constant_value
+from gbcore.program.expressions.syntax import Expression
 from gbcore.structs.layout.model import (
     MAX_FIELDS,
     NUMBERS,
@@ -133,7 +135,7 @@ def _add_bits(members: list[Member], new: Member) -> None:
     members.append(new)
 
 
-class _Parser:
+class _Parser(Scope):
     """Resolves declarations in any order, and is the `Scope` of constant expressions."""
 
     def __init__(self, document: dict[str, Any], source: str) -> None:
@@ -181,37 +183,33 @@ class _Parser:
             yield
         self.open.pop()
 
-    def name(self, name: str) -> Any:
+    def name(self, name: str) -> Operand:
         declared = self.sections["constants"]
         if name not in declared:
-            if name == "sizeof":
-                return name
-            if name in self.sections["enums"]:
-                return self.named_type(name)
+            if name == "sizeof" or name in self.sections["enums"]:
+                raise ValueError("write sizeof.TYPE or ENUM.VALUE to get a number")
             raise ValueError(f"there is no constant {name!r}{did_you_mean(name, declared)}")
         if name not in self.constants:
             with self.defining(f"constants.{name}", "a constant depends on itself ({})"):
                 entry = _declaration(declared[name], "value", ("value", "doc"))
                 self.constants[_name(name)] = self.integer(_required(entry, "value"))
                 self.notes[name] = entry["doc"]
-        return self.constants[name]
+        return Operand(name, self.constants[name])
 
-    def member(self, parent: Any, name: str) -> int:
-        if parent == "sizeof":
-            return self.named_type(name).size
-        values = parent.enum.__members__ if isinstance(parent, Number) and parent.enum else {}
-        if name not in values:
-            raise ValueError(f"there is no enum value {name!r} here{did_you_mean(name, values)}")
-        return int(values[name])
-
-    def item(self, parent: Any, index: int) -> int:
-        raise ValueError("a constant cannot be indexed")
-
-    def number(self, value: Any) -> int:
-        raise ValueError("write sizeof.TYPE or ENUM.VALUE to get a number")
+    def path(self, path: str) -> Operand | None:
+        name, _, member = path.partition(".")
+        if name == "sizeof":
+            return Operand(path, self.named_type(member).size)
+        kind = self.named_type(name) if name in self.sections["enums"] else None
+        values = kind.enum.__members__ if isinstance(kind, Number) and kind.enum else {}
+        if member not in values:
+            raise ValueError(f"there is no enum value {member!r} here{did_you_mean(member, values)}")
+        return Operand(path, int(values[member]))
 
     def integer(self, value: object, low: int = -(1 << 31), high: int = (1 << 32) - 1) -> int:
-        number = value if type(value) is int else int(_expression(value).evaluate(self))
+        number = value if type(value) is int else constant_value(self.compile(_expression(value)).number())
+        if number is None:
+            raise ValueError(f"{value} reads memory, so it is not a constant")
         if not low <= number <= high:
             raise ValueError(f"{value} is not between {low} and {high}")
         return number

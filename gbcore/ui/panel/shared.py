@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from pygame import Rect
 
-from gbcore.debug.conditions import parse_number
+from gbcore.debug.places import parse_number
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas
 from gbcore.ui.panel.tab import Host
