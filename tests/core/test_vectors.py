@@ -1,4 +1,4 @@
-"""The mixer's SSE2 loops, the SSSE3 palette look-up and their portable twins give the same bytes."""
+"""The vector loops, for x86 and for ARM, give the same bytes as their plain twins."""
 
 import shutil
 import subprocess
@@ -48,13 +48,19 @@ int main(void) {
 """
 
 
-def test_the_portable_loops_match(tmp_path):
-    compiler = shutil.which("cc") or pytest.skip("needs cc")
+@pytest.mark.parametrize(
+    ("compiler", "runner"),
+    [(["cc"], []), (["aarch64-linux-gnu-gcc", "-static"], ["qemu-aarch64"])],
+    ids=["here", "arm"],
+)
+def test_the_portable_loops_match(tmp_path, compiler, runner):
+    if not all(map(shutil.which, [compiler[0], *runner])):
+        pytest.skip(f"needs {' and '.join([compiler[0], *runner])}")
     source, program = tmp_path / "loops.c", tmp_path / "loops"
     source.write_text(PROGRAM)
     outputs = []
     for flags in ([], ["-DGBCORE_PORTABLE"]):
-        subprocess.run([compiler, *flags, f"-I{HEADERS}", source, "-o", program], check=True)
-        outputs.append(subprocess.check_output([program]))
+        subprocess.run([*compiler, *flags, f"-I{HEADERS}", source, "-o", program], check=True)
+        outputs.append(subprocess.check_output([*runner, program]))
     assert len(set(outputs[0])) == 256
     assert outputs[0] == outputs[1]

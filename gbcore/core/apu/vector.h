@@ -1,4 +1,4 @@
-/* The mixer's inner loops: SSE2 where it is the baseline, and plain C that gives the same bytes.
+/* The mixer's inner loops: SSE2 or NEON where it is the baseline, and plain C that gives the same bytes.
    A plane holds samples with 16 fraction bits, as unsigned numbers so that they wrap. */
 #include <stddef.h>
 #include <stdint.h>
@@ -9,6 +9,11 @@
 #define APU_LOAD(p) _mm_loadu_si128((const __m128i *)(p))
 #define APU_STORE(p, v) _mm_storeu_si128((__m128i *)(p), (v))
 #define APU_ADD(p, v) APU_STORE((p), _mm_add_epi32(APU_LOAD(p), (v)))
+#elif !defined(GBCORE_PORTABLE) && defined(__aarch64__)
+#include <arm_neon.h>
+#define APU_NEON 1
+#define APU_LOAD(p) vreinterpretq_s32_u32(vld1q_u32(p))
+#define APU_STORE(p, v) vst1q_u32((p), vreinterpretq_u32_s32(v))
 #endif
 
 /* Add 20 taps, times `height`, to a plane. */
@@ -25,6 +30,8 @@ static inline void vector_add_taps(uint32_t *plane, const int16_t *taps, int16_t
     APU_ADD(plane + 12, _mm_unpackhi_epi16(low, high));
     APU_MULTIPLY(_mm_loadl_epi64((const __m128i *)(taps + 16)));
     APU_ADD(plane + 16, _mm_unpacklo_epi16(low, high));
+#elif defined(APU_NEON)
+    for (int i = 0; i < 20; i += 4) APU_STORE(plane + i, vmlal_n_s16(APU_LOAD(plane + i), vld1_s16(taps + i), height));
 #else
     for (int i = 0; i < 20; i++) plane[i] += (uint32_t)(taps[i] * height);
 #endif
@@ -47,6 +54,12 @@ static inline void vector_add_steps(uint32_t *plane, const int16_t *steps, ptrdi
         APU_ADD(plane + i + 4, _mm_add_epi32(_mm_madd_epi16(_mm_unpackhi_epi16(a, b), first),
                                              _mm_madd_epi16(_mm_unpackhi_epi16(c, d), second)));
     }
+#elif defined(APU_NEON)
+    for (; i + 4 <= count; i += 4) {
+        int32x4_t sum = APU_LOAD(plane + i);
+        for (int age = 0; age < 4; age++) sum = vmlal_n_s16(sum, vmul_n_s16(vld1_s16(steps + i - age), gain), taps[age]);
+        APU_STORE(plane + i, sum);
+    }
 #endif
     for (; i < count; i++)
         for (int age = 0; age < 4; age++) plane[i] += (uint32_t)((int16_t)(steps[i - age] * gain) * taps[age]);
@@ -66,6 +79,16 @@ static inline void vector_filter(uint32_t *plane, int16_t *out, ptrdiff_t count,
         APU_STORE(plane + i + 4, zero);
     }
     APU_STORE(plane + i, a);
+#elif defined(APU_NEON)
+    uint32x4_t carried = vld1q_u32(plane);
+    for (; i + 4 <= count; i += 4) {
+        const int16x4_t samples = vshrn_n_s32(vreinterpretq_s32_u32(carried), 16);
+        vst1_s16(out + i, samples);
+        vst1q_u32(plane + i, vdupq_n_u32(0));
+        carried = vaddq_u32(carried, vld1q_u32(plane + i + 4));
+        carried = vsubq_u32(carried, vreinterpretq_u32_s32(vmull_n_s16(samples, leak)));
+    }
+    vst1q_u32(plane + i, carried);
 #endif
     for (; i < count; i++) {
         out[i] = (int16_t)(plane[i] >> 16);
@@ -88,6 +111,12 @@ static inline void vector_interleave(int16_t *out, const int16_t *centre, const 
         const __m128i l = _mm_adds_epi16(both, APU_LOAD(left + i)), r = _mm_adds_epi16(both, APU_LOAD(right + i));
         APU_STORE(out + 2 * i, _mm_unpacklo_epi16(l, r));
         APU_STORE(out + 2 * i + 8, _mm_unpackhi_epi16(l, r));
+    }
+#elif defined(APU_NEON)
+    for (; i + 8 <= count; i += 8) {
+        const int16x8_t both = vld1q_s16(centre + i);
+        const int16x8x2_t sides = {{vqaddq_s16(both, vld1q_s16(left + i)), vqaddq_s16(both, vld1q_s16(right + i))}};
+        vst2q_s16(out + 2 * i, sides);
     }
 #endif
     for (; i < count; i++) {

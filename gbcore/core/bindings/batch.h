@@ -25,6 +25,8 @@ __declspec(dllimport) int __stdcall SwitchToThread(void);
 #define thread_relax __builtin_ia32_pause
 #elif defined(_M_X64)
 #define thread_relax _mm_pause
+#elif defined(__aarch64__) && defined(__GNUC__)
+#define thread_relax() __asm__ volatile("isb")
 #else
 #define thread_relax thread_yield
 #endif

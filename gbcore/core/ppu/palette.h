@@ -1,4 +1,4 @@
-/* Palette look-up for one line of 160 pixels, with SSSE3 where the processor has it. */
+/* Palette look-up for one line of 160 pixels, with SSSE3 or NEON where the processor has it. */
 #ifndef GBCORE_PALETTE_H
 #define GBCORE_PALETTE_H
 
@@ -45,6 +45,24 @@ palette_paint_ssse3(const Palette *palette, const uint8_t *pixels, const uint8_t
         palette_store(rgba + x, red, green, blue);
     }
 }
+#elif !defined(GBCORE_PORTABLE) && defined(__aarch64__)
+#define PALETTE_NEON
+#include <arm_neon.h>
+
+static inline void
+palette_paint_neon(const Palette *palette, const uint8_t *pixels, const uint8_t *remap, uint8_t *indices,
+                   uint32_t *rgba) {
+    const uint8x16x4_t red = vld1q_u8_x4(palette->planes[0]), green = vld1q_u8_x4(palette->planes[1]);
+    const uint8x16x4_t blue = vld1q_u8_x4(palette->planes[2]);
+    for (int x = 0; x < 160; x += 16) {
+        uint8x16_t index = vandq_u8(vld1q_u8(pixels + x), vdupq_n_u8(remap ? 15 : 63));
+        if (remap) index = vqtbl1q_u8(vld1q_u8(remap), index);
+        vst1q_u8(indices + x, index);
+        const uint8x16x4_t colors = {{vqtbl4q_u8(red, index), vqtbl4q_u8(green, index), vqtbl4q_u8(blue, index),
+                                      vdupq_n_u8(0xFF)}};
+        vst4q_u8((uint8_t *)(rgba + x), colors);
+    }
+}
 #endif
 
 /* Bits 0-5 of each pixel, passed through the 16 entries of `remap` if there is one, choose a colour. */
@@ -55,6 +73,9 @@ palette_paint(const Palette *palette, const uint8_t *pixels, const uint8_t *rema
         palette_paint_ssse3(palette, pixels, remap, indices, rgba);
         return;
     }
+#elif defined(PALETTE_NEON)
+    palette_paint_neon(palette, pixels, remap, indices, rgba);
+    return;
 #endif
     for (int x = 0; x < 160; x++) {
         uint8_t index = remap ? remap[pixels[x] & 15] : pixels[x] & 63;
