@@ -12,6 +12,7 @@ class Model(StrEnum):
 
     DMG = "dmg"
     CGB = "cgb"
+    SGB = "sgb"
 
     __repr__ = str.__repr__
 

@@ -12,7 +12,7 @@ DEFAULT_FRAMES = 600
 _MOST_FRAMES = 10**11
 
 RomFile = Annotated[Path, Argument(help="A .gb or .gbc file, plain or packed as .zip or .gz.")]
-Model = Annotated[str | None, Option(help="dmg or cgb. By default, what the replay, state or header asks for.")]
+Model = Annotated[str | None, Option(help="dmg, cgb or sgb. By default, what the replay, state or header asks for.")]
 SymbolFile = Annotated[Path | None, Option(help="The symbol file. By default game.sym, beside the ROM.")]
 LayoutFile = Annotated[Path | None, Option(help="The layout file. By default game.layout.toml, beside the ROM.")]
 BootRom = Annotated[Path | None, Option(help="A boot ROM of your own to run first.")]

@@ -18,6 +18,11 @@ class Mapper(IntEnum):
     MBC3 = ...
     MBC30 = ...
     MBC5 = ...
+    MBC7 = ...
+    MMM01 = ...
+    HUC1 = ...
+    HUC3 = ...
+    CAMERA = ...
 
 class CpuMode(IntEnum):
     """Some values of the field "cpu.mode"."""
@@ -137,7 +142,7 @@ class Machine:
         """The CPU's registers, to read and to set."""
     @property
     def model(self) -> Model:
-        """The console: "dmg" or "cgb"."""
+        """The console: "dmg", "cgb" or "sgb"."""
     @property
     def cgb(self) -> bool:
         """Whether the model is a Game Boy Color."""
@@ -242,6 +247,41 @@ class Machine:
         """The bank and address that `memory[name]` uses. `Machine` knows no names."""
     def _on_lock_up(self) -> None:
         """Called once when an illegal opcode locks the CPU."""
+
+class Cable:
+    """Runs two machines as a pair, for `Link`."""
+
+    def __init__(self, first: Machine, second: Machine) -> None: ...
+    def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool:
+        """Run `count` frames of the first, and the second for as long. False if `request_stop` cut it short."""
+    @property
+    def watched(self) -> bool:
+        """Whether a hook, a callback or the debugger may change either machine as it runs."""
+    def dump(self) -> bytes:
+        """What lies between the machines, as sections of a state."""
+    def restore(self, data: bytes) -> None:
+        """Load those sections, after both machines."""
+
+def plug_printer(machine: Machine, callback: Callable[[bytes, int, int, int], object] | None) -> None:
+    """Each print then calls `callback` with its tiles, sheets, margins and palette. None unplugs the printer."""
+
+def get_other_buttons(machine: Machine) -> tuple[int, int, int]:
+    """Those of a Super Game Boy's second, third and fourth controllers."""
+
+def set_other_buttons(machine: Machine, players: Iterable[int]) -> None:
+    """Those that are left out hold nothing."""
+
+def draw_border(machine: Machine) -> bytearray | None:
+    """224 x 256 x 4 bytes, if the game has sent a Super Game Boy a border."""
+
+def get_tilt(machine: Machine) -> tuple[float, float]:
+    """Of an MBC7, in units of gravity: to the right, and toward the bottom of the screen."""
+
+def set_tilt(machine: Machine, x: float, y: float) -> None:
+    """Set what `get_tilt` gives."""
+
+def set_camera_picture(machine: Machine, levels: bytes) -> None:
+    """112 x 128 bytes of light, for a Game Boy Camera's sensor."""
 
 def encode_section(name: str, version: int, fields: Mapping[str, Any]) -> bytes:
     """A section of a state's payload, from ints, bytes and lists of ints. `restore` skips one that it does not know."""

@@ -40,6 +40,8 @@ cdef void boot_power_on(Core* gb, u8 model, u32 sample_rate) noexcept nogil:
         boot_skip(gb)
     core_rebuild(gb)
     screen_clear(gb)
+    if model == MODEL_SGB:
+        sgb_power_on(gb)
 
 
 cdef inline bint boot_chose_cgb_mode(State* s) noexcept nogil:
@@ -66,7 +68,7 @@ cdef void boot_draw_logo(Core* gb) noexcept nogil:
     cdef u8* vram = gb.s.vram
     cdef u32 index, bit, nibble, wide
     for index in range(96):
-        nibble = gb.rom[HEADER_LOGO + index // 2] >> (0 if index & 1 else 4)
+        nibble = cartridge_header(gb)[HEADER_LOGO + index // 2] >> (0 if index & 1 else 4)
         wide = 0
         for bit in range(4):
             wide |= (nibble >> bit & 1) * 3 << 2 * bit
@@ -116,16 +118,16 @@ cdef void boot_skip_cgb(Core* gb) noexcept nogil:
     """The phases are those of Gambatte's display_startstate and start_inc, and DocBoy's boot_ppu_phase and boot_div."""
     cdef State* s = &gb.s
     cdef Cpu* cpu = &s.cpu
-    cdef int later = boot_licensee_clocks(gb.rom)
+    cdef int later = boot_licensee_clocks(cartridge_header(gb))
     cpu.a, cpu.f = 0x11, 0x80
     s.vram_dma.source, s.vram_dma.target = 0xD430, 0x9900  # where its last transfer ended (hdma_transfer_write)
-    if gb.rom[HEADER_CGB] & 0x80:
+    if cartridge_header(gb)[HEADER_CGB] & 0x80:
         cpu.d, cpu.e, cpu.hl = 0xFF, 0x56, 0x000D
-        s.key0 = gb.rom[HEADER_CGB]
+        s.key0 = cartridge_header(gb)[HEADER_CGB]
         s.ppu.color_index[0], s.ppu.color_index[1] = 0x80, 0x81
         boot_set_phase(gb, 144, 172 + later, 0x1EA0 + later)
     else:
-        cpu.b, cpu.e, cpu.hl = boot_title_sum(gb.rom), 0x08, 0x007C
+        cpu.b, cpu.e, cpu.hl = boot_title_sum(cartridge_header(gb)), 0x08, 0x007C
         if cpu.b in (0x43, 0x58):
             boot_place_logo(s.vram)
             cpu.hl = 0x991A
@@ -149,7 +151,9 @@ cdef void boot_skip(Core* gb) noexcept nogil:
         boot_skip_cgb(gb)
     else:
         cpu.a, cpu.c, cpu.e, cpu.hl = 0x01, 0x13, 0xD8, 0x014D
-        cpu.f = 0xB0 if gb.rom[HEADER_CHECKSUM] else 0x80
+        cpu.f = 0xB0 if cartridge_header(gb)[HEADER_CHECKSUM] else 0x80
         boot_place_logo(s.vram)
         boot_set_phase(gb, 153, 404, 0xABCC)  # GBMicrotest's poweron tests, and Mooneye's boot_div
     apu_skip_boot(gb)
+    if s.model == MODEL_SGB:
+        sgb_skip_boot(gb)

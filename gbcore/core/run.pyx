@@ -102,6 +102,8 @@ cdef u32 core_run(Core* gb) noexcept nogil:
 cdef void core_end_frame(Core* gb) noexcept nogil:
     if gb.render and (gb.s.ppu.hidden or not ppu_running(gb)):
         screen_clear(gb)
+    if unlikely(gb.s.model == MODEL_SGB):
+        sgb_end_frame(gb, not gb.screen.blank)
     apu_end_frame(gb)
     joypad_end_frame(&gb.s.joypad)
     gb.s.frames += 1
@@ -117,7 +119,7 @@ cdef u32 core_run_frames(Core* gb) noexcept nogil:
     trace_find_edits(gb)
     for _frame in range(FRAMES_PER_BURST):
         output = gb.every_frame or gb.frames_left == 1
-        gb.render = output and gb.want_render
+        gb.render = (output and gb.want_render) or gb.s.model == MODEL_SGB  # which reads data from the picture
         apu_begin_frame(gb, output and gb.want_sound)
         reasons = core_run(gb)
         if reasons & STOP_FRAME:

@@ -56,6 +56,7 @@ cdef enum:
     STOP_LOCK_UP = 16
     STOP_CODE = 32  # these two are for the core alone, which then judges the debugger's traps
     STOP_SPRUNG = 64
+    STOP_PRINT = 128
 
 cdef enum:
     TRACE_WRITES = 1  # the debugger records

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gbcore.core import Machine, Mapper
 from gbcore.errors import BatteryError
+from gbcore.files import huc3_clock
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.disk import MIB, StrPath, as_path, newest, read_bytes, write_atomic
 from gbcore.files.rom import Rom, companion
@@ -19,6 +20,7 @@ _HALTED = 0x40
 
 # The clock's five registers, their latched copies, and the Unix time of the save; by the footer's size.
 _FOOTERS = {48: struct.Struct("<10IQ"), 44: struct.Struct("<10II")}
+_HUC3_FOOTERS = (huc3_clock.FOOTER.size, huc3_clock.MGBA_FOOTER.size)
 
 
 def battery_places(rom: Rom) -> list[Path]:
@@ -46,7 +48,7 @@ def read_battery(path: StrPath) -> bytes:
 def split_battery(data: bytes) -> tuple[bytes, bytes]:
     """A save's RAM, and its clock footer if it has one."""
     footer = len(data) % 256
-    return (data[:-footer], data[-footer:]) if footer in _FOOTERS else (data, b"")
+    return (data[:-footer], data[-footer:]) if footer in _FOOTERS or footer in _HUC3_FOOTERS else (data, b"")
 
 
 def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: float | None = None) -> None:
@@ -58,26 +60,35 @@ def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: floa
     size = min(len(ram), len(saved))
     if size:
         ram[:size] = saved[:size]
-    if footer:
+    saved_at = 0
+    if cartridge.mapper == Mapper.HUC3 and len(footer) in _HUC3_FOOTERS:
+        fields, saved_at = huc3_clock.decode_footer(footer)
+        machine.set_fields(fields)
+    elif len(footer) in _FOOTERS:
         *words, saved_at = _FOOTERS[len(footer)].unpack(footer)
         registers = bytes(word & 0xFF for word in words)
         machine.set_clock(registers[:5], registers[5:])
-        if now is not None and 0 < saved_at < now:
-            machine.advance_clock(int(now) - saved_at)
+    if now is not None and 0 < saved_at < now:
+        machine.advance_clock(int(now) - saved_at)
     machine.restore(machine.dump())  # the debugger cannot see writes to the RAM's buffer, but sees a load
 
 
 def encode_battery(machine: Machine, cartridge: Cartridge, now: float | None = None) -> bytes:
-    """The bytes of a save: the RAM, and the 48-byte footer if the cartridge has a clock."""
+    """The bytes of a save: the RAM, and a footer if the cartridge has a clock."""
     data = bytes(machine.cartridge_ram())
-    if cartridge.clock:
+    now = time.time() if now is None else now
+    if cartridge.mapper == Mapper.HUC3:
+        data += huc3_clock.encode_footer(machine.get_fields(), now)
+    elif cartridge.clock:
         running, latched = machine.get_clock()
-        data += _FOOTERS[48].pack(*running, *latched, int(time.time() if now is None else now))
+        data += _FOOTERS[48].pack(*running, *latched, int(now))
     return data
 
 
 def clock_drift(earlier: bytes, later: bytes) -> float:
     """By how many seconds the clock of one of our saves is off from what an earlier one foretells."""
+    if len(footer := split_battery(later)[1]) in _HUC3_FOOTERS:
+        return huc3_clock.drift(split_battery(earlier)[1], footer)
     (*old, then), (*new, now) = (_FOOTERS[48].unpack(data[-48:]) for data in (earlier, later))
     if old[4] != new[4]:  # the halt flag, the carry or the ninth bit of the day
         return math.inf

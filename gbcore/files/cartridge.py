@@ -21,17 +21,7 @@ _ENTRY_JUMP = re.compile(rb"[\x00\xf3]?[\xc3\x18]")  # perhaps nop or di, then j
 
 _TYPES = cartridge_types()
 _FLASH_CARTRIDGE = 0x19  # MBC5
-_OTHER_MAPPERS = {
-    0x0B: "MMM01",
-    0x0C: "MMM01",
-    0x0D: "MMM01",
-    0x20: "MBC6",
-    0x22: "MBC7",
-    0xFC: "Pocket Camera",
-    0xFD: "Bandai TAMA5",
-    0xFE: "HuC3",
-    0xFF: "HuC1",
-}
+_OTHER_MAPPERS = {0x20: "MBC6", 0xFD: "Bandai TAMA5"}
 _RAM_SIZES = {1: 8 * KIB, 2: 8 * KIB, 3: 32 * KIB, 4: 128 * KIB, 5: 64 * KIB}
 
 
@@ -48,6 +38,11 @@ class Cartridge:
     battery: bool
     clock: bool
     rumble: bool
+
+    @cached_property
+    def header(self) -> bytes:
+        """$0000 to $014F at power-on, which for an MMM01 is in its last 32 KiB."""
+        return _header(self.data)
 
     @cached_property
     def digest(self) -> bytes:
@@ -68,9 +63,22 @@ def has_logo(data: bytes) -> bool:
     return zlib.crc32(data[_LOGO]) == _LOGO_CRC
 
 
+def _is_menu(start: bytes) -> bool:
+    """Whether these bytes begin with the header of an MMM01's menu."""
+    mapper = _TYPES.get(start[0x147], (None,))[0]
+    return mapper == Mapper.MMM01 and (has_logo(start) or bool(_ENTRY_JUMP.match(start, 0x100)))
+
+
+def _header(data: bytes) -> bytes:
+    last = data[-_MIN_ROM_SIZE : HEADER_END - _MIN_ROM_SIZE]
+    return last if _is_menu(last) and (has_logo(last) or not has_logo(data)) else data[:HEADER_END]
+
+
 def parse_cartridge(image: bytes, name: str) -> Cartridge:
     """The cartridge of a ROM image. Equal images give the same object, so machines share its bytes."""
     data = image.ljust(max(_MIN_ROM_SIZE, 1 << (len(image) - 1).bit_length()), b"\xff")
+    if _is_menu(data) and not _is_menu(data[-_MIN_ROM_SIZE:]):  # dumped with the menu first
+        data = data[_MIN_ROM_SIZE:] + data[:_MIN_ROM_SIZE]
     cartridge = _in_use.get(data)
     if cartridge is None:
         cartridge = _in_use[data] = _parse(data, name)
@@ -87,12 +95,11 @@ def _lacks_header(data: bytes) -> bool:
 
 
 def _parse(data: bytes, name: str) -> Cartridge:
-    blank = _lacks_header(data)
-    cgb_flag, kind, rom_code, ram_code = (0, 0, 0, 0) if blank else (data[0x143], *data[0x147:0x14A])
+    header = _header(data)
+    blank = _lacks_header(header)
+    cgb_flag, kind, rom_code, ram_code = (0, 0, 0, 0) if blank else (header[0x143], *header[0x147:0x14A])
     if kind in _OTHER_MAPPERS:
-        raise RomError(
-            f"{name} needs the {_OTHER_MAPPERS[kind]} mapper, which gbcore lacks; it has MBC1, MBC2, MBC3 and MBC5."
-        )
+        raise RomError(f"{name} needs the {_OTHER_MAPPERS[kind]} mapper, which gbcore lacks; use another emulator.")
     if kind not in _TYPES:
         raise RomError(
             f"{name} is not a Game Boy ROM, or has an unknown mapper (cartridge type ${kind:02X}); "
@@ -112,6 +119,6 @@ def _parse(data: bytes, name: str) -> Cartridge:
         mapper = Mapper.MBC30
 
     cgb = bool(cgb_flag & 0x80)
-    title = data[0x134 : 0x143 if cgb else 0x144].partition(b"\0")[0]
+    title = header[0x134 : 0x143 if cgb else 0x144].partition(b"\0")[0]
     text = "".join(chr(byte) for byte in title if 0x20 <= byte < 0x7F).strip()
     return Cartridge(data, text, mapper, ram_size, cgb, battery, "clock" in parts, "rumble" in parts)

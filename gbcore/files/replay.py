@@ -185,7 +185,7 @@ class _Parser:
                 raise ReplayError("it is from a newer release of gbcore; upgrade gbcore to play it.")
             raise ReplayError(f"{line[:40]!r} does not begin a replay; check that it is the right file.")
         if key == "model" and (value := value.lower()) not in tuple(Model):
-            raise ReplayError(f"{value[:40]!r} is not a model; use dmg or cgb.")
+            raise ReplayError(f"{value[:40]!r} is not a model; use dmg, cgb or sgb.")
         if key == "frames" and not (re.fullmatch("[0-9]{1,18}", value) and int(value) <= MAX_FRAMES):
             raise ReplayError(f"{value[:40]!r} is not a number of frames; give digits, up to {MAX_FRAMES}.")
         self.settings[key] = value

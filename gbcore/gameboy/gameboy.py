@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from gbcore import observers
-from gbcore.core import Machine, Memory
+from gbcore.core import Machine, Mapper, Memory, _core
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files import battery
 from gbcore.files.disk import StrPath
@@ -27,6 +27,7 @@ from gbcore.structs import FieldTable, Snapshot, field_table
 if TYPE_CHECKING:
     from gbcore.debug import Debugger
     from gbcore.debug.running import CallResult
+    from gbcore.files.camera_picture import PictureSource
     from gbcore.files.replay import Replay
     from gbcore.gameboy.snapshots import Snapshots
     from gbcore.gameboy.timing import Timing
@@ -40,7 +41,7 @@ class GameBoy(Machine):
     """A Game Boy or Game Boy Color with a cartridge in it. It has no window, and writes no file unless asked.
 
     - `rom`: a path or bytes, plain or packed as .zip or .gz.
-    - `model`: "dmg" or "cgb". By default, what the boot ROM or else the ROM's header asks for.
+    - `model`: "dmg", "cgb" or "sgb". By default, what the boot ROM or else the ROM's header asks for.
     - `symbols`, `layout`: paths. By default `game.sym` and `game.layout.toml` beside `game.gb`, if they are there.
     - `boot_rom`: a path or bytes to run first. By default it starts at $0100, as the real boot ROM leaves it.
     - `palette`: a DMG's colours: a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first.
@@ -123,7 +124,35 @@ class GameBoy(Machine):
         machine, cartridge = self.blank_machine(), self.rom.cartridge
         if cartridge.battery:
             battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
+        if cartridge.mapper == Mapper.CAMERA:  # what is before the lens stays there
+            machine.set_fields({"cartridge.memory": self.get_fields()["cartridge.memory"]})
         self.copy_from(machine)
+
+    # Inputs beside the buttons
+
+    @property
+    def other_buttons(self) -> tuple[int, int, int]:
+        """As `buttons`, for a Super Game Boy's second, third and fourth controllers. Those left out hold nothing."""
+        return _core.get_other_buttons(self)
+
+    @other_buttons.setter
+    def other_buttons(self, players: Iterable[int]) -> None:
+        _core.set_other_buttons(self, players)
+
+    @property
+    def tilt(self) -> tuple[float, float]:
+        """How an MBC7 cartridge is tilted, in units of gravity: to the right, and toward the bottom of the screen."""
+        return _core.get_tilt(self)
+
+    @tilt.setter
+    def tilt(self, tilt: tuple[float, float]) -> None:
+        _core.set_tilt(self, *tilt)
+
+    def show_camera(self, picture: PictureSource) -> None:
+        """Put a picture before a Game Boy Camera's lens: a file, a Pillow image or an array."""
+        from gbcore.files.camera_picture import sensor_levels
+
+        _core.set_camera_picture(self, sensor_levels(picture))
 
     # Names and fields
 

@@ -21,8 +21,8 @@ def choose_model(model: str | None, boot_model: str | None, cartridge: Cartridge
         return Model(boot_model or (Model.CGB if cartridge.cgb else Model.DMG))
     chosen = str(model).lower()
     if chosen not in tuple(Model):
-        raise InvalidValueError(f"{model!r} is not a model; use {' or '.join(map(repr, Model))}.")
-    if boot_model not in (None, chosen):
+        raise InvalidValueError(f"{model!r} is not a model; use {', '.join(map(repr, Model))}.")
+    if boot_model and (boot_model == Model.CGB) != (chosen == Model.CGB):
         raise InvalidValueError(f"The boot ROM is for model {boot_model}, not {chosen}; change one of the two.")
     return Model(chosen)
 

@@ -11,18 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.core import Machine
+from gbcore.core._core import draw_border
 from gbcore.files.disk import StrPath, write_atomic
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 WIDTH, HEIGHT = 160, 144
+BORDER_SIZE, BORDER_CORNER = (256, 224), (48, 40)
+"""A Super Game Boy's border, and the place of the picture in it."""
 
 
 class Screen:
     """The last picture. The arrays are live views: copy one to keep it."""
 
     def __init__(self, machine: Machine) -> None:
+        self._machine = machine
         self.ndarray: NDArray[np.uint8] = np.frombuffer(machine._rgba_buffer(), np.uint8).reshape(HEIGHT, WIDTH, 4)
         """(144, 160, 4) RGBA."""
         self.indices: NDArray[np.uint8] = np.frombuffer(machine._index_buffer(), np.uint8).reshape(HEIGHT, WIDTH)
@@ -32,6 +36,23 @@ class Screen:
     def image(self) -> Image:
         """The picture as a new Pillow RGBA image."""
         return live_image(self.ndarray).copy()
+
+    @property
+    def border(self) -> NDArray[np.uint8] | None:
+        """(224, 256, 4) RGBA, see-through where the picture shows; None unless a Super Game Boy has been sent one."""
+        rgba = draw_border(self._machine)
+        return np.frombuffer(rgba, np.uint8).reshape(*BORDER_SIZE[::-1], 4) if rgba else None
+
+    @property
+    def bordered(self) -> Image:
+        """As `image`, inside the border if there is one."""
+        from PIL import Image
+
+        if (border := self.border) is None:
+            return self.image
+        whole = Image.new("RGBA", BORDER_SIZE)
+        whole.paste(self.image, BORDER_CORNER)
+        return Image.alpha_composite(whole, Image.fromarray(border))
 
     def save(self, path: StrPath) -> None:
         """Write the picture as a PNG file."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SESSION = "gbcore-session"
 _SETTINGS = {
     "gbcore_rom": "The ROM that the gameboy fixture runs, relative to this file",
-    "gbcore_model": "dmg or cgb, if not what the ROM's header asks for",
+    "gbcore_model": "dmg, cgb or sgb, if not what the ROM's header asks for",
     "gbcore_symbols": "The symbol file, if it is not beside the ROM",
     "gbcore_layout": "The layout file, if it is not beside the ROM",
     "gbcore_checks": "The checks that fail a test: all, none, or some of unwritten (the default), locked and stack",

@@ -16,12 +16,12 @@ except ImportError as error:  # the two share a folder, so installing or removin
     ) from error
 
 if TYPE_CHECKING:
-    from gbcore.ui.app import play
+    from gbcore.ui.app import play, play_linked
     from gbcore.ui.viewer import Viewer
 
-__all__ = ["Viewer", "play"]
+__all__ = ["Viewer", "play", "play_linked"]
 
-_MODULES = {"Viewer": "gbcore.ui.viewer", "play": "gbcore.ui.app"}
+_MODULES = {"Viewer": "gbcore.ui.viewer", "play": "gbcore.ui.app", "play_linked": "gbcore.ui.app"}
 
 
 def __getattr__(name: str) -> Any:

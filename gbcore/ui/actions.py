@@ -10,6 +10,9 @@ class Binding(NamedTuple):
     """Keys as pygame names them, and a controller's buttons and axes, which begin with "pad"."""
 
 
+SECOND = "second_"
+"""What the second player's actions begin with. That D-pad also tilts a cartridge that can be tilted."""
+
 ACTIONS = {
     "up": Binding("Up", ("up", "pad up", "pad left y-")),
     "down": Binding("Down", ("down", "pad down", "pad left y+")),
@@ -41,6 +44,14 @@ ACTIONS = {
     "palette": Binding("Next palette", ("c",)),
     "mute": Binding("Mute", ("m",)),
     "fullscreen": Binding("Full screen", ("f11",)),
+    "second_up": Binding("Player 2 up, or tilt", ("i", "pad 2 up", "pad 2 left y-")),
+    "second_down": Binding("Player 2 down, or tilt", ("k", "pad 2 down", "pad 2 left y+")),
+    "second_left": Binding("Player 2 left, or tilt", ("j", "pad 2 left", "pad 2 left x-")),
+    "second_right": Binding("Player 2 right, or tilt", ("l", "pad 2 right", "pad 2 left x+")),
+    "second_a": Binding("Player 2 A", ("u", "pad 2 a")),
+    "second_b": Binding("Player 2 B", ("y", "pad 2 b", "pad 2 x")),
+    "second_start": Binding("Player 2 Start", ("b", "pad 2 start")),
+    "second_select": Binding("Player 2 Select", ("v", "pad 2 back")),
 }
 
 _SHORT_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "return": "Enter", "escape": "Esc"}

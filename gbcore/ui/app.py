@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,9 @@ import pygame
 
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
+from gbcore.gameboy.link import Link
 from gbcore.gameboy.program_files import SOURCE_SUFFIXES
+from gbcore.session.link_session import LinkSession
 from gbcore.session.messages import Messages
 from gbcore.session.saved_state import SavedState
 from gbcore.session.session import Session
@@ -26,6 +28,7 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.pointer import Pointer
 from gbcore.ui.screens.game import GameScreen
+from gbcore.ui.screens.linked import LinkedScreen
 from gbcore.ui.screens.menus import UnsavedMenu
 from gbcore.ui.screens.messages import draw_messages
 from gbcore.ui.screens.picker import RomPicker
@@ -77,6 +80,19 @@ def play(
                 session.paused = app.settings.panel = True
             if rebuild:
                 game.reloader.rebuild_on_change(watch, rebuild)
+        app.run()
+
+
+def play_linked(first: GameBoy, second: GameBoy, *, start: Callable[[Link], object] | None = None) -> None:
+    """Play two machines at power-on, side by side with a cable between them, until the window is closed.
+
+    `start(link)` is called once their battery saves are loaded.
+    """
+    with App() as app, closing(LinkSession(first, second, app.messages)) as session:
+        if start:
+            start(session.link)
+            session.poll(jumped=True)
+        app.stack.push(LinkedScreen(app, session))
         app.run()
 
 

@@ -32,12 +32,17 @@ class Suite:
 
 
 def shootout(folder):
-    """Each part is a Python file that lists `Test`s. A frame in greyscale must come within 50 levels of a picture."""
+    """Each part is a Python file that lists `Test`s. A frame in greyscale must come within 50 levels of a picture.
+
+    SameSuite's SGB cases come with no picture, and are judged by their registers.
+    """
 
     def describe(name, *, runtime, rom=None, result=None, model="dmg", **_):
         rom = folder / (rom or name)
         results = [result] if isinstance(result, str) else result or [rom.with_suffix(".png")]
         rule = Picture(*(folder / path for path in results), mode="L", tolerance=50)
+        if not rule.paths[0].exists():
+            rule = (lambda gb: fibonacci(gb) or None) if model == "sgb" and name.startswith("samesuite") else None
         # Real RAM does not start blank, and BullyGB checks that.
         return Case(name, rom, model, rule, int((runtime + 6) * SECOND), random_ram=1)
 
@@ -45,7 +50,7 @@ def shootout(folder):
     vars(listing).update(Test=describe, DMG="dmg", CGB="cgb", SGB="sgb", PCM="pcm")
     with mock.patch.dict(sys.modules, test=listing):
         found = [case for part in sorted(folder.glob("*.py")) for case in runpy.run_path(str(part))["all"]]
-    return [case for case in found if case.model != "sgb" and case.rule.paths[0].exists()]
+    return [case for case in found if case.rule]
 
 
 MICROTEST_BENCHES = re.compile(

@@ -36,8 +36,8 @@ cdef class Allocation:
     cdef object rom, boot_rom
     cdef bint running  # the GIL is released, and the core is at work
 
-    def __cinit__(self, u32 ram_size):
-        self.gb = <Core*>calloc(1, sizeof(Core) + ram_size)
+    def __cinit__(self, u32 ram_size, u32 mapper_size):
+        self.gb = <Core*>calloc(1, sizeof(Core) + ram_size + mapper_size)
         if not self.gb:
             raise MemoryError
         self.gb.ram = <u8*>(self.gb + 1)
@@ -94,7 +94,7 @@ cdef class Machine:
     cdef readonly Memory memory
     cdef readonly Registers register_file
     cdef readonly list frame_callbacks
-    cdef object trace_callback
+    cdef object trace_callback, print_callback
 
     def __init__(self, bytes rom not None, mapper, ram_size, *, model, bint clock=False, bint rumble=False,
                  bytes boot_rom=None, sample_rate=48000):
@@ -109,11 +109,12 @@ cdef class Machine:
         cdef bint cgb = model == Model.CGB
         if boot_rom is not None and len(boot_rom) != (0x900 if cgb else 0x100):
             raise InvalidValueError(f"this model's boot ROM has {0x900 if cgb else 0x100} bytes, not {len(boot_rom)}")
-        cdef Allocation allocation = Allocation(ram)
+        cdef MapperParts* parts = &MAPPER_PARTS[checked(mapper, 0, len(MAPPER_NAMES) - 1, "the mapper")]
+        cdef Allocation allocation = Allocation(ram, parts.memory_size)
         cdef Core* gb = allocation.gb
         allocation.use_rom(rom)
         gb.rom_size = size
-        gb.mapper = &MAPPER_PARTS[checked(mapper, 0, len(MAPPER_NAMES) - 1, "the mapper")]
+        gb.mapper = parts
         gb.has_clock, gb.has_rumble = clock, rumble
         memset(gb.ram, 0xFF, ram)
         if boot_rom is not None:
@@ -180,6 +181,8 @@ cdef class Machine:
         cdef Core* gb = burst.gb
         if reasons & STOP_TRACE and self.trace_callback is not None:
             self.trace_callback()
+        if reasons & STOP_PRINT and self.print_callback is not None:
+            self.print_callback(gb.printer_memory[:gb.s.printer.printed], *gb.s.printer.arguments[:3])
         if reasons & STOP_LOCK_UP:
             self._on_lock_up()
         if reasons & STOP_FRAME and self.frame_callbacks:
@@ -451,6 +454,7 @@ cdef class Machine:
 
     def restore(self, const u8[::1] data not None):
         saving_restore(self.core(), data, False)
+        self.core().s.printer.plugged |= self.print_callback is not None
         trace_load(self.core())
 
     def copy_from(self, Machine other not None):
@@ -466,7 +470,12 @@ cdef class Machine:
             self.allocation.use_rom(bytearray(other.allocation.rom))
         core_settle(source)
         memcpy(&gb.s, &source.s, sizeof(State))
-        memcpy(gb.ram, source.ram, gb.ram_size)
+        memcpy(gb.ram, source.ram, gb.ram_size + gb.mapper.memory_size)
+        if gb.s.model == MODEL_SGB:
+            gb.sgb_memory = source.sgb_memory
+        if gb.s.printer.plugged:
+            gb.printer_memory = source.printer_memory
+        gb.s.printer.plugged |= self.print_callback is not None
         gb.mixer = source.mixer
         gb.screen = source.screen
         core_rebuild(gb)

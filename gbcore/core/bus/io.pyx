@@ -33,7 +33,8 @@ cdef u8 io_read(Core* gb, u32 reg) noexcept nogil:
         elif reg in (REG_BCPD, REG_OCPD): return ppu_read_color(gb, reg >> 1 & 1)
     if io_cgb_registers(gb):
         if reg == REG_KEY1: return s.double_speed << 7 | 0x7E | s.switch_armed
-        elif reg == REG_RP: return s.infrared | 0x3E
+        elif reg == REG_RP:
+            return infrared_read(gb, s.infrared | 0x3E, 2) if s.infrared >= 0xC0 else s.infrared | 0x3E
         elif reg == REG_OPRI: return s.ppu.opri_written | 0xFE
         elif reg == REG_SVBK: return s.wram_bank | 0xF8
         elif reg == REG_SPARE3: return s.spare[2]
@@ -82,7 +83,9 @@ cdef void io_write_cgb(Core* gb, u32 reg, u8 value) noexcept nogil:
         oam_dma_sync(gb, s.now)
         s.ppu.vram_bank = value & 1
         bus_map_vram(gb)
-    elif reg == REG_RP: s.infrared = value & 0xC1
+    elif reg == REG_RP:
+        s.infrared = value & 0xC1
+        infrared_changed(gb)
     elif reg == REG_OPRI:
         s.ppu.opri_written = value & 1
         if s.booting or not s.cgb_mode:  # in CGB mode it only reads back (obj_priority_change_opri)

@@ -10,6 +10,7 @@ cdef enum:
 cdef struct Cartridge:
     u16 rom_bank
     u8 ram_bank, ram_enabled, mode, motor
+    u8 light  # its infrared light is on
     u64 board[BOARD_WORDS]  # room for a struct of the mapper's own, all zero at power-on
 
 cdef enum:
@@ -30,6 +31,7 @@ cdef struct MapperParts:
     void (*write)(Core* gb, u32 address, u8 value) noexcept nogil
     void (*pass_time)(Core* gb, i64 seconds) noexcept nogil  # bring a clock up to now, and that much further
     void (*fields)(Walk* w, State* s) noexcept nogil  # of the struct in `Cartridge.board`
+    u32 memory_size  # of what it keeps at `cartridge_memory`, which is saved too
 
 cdef MapperParts MAPPER_PARTS[MOST_MAPPERS]
 cdef list MAPPER_NAMES = []
@@ -82,6 +84,15 @@ cdef inline bint cartridge_ram_selected(Core* gb) noexcept nogil:
 cdef inline u8* cartridge_ram_at(Core* gb, u32 address) noexcept nogil:
     """There must be RAM."""
     return gb.ram + ((cartridge_ram_offset(gb) | (address & 0x1FFF)) & (gb.ram_size - 1))
+
+
+cdef inline u8* cartridge_memory(Core* gb) noexcept nogil:
+    return gb.ram + gb.ram_size
+
+
+cdef const u8* cartridge_header(Core* gb) noexcept nogil:
+    """The bank that a boot ROM would find at $0000."""
+    return gb.rom + (cartridge_select(gb).rom0 << 14)
 
 
 cdef u8 cartridge_read_ram(Core* gb, u32 address) noexcept nogil:

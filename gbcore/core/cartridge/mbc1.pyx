@@ -29,8 +29,8 @@ cdef list mbc1_registers(Core* gb):
 
 
 add_mapper("MBC1", {0x01: "", 0x02: "ram", 0x03: "ram battery"}, 0x8000)[0] = MapperParts(
-    mbc1_command, mbc1_banks, mbc1_registers, NULL, NULL, NULL, NULL
+    mbc1_command, mbc1_banks, mbc1_registers, NULL, NULL, NULL, NULL, 0
 )
 add_mapper("MBC1_MULTICART", {}, 0x8000)[0] = MapperParts(
-    mbc1_command, mbc1_multicart_banks, mbc1_registers, NULL, NULL, NULL, NULL
+    mbc1_command, mbc1_multicart_banks, mbc1_registers, NULL, NULL, NULL, NULL, 0
 )

@@ -28,5 +28,5 @@ cdef void mbc2_write(Core* gb, u32 address, u8 value) noexcept nogil:
 
 
 add_mapper("MBC2", {0x05: "ram", 0x06: "ram battery"}, 0x200, True)[0] = MapperParts(
-    mbc2_command, mbc2_banks, mbc2_registers, mbc2_read, mbc2_write, NULL, NULL
+    mbc2_command, mbc2_banks, mbc2_registers, mbc2_read, mbc2_write, NULL, NULL, 0
 )

@@ -48,7 +48,9 @@ cdef void mbc3_pass_time(Core* gb, i64 seconds) noexcept nogil:
 
 add_mapper(
     "MBC3", {0x0F: "clock battery", 0x10: "clock ram battery", 0x11: "", 0x12: "ram", 0x13: "ram battery"}, 0x10000
-)[0] = MapperParts(mbc3_command, mbc3_banks, cartridge_registers, mbc3_read, mbc3_write, mbc3_pass_time, clock_fields)
+)[0] = MapperParts(
+    mbc3_command, mbc3_banks, cartridge_registers, mbc3_read, mbc3_write, mbc3_pass_time, clock_fields, 0
+)
 add_mapper("MBC30", {}, 0x10000)[0] = MapperParts(
-    mbc30_command, mbc30_banks, cartridge_registers, mbc3_read, mbc3_write, mbc3_pass_time, clock_fields
+    mbc30_command, mbc30_banks, cartridge_registers, mbc3_read, mbc3_write, mbc3_pass_time, clock_fields, 0
 )

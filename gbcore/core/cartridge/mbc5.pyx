@@ -25,4 +25,4 @@ add_mapper(
     "MBC5",
     {0x19: "", 0x1A: "ram", 0x1B: "ram battery", 0x1C: "rumble", 0x1D: "rumble ram", 0x1E: "rumble ram battery"},
     0x20000,
-)[0] = MapperParts(mbc5_command, mbc5_banks, mbc5_registers, NULL, NULL, NULL, NULL)
+)[0] = MapperParts(mbc5_command, mbc5_banks, mbc5_registers, NULL, NULL, NULL, NULL, 0)

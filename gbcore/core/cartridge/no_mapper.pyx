@@ -13,5 +13,5 @@ cdef list no_mapper_registers(Core* _gb):
 
 
 add_mapper("NONE", {0x00: "", 0x08: "ram", 0x09: "ram battery"}, 0x2000)[0] = MapperParts(
-    no_mapper_command, no_mapper_banks, no_mapper_registers, NULL, NULL, NULL, NULL
+    no_mapper_command, no_mapper_banks, no_mapper_registers, NULL, NULL, NULL, NULL, 0
 )

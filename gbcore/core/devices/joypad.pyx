@@ -3,6 +3,8 @@
 cdef struct Joypad:
     u8 held, select
     u8 was_read  # by the program, in this frame
+    u8 player  # on a Super Game Boy, the controller that is being read
+    u8 others[3]  # and the buttons of those after the first
     u32 release_in[8]  # frames, or 0 to stay as it is
     i64 lag_frames
 
@@ -11,17 +13,21 @@ BUTTONS = ("right", "left", "up", "down", "a", "b", "select", "start")
 
 cdef u8 joypad_lines(Joypad* pad) noexcept nogil:
     """The input lines that are pulled low, as set bits."""
-    return (0 if pad.select & 0x10 else pad.held & 15) | (0 if pad.select & 0x20 else pad.held >> 4)
+    cdef u8 held = pad.others[pad.player - 1] if unlikely(pad.player) else pad.held
+    return (0 if pad.select & 0x10 else held & 15) | (0 if pad.select & 0x20 else held >> 4)
 
 
 cdef u8 joypad_read(Core* gb) noexcept nogil:
     if not gb.outside:
         gb.s.joypad.was_read = True
-    return (0xCF | gb.s.joypad.select) ^ joypad_lines(&gb.s.joypad)
+    cdef Joypad* pad = &gb.s.joypad
+    return (0xCF | pad.select) ^ (pad.player if pad.select == 0x30 else joypad_lines(pad))
 
 
 cdef void joypad_set(Core* gb, u8 held, u8 select) noexcept nogil:
     cdef u8 before = joypad_lines(&gb.s.joypad)
+    if unlikely(gb.s.model == MODEL_SGB) and select & 0x30 != gb.s.joypad.select:
+        sgb_select(gb, select & 0x30)
     gb.s.joypad.held = held
     gb.s.joypad.select = select & 0x30
     if joypad_lines(&gb.s.joypad) & ~before:

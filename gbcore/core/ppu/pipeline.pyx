@@ -35,6 +35,7 @@ cdef void pipeline_start(Core* gb) noexcept nogil:
         ppu.window_carried = False
         ppu.window_row += 1
         pipe.in_window = pipe.window_column = 1
+    screen_hold(&gb.screen, ppu.line)
     if ppu_showing(gb) or gb.pyboy_frames:
         ppu_note_scroll(gb)
 

@@ -22,6 +22,9 @@ cdef struct Screen:
     u32 shades[4]
     u8 levels[32]
     bint blank
+    HeldLines* held  # takes each line before it is drawn over, for the second machine of a pair
+    bint recolor  # on a Super Game Boy, all the lines have yet to be coloured
+    u8 uncolored[HEIGHT]  # or these
     # A count of changes to video memory, and its value at the last change of each part.
     u64 stamp, colors_stamp, tiles_stamp
     u64 map_stamps[64]
@@ -79,11 +82,22 @@ cdef void screen_rebuild(Core* gb) noexcept nogil:
     for index in range(3):
         screen_update_shades(gb, index)
     gb.screen.blank = False
+    gb.screen.recolor = True
+
+
+cdef inline void screen_hold(Screen* screen, u32 line) noexcept nogil:
+    if unlikely(screen.held != NULL):
+        held_take(screen, line)
 
 
 cdef inline void screen_paint(Core* gb, u32 line, const u8* pixels, const u8* remap) noexcept nogil:
     cdef Screen* screen = &gb.screen
-    palette_paint(&screen.palette, pixels, remap, &screen.indices[line * WIDTH], &screen.rgba[line * WIDTH])
+    cdef u32 unseen[WIDTH]
+    cdef u32* rgba = &screen.rgba[line * WIDTH]
+    screen_hold(screen, line)
+    if unlikely(gb.s.model == MODEL_SGB):
+        rgba, screen.uncolored[line] = unseen, True
+    palette_paint(&screen.palette, pixels, remap, &screen.indices[line * WIDTH], rgba)
     screen.blank = False
 
 
@@ -100,8 +114,12 @@ cdef void screen_clear(Core* gb) noexcept nogil:
     cdef u32 index
     if screen.blank and gb.fast_paths & FAST_REUSE:
         return
-    for index in range(HEIGHT * WIDTH):
-        screen.rgba[index] = white
+    for index in range(HEIGHT):
+        screen_hold(screen, index)
+    if gb.s.model != MODEL_SGB:
+        for index in range(HEIGHT * WIDTH):
+            screen.rgba[index] = white
+    screen.recolor = True
     memset(screen.indices, 0, sizeof(screen.indices))
     memset(screen.scroll, 0, sizeof(screen.scroll))
     screen.colors_stamp = screen_stamp(screen)
@@ -109,7 +127,7 @@ cdef void screen_clear(Core* gb) noexcept nogil:
 
 
 cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
-    """A CGB's picture is stored in its own 15-bit colours, so that it loads under any options.
+    """A picture in colour is stored in its own 15-bit colours, so that it loads under any options.
 
     Bit 15 marks the white of a blank screen, where that is brighter than the brightest level.
     """
@@ -118,7 +136,7 @@ cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
     cdef u32 color, white = screen_rgba(0xFF, 0xFF, 0xFF)
     walk_bytes(w, "screen.indices", screen.indices, HEIGHT * WIDTH)
     walk_bytes(w, "screen.scroll", screen.scroll, HEIGHT * 4)
-    if not gb.s.cgb:
+    if gb.s.model == MODEL_DMG:
         if w.mode == WALK_LOAD:
             screen_repaint(gb)
         return

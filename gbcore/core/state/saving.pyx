@@ -40,6 +40,9 @@ cdef void saving_state_fields(Walk* w, Core* gb, State* s, u8* model) noexcept n
     vram_dma_fields(w, s)
     ppu_fields(w, s)
     apu_fields(w, s)
+    printer_fields(w, s)
+    if s.model == MODEL_SGB:
+        sgb_fields(w, s)
     walk_section(w, "memory", 1)
     walk_bytes(w, "hram", s.hram, 127)
     walk_bytes(w, "oam", s.oam, 160)
@@ -52,6 +55,12 @@ cdef void saving_bulk_fields(Walk* w, Core* gb, bint output) noexcept nogil:
     """What is large, lies outside `State`, and may hold any bytes. It is loaded in place, once all is checked."""
     walk_section(w, "cartridge_ram", 1)
     walk_bytes(w, "cartridge.ram", gb.ram, gb.ram_size)
+    if gb.mapper.memory_size:
+        walk_bytes(w, "cartridge.memory", cartridge_memory(gb), gb.mapper.memory_size)
+    if gb.s.model == MODEL_SGB:
+        sgb_memory_fields(w, &gb.sgb_memory)
+    if (gb.s.printer.plugged or w.mode == WALK_CHECK) and walk_section(w, "printer_memory", 1):
+        walk_bytes(w, "printer.memory", gb.printer_memory, PRINTER_MEMORY)
     if output and walk_section(w, "screen", 1):
         screen_fields(w, gb)
 

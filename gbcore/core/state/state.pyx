@@ -22,6 +22,8 @@ cdef struct State:
     VramDma vram_dma
     Ppu ppu
     Apu apu
+    Printer printer
+    Sgb sgb
     u8 hram[128]
     u8 oam[160]
     u8 vram[0x4000]
@@ -67,6 +69,7 @@ cdef struct Core:
     u32 hooked_pages, trapped_pages
     i64 hook_time  # the hook at this time and address has been called
     u32 hook_address
+    Plug* plug  # while it runs as one of a linked pair
     void* bare  # the flat memory of a `BareCpu`
 
     SerialLog serial_log
@@ -74,3 +77,5 @@ cdef struct Core:
     Mixer mixer
     Screen screen
     u8 unused_marks[0x1000]
+    SgbMemory sgb_memory
+    u8 printer_memory[PRINTER_MEMORY]

@@ -75,9 +75,15 @@ class State:
 def encode_state(machine: Machine, cartridge: Cartridge, sections: bytes = b"") -> bytes:
     """The bytes of a state file. `sections`, from `encode_section`, hold what is kept outside the machine."""
     payload = machine.dump() + sections
-    identity = cartridge.digest, cartridge.title.encode(), cartridge.data[_HARDWARE]
+    identity = cartridge.digest, cartridge.title.encode(), cartridge.header[_HARDWARE]
     header = _HEADER.pack(MAGIC, FORMAT_VERSION, STATE_VERSION, len(payload), *identity, _MODELS.index(machine.model))
     return b"".join((header, payload, zlib.crc32(payload, zlib.crc32(header)).to_bytes(_CHECKSUM_SIZE, "little")))
+
+
+def state_size(data: bytes) -> int:
+    """How many bytes belong to the state file that `data` begins with."""
+    size: int = _HEADER.unpack_from(data)[3]
+    return _HEADER.size + size + _CHECKSUM_SIZE
 
 
 def read_state(source: StateSource) -> tuple[bytes, str]:
@@ -93,7 +99,7 @@ def read_state(source: StateSource) -> tuple[bytes, str]:
     if not data and isinstance(source, io.IOBase) and source.seekable() and source.tell():
         raise TruncatedStateError(f"The stream of {name} is at its end; seek to where a state begins.")
     ours = len(data) == _HEADER.size and data.startswith(MAGIC)
-    size = _HEADER.unpack(data)[3] + _CHECKSUM_SIZE if ours else MAX_STATE_SIZE
+    size = state_size(data) - _HEADER.size if ours else MAX_STATE_SIZE
     return data + read_up_to(source, min(size, MAX_STATE_SIZE)), name
 
 

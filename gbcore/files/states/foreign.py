@@ -9,6 +9,7 @@ from gbcore.files.cartridge import Cartridge
 from gbcore.files.states import bess, pyboy_fields
 from gbcore.files.states.portable import CutShortError, MalformedError, capture
 from gbcore.files.states.pyboy_state import decode_pyboy_state
+from gbcore.hardware import Model
 
 _recent: deque[tuple[object, bytes]] = deque(maxlen=8)  # training loads the same few states again and again
 
@@ -37,7 +38,7 @@ def convert_state(
     except MalformedError as error:
         kind = TruncatedStateError if isinstance(error, CutShortError) else StateError
         raise kind(f"{name} cannot be loaded, for {error}; use a whole state that was saved with this ROM.") from None
-    if state.model != machine.model:
+    if (state.model == Model.CGB) != machine.cgb:  # a DMG and a Super Game Boy take each other's
         raise StateError(f"{name} was saved on a {state.model.upper()}; open the ROM with model {state.model}.")
     try:
         state.apply(machine)

@@ -80,7 +80,7 @@ class PortableState:
     bg_palettes: bytes = b""
     obj_palettes: bytes = b""
     fields: Mapping[str, Any] = field(default_factory=dict)
-    """Further fields of the core's, by name."""
+    """Further fields of the core's, by name. Those of a device that the machine lacks are left out."""
     writes: Writes = ()
     """To be made in order: they set the mapper, and start what was under way."""
     unfinished_dma: bool = False
@@ -104,7 +104,8 @@ class PortableState:
             machine.set_clock(*self.clock)
         if not self.registers:
             return
-        machine.set_fields({**self._fields(machine.get_fields()), **self.fields})
+        old = machine.get_fields()
+        machine.set_fields(self._fields(old) | {name: value for name, value in self.fields.items() if name in old})
         machine._set_phase(self.line, self.dot, self.divider)
         registers = [(address, self.io[address]) for address in _WRITTEN]
         serial = Register.SC, self.io[Register.SC] & 0x7F
@@ -184,6 +185,7 @@ def capture(machine: Machine, cartridge: Cartridge) -> PortableState:
         hram=f["hram"],
         bg_palettes=f["ppu.colors"][:64] * machine.cgb,
         obj_palettes=f["ppu.colors"][64:] * machine.cgb,
+        fields=f,
         writes=machine._mapper_writes(),
-        clock=machine.get_clock() if cartridge.clock else None,
+        clock=machine.get_clock() if cartridge.clock and "clock.running" in f else None,
     )

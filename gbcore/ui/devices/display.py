@@ -11,7 +11,9 @@ import pygame
 from pygame import Rect, Surface
 
 from gbcore.gameboy.options import PALETTES
+from gbcore.hardware import Model
 from gbcore.output import HEIGHT, WIDTH, correct_colors
+from gbcore.output.screen import BORDER_CORNER, BORDER_SIZE
 from gbcore.ui.devices.sdl import start_video
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Point
@@ -26,9 +28,10 @@ _ROOMY = (1100, 660)  # the interface is enlarged only while this much of it sti
 
 
 def game_picture(gb: GameBoy, settings: Settings) -> Surface:
-    """The machine's picture in the user's colours: shades on a DMG, RGB on a CGB."""
-    if gb.cgb:
-        pixels = correct_colors(gb.screen.ndarray).data if settings.color_correction else gb._rgba_buffer()
+    """The machine's picture in the user's colours: shades on a DMG, and else RGB."""
+    if gb.model != Model.DMG:
+        corrected = settings.color_correction and gb.cgb
+        pixels = correct_colors(gb.screen.ndarray).data if corrected else gb._rgba_buffer()
         return pygame.image.frombuffer(pixels, (WIDTH, HEIGHT), "RGBX")
     picture = pygame.image.frombuffer(gb._index_buffer(), (WIDTH, HEIGHT), "P")
     picture.set_palette([tuple(color.to_bytes(3)) for color in PALETTES[settings.palette]])
@@ -40,10 +43,26 @@ def live_picture(gb: GameBoy) -> Surface:
     return pygame.image.frombuffer(gb.screen.ndarray.data, (WIDTH, HEIGHT), "RGBX")
 
 
-def fit_game(area: Rect) -> Rect:
-    """The largest whole multiple of the Game Boy's screen that fits in `area`, centred."""
-    scale = max(1, min(area.width // WIDTH, area.height // HEIGHT))
-    return Rect(0, 0, WIDTH * scale, HEIGHT * scale).move_to(center=area.center)
+def in_border(gb: GameBoy, picture: Surface) -> Surface:
+    """The picture inside a Super Game Boy's border, if there is one."""
+    if (border := gb.screen.border) is None:
+        return picture
+    whole = Surface(BORDER_SIZE)
+    whole.blit(picture, BORDER_CORNER)
+    whole.blit(pygame.image.frombuffer(border.data, BORDER_SIZE, "RGBA"))
+    return whole
+
+
+def inside_border(shown: Rect, size: Point) -> Rect:
+    """Where the Game Boy's own picture is, when one of that size is drawn over `shown`."""
+    scale = shown.width // size[0]
+    return shown.inflate((WIDTH - size[0]) * scale, (HEIGHT - size[1]) * scale)
+
+
+def fit_game(area: Rect, size: Point = (WIDTH, HEIGHT)) -> Rect:
+    """The largest whole multiple of a picture that fits in `area`, centred."""
+    scale = max(1, min(area.width // size[0], area.height // size[1]))
+    return Rect(0, 0, size[0] * scale, size[1] * scale).move_to(center=area.center)
 
 
 def draw_scaled(picture: Surface, target: Surface, area: Rect) -> None:

@@ -8,6 +8,7 @@ import pygame
 from pygame._sdl2.controller import Controller
 
 from gbcore.files.replay import BUTTON_BITS
+from gbcore.ui.actions import SECOND
 
 REPEAT_DELAY = 20
 REPEAT_EVERY = 4
@@ -17,6 +18,8 @@ REPEAT_EVERY = 4
 _PAD_BUTTONS = ("a", "b", "x", "y", "back", "guide", "start", "ls", "rs", "lb", "rb", "up", "down", "left", "right")
 _PAD_AXES = ("left x", "left y", "right x", "right y", "lt", "rt")
 _PUSHED, _RELEASED = 16000, 10000  # two thresholds, so that a stick resting near one does not chatter
+_TILT_STEPS = 8  # few, so that a stick at rest is level
+_KEY_TILT = 0.5
 _OPPOSITES = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 
@@ -73,10 +76,10 @@ class Debouncer:
         names = (*self._ages, *self._tapped)
         return [self.bindings[name] for name in names if name in self.bindings and name not in self._spent]
 
-    def buttons(self) -> int:
-        """The Game Boy's buttons, as bits. A D-pad cannot press opposite ways, so the later wins."""
+    def buttons(self, player: str = "") -> int:
+        """The buttons, as bits, of the actions that begin so. A D-pad cannot press opposite ways, so the later wins."""
         bits = 0
-        for action in self.held():
+        for action in (name.removeprefix(player) for name in self.held() if name.startswith(player)):
             bits = bits & ~BUTTON_BITS.get(_OPPOSITES.get(action, ""), 0) | BUTTON_BITS.get(action, 0)
         return bits
 
@@ -87,7 +90,10 @@ class Devices:
     def __init__(self, debouncer: Debouncer) -> None:
         self.debouncer = debouncer
         self.controllers: dict[int, Controller] = {}
+        self.two_players = False
+        """Whether every controller but the first is the second player's."""
         self._rumbling = False
+        self._right_stick = [0.0, 0.0]
 
     def handle(self, event: pygame.Event) -> Press | None:
         """Take any event. Returns the press that it makes, if it makes one."""
@@ -98,12 +104,14 @@ class Devices:
             return None if for_desktop else press  # Alt+F4 must not load a state on its way out
         if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             name = _PAD_BUTTONS[event.button] if event.button < len(_PAD_BUTTONS) else event.button
-            return feed(f"pad {name}", event.type == pygame.CONTROLLERBUTTONDOWN)
+            return feed(f"{self._pad(event)} {name}", event.type == pygame.CONTROLLERBUTTONDOWN)
         if event.type == pygame.CONTROLLERAXISMOTION:
             press = None
+            if _PAD_AXES[event.axis].startswith("right"):
+                self._right_stick[event.axis % 2] = round(event.value / 32768 * _TILT_STEPS) / _TILT_STEPS
             for sign, push in (("-", -event.value), ("+", event.value)):
                 if not _RELEASED < push < _PUSHED:
-                    press = feed(f"pad {_PAD_AXES[event.axis]}{sign}", push >= _PUSHED) or press
+                    press = feed(f"{self._pad(event)} {_PAD_AXES[event.axis]}{sign}", push >= _PUSHED) or press
             return press
         if event.type == pygame.CONTROLLERDEVICEADDED:
             with contextlib.suppress(pygame.error):  # it may be gone again already
@@ -112,9 +120,20 @@ class Devices:
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
             self.controllers.pop(event.instance_id, None)
             self.debouncer.release("pad ")
+            self._right_stick = [0.0, 0.0]
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.debouncer.release()
         return None
+
+    def _pad(self, event: pygame.Event) -> str:
+        first = next(iter(self.controllers), None)
+        return "pad 2" if self.two_players and getattr(event, "instance_id", first) != first else "pad"
+
+    def tilt(self) -> tuple[float, float]:
+        """In units of gravity: from the second player's D-pad, or else from the right stick."""
+        bits = self.debouncer.buttons(SECOND)
+        right, left, down, up = (_KEY_TILT * bool(bits & BUTTON_BITS[way]) for way in ("right", "left", "down", "up"))
+        return right - left or self._right_stick[0], down - up or self._right_stick[1]
 
     def rumble(self, on: bool) -> None:
         """Follow the cartridge's motor for a frame."""

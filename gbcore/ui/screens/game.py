@@ -7,12 +7,15 @@ from pathlib import Path
 import pygame
 from pygame import Rect
 
+from gbcore.core import Mapper
 from gbcore.errors import Error
 from gbcore.gameboy.options import PALETTES
+from gbcore.hardware import Model
 from gbcore.recording import save_test
 from gbcore.session.reloading import Reloader
 from gbcore.session.session import Session
 from gbcore.session.slots import SLOTS
+from gbcore.ui.actions import SECOND
 from gbcore.ui.devices.audio import Speaker
 from gbcore.ui.devices.input import Press
 from gbcore.ui.drawing.canvas import Action, Canvas
@@ -115,6 +118,7 @@ class GameScreen(Screen):
         if motion == "rewind":
             session.rewind(REWIND)
         elif not session.paused:
+            self._give_other_inputs()
             session.run(app.debouncer.buttons(), FAST_FORWARD if motion else 1)
             self.needs_redraw = True
         playing = not (motion or session.paused)
@@ -130,6 +134,14 @@ class GameScreen(Screen):
         self._shown = shown
         if session.ended:
             app.stack.finish_from(0)
+
+    def _give_other_inputs(self) -> None:
+        gb, devices = self.session.gb, self.app.devices
+        devices.two_players = gb.model == Model.SGB
+        if devices.two_players:
+            gb.other_buttons = [self.app.debouncer.buttons(SECOND)]
+        if gb.rom.cartridge.mapper == Mapper.MBC7:
+            gb.tilt = devices.tilt()
 
     def draw(self, canvas: Canvas) -> None:
         self.message_area = draw_game(canvas, self.view)
@@ -148,6 +160,8 @@ class GameScreen(Screen):
 
     def _next_palette(self) -> None:
         settings = self.app.settings
+        if self.session.gb.model == Model.SGB:
+            raise Error("A Super Game Boy shows the game's own colours.")
         if self.session.gb.cgb:
             settings.cycle("color_correction")
             self.app.messages.tell(f"Color LCD correction: {'on' if settings.color_correction else 'off'}")

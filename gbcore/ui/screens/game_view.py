@@ -5,11 +5,10 @@ from functools import lru_cache, partial
 
 from pygame import Rect, Surface
 
-from gbcore.output import HEIGHT, WIDTH
 from gbcore.session.reloading import Reloader
 from gbcore.session.session import Session
 from gbcore.structs.field import Field
-from gbcore.ui.devices.display import draw_scaled, fit_game, game_picture
+from gbcore.ui.devices.display import draw_scaled, fit_game, game_picture, in_border, inside_border
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas, button_width, wrap
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD, Color
@@ -62,23 +61,26 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
     """Draw everything. Returns the area in which messages belong."""
     whole, settings = canvas.surface.get_rect(), game.settings
     above = whole.move_to(height=whole.height - _CONTROLS_HEIGHT)
+    picture = in_border(game.session.gb, game.picture())
+    width, height = picture.size
     if settings.panel:
         room = Rect(PAD, BAR_HEIGHT, whole.width - _PANEL_WIDTH - 2 * PAD, above.height - BAR_HEIGHT - _TIMELINE_HEIGHT)
-        screen = fit_game(room).move_to(x=PAD)
+        screen = fit_game(room, picture.size).move_to(x=PAD)
         side = above.move_to(width=screen.right + PAD)
     else:
-        roomy = whole.height % HEIGHT >= _CONTROLS_HEIGHT or whole.height // HEIGHT > whole.width // WIDTH
+        roomy = whole.height % height >= _CONTROLS_HEIGHT or whole.height // height > whole.width // width
         side = above if roomy and not settings.fullscreen else whole
-        screen = fit_game(side)
+        screen = fit_game(side, picture.size)
     _fill_around(canvas, side, screen)
-    draw_scaled(game.picture(), canvas.surface, screen)
+    draw_scaled(picture, canvas.surface, screen)
     if side is not whole:
         keys = tuple(map(settings.key_label, (*_WAYS, *_CONTROLS)))
         canvas.surface.blit(_controls_bar(whole.width, keys), above.bottomleft)
     if settings.panel:
         canvas.region(side, partial(setattr, game.panel.structs, "searching", False))
+        inner = inside_border(screen, picture.size)
         draw_overlays(
-            canvas, screen, game.session.gb, settings.overlays, game.panel.structs.selected, partial(_select, game)
+            canvas, inner, game.session.gb, settings.overlays, game.panel.structs.selected, partial(_select, game)
         )
         _draw_title(canvas, Rect(screen.x, 0, screen.width, BAR_HEIGHT), game)
         draw_timeline(

@@ -3,7 +3,7 @@
 from pygame import Rect
 
 from gbcore.core import BUTTONS
-from gbcore.ui.actions import ACTIONS, input_label, is_pad
+from gbcore.ui.actions import ACTIONS, SECOND, input_label, is_pad
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import CHAR, LINE, PAD
@@ -27,9 +27,11 @@ _MOUSE = (
 class Help(Dialog):
     def enter(self) -> None:
         self._scroll = Scroll()
-        others = [action for action in ACTIONS if action not in (*BUTTONS, *_PANEL_ACTIONS)]
+        second = [action for action in ACTIONS if action.startswith(SECOND)]
+        others = [action for action in ACTIONS if action not in (*BUTTONS, *_PANEL_ACTIONS, *second)]
         left = [*self._section("Game Boy", [name for name in ACTIONS if name in BUTTONS]), ("", "")]
         left += [*self._section("Window", others), ("1 to 9", "Choose a state slot")]
+        left += [("", ""), *self._section("A second player", second)]
         right = [*self._section("Panel", list(_PANEL_ACTIONS)), ("", ""), ("", "Mouse"), *_MOUSE]
         for tab in TABS:
             if tab.keys:

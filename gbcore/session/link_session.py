@@ -1,0 +1,94 @@
+"""Two linked games being played: a battery save for each, one state slot, and rewinding."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from gbcore.errors import Error
+from gbcore.files.battery_keeper import BatteryKeeper
+from gbcore.files.disk import real_path
+from gbcore.gameboy import GameBoy
+from gbcore.gameboy.link import Link
+from gbcore.session.messages import Messages
+
+HISTORY = 60 * 60  # frames
+
+
+class LinkSession:
+    """Both machines are at power-on. Call `poll` on every pass, and `close` at the end.
+
+    If the two would share a battery save, the second's is `game.player2.sav`.
+    """
+
+    def __init__(self, first: GameBoy, second: GameBoy, messages: Messages) -> None:
+        self.link, self.messages = Link(first, second, history=HISTORY), messages
+        self.paused = False
+        self.state_path = first.rom.beside(".link.state")
+        one, other = first.rom.beside(".sav"), second.rom.beside(".sav")
+        shared = one and other and real_path(one) == real_path(other)
+        self._keepers = [
+            BatteryKeeper(first, first.rom),
+            BatteryKeeper(second, second.rom, second.rom.beside(".player2.sav") if shared else None),
+        ]
+
+    @property
+    def problems(self) -> list[str]:
+        """What could not be written, for as long as that lasts."""
+        return [keeper.problem for keeper in self._keepers if keeper.problem]
+
+    def poll(self, jumped: bool = False) -> None:
+        """Keep the battery saves up to date."""
+        for keeper in self._keepers:
+            self._tell(keeper.poll(jumped))
+
+    def flush(self) -> bool:
+        """Write them now. Returns false if closing would lose something."""
+        return all([keeper.flush() for keeper in self._keepers])
+
+    def close(self) -> None:
+        """Write them, and raise `BatteryError` if one could not be written."""
+        with ExitStack() as steps:
+            for keeper in self._keepers:
+                steps.callback(lambda keeper=keeper: self._tell(keeper.close()))  # type: ignore[misc]
+
+    def run(self, first_buttons: int, second_buttons: int, frames: int = 1) -> None:
+        """Run frames with each player's buttons."""
+        self._follow(True)
+        self.link.first.buttons, self.link.second.buttons = first_buttons, second_buttons
+        self.link.tick(frames)
+
+    def rewind(self, frames: int) -> None:
+        """Go back. The battery saves follow only once the players go on from there."""
+        self._follow(False)
+        self.link.rewind(frames)
+
+    def save_state(self) -> None:
+        """Save the pair. The state that was there is kept beside it."""
+        path = self._slot()
+        if path.exists():
+            path.replace(path.with_suffix(".previous.state"))
+        self.link.save_state(path)
+        self.messages.tell(f"Saved both in {path.name}.")
+
+    def load_state(self) -> None:
+        """Load the pair. Progress in a battery save that this displaces is kept in a backup."""
+        self.poll()
+        self.link.load_state(self._slot())
+        self._follow(True)
+        self.poll(jumped=True)
+        self.messages.tell(f"Loaded {self._slot().name}.")
+
+    def _slot(self) -> Path:
+        if self.state_path is None:
+            raise Error("A ROM given as bytes has no place for a state.")
+        return self.state_path
+
+    def _follow(self, following: bool) -> None:
+        if following != self._keepers[0].following:
+            self.poll()
+            for keeper in self._keepers:
+                keeper.following = following
+            self.poll(jumped=following)
+
+    def _tell(self, texts: list[str]) -> None:
+        for text in texts:
+            self.messages.tell(text)

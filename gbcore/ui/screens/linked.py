@@ -1,0 +1,104 @@
+"""The screen of two linked games, side by side."""
+
+from functools import partial
+
+from pygame import Rect
+
+from gbcore.session.link_session import LinkSession
+from gbcore.ui.actions import SECOND
+from gbcore.ui.devices.audio import Speaker
+from gbcore.ui.devices.display import draw_scaled, fit_game, game_picture
+from gbcore.ui.devices.input import Press
+from gbcore.ui.drawing import theme
+from gbcore.ui.drawing.canvas import Action, Canvas
+from gbcore.ui.drawing.theme import LINE, PAD
+from gbcore.ui.drawing.widgets import note
+from gbcore.ui.screens.game import FAST_FORWARD, REWIND
+from gbcore.ui.screens.menus import UnsavedMenu
+from gbcore.ui.screens.screen import Application, Screen
+
+_BUTTONS = {"a": "A", "b": "B", "start": "Start", "select": "Select"}
+_WAYS = ("up", "left", "down", "right")
+_SHARED = {"pause": "pause", "rewind": "rewind", "save_state": "save", "load_state": "load", "menu": "quit"}
+
+
+class LinkedScreen(Screen):
+    """The first machine is the one that is heard."""
+
+    def __init__(self, app: Application, session: LinkSession) -> None:
+        super().__init__(app)
+        self.session = session
+        self.speaker = Speaker(session.link.first.sample_rate)
+        self.commands: dict[str, Action] = {
+            "menu": self._quit,
+            "pause": lambda: setattr(session, "paused", not session.paused),
+            "step": self._step,
+            "step_back": self._step_back,
+            "save_state": session.save_state,
+            "load_state": session.load_state,
+            "mute": partial(app.settings.cycle, "muted"),
+            "fullscreen": partial(app.settings.cycle, "fullscreen"),
+        }
+
+    def enter(self) -> None:
+        self.app.devices.two_players = True
+
+    def pause(self) -> None:
+        self.speaker.rest()
+
+    def leave(self) -> None:
+        self.speaker.close()
+        self.session.flush()
+
+    def press(self, press: Press) -> None:
+        if press.action in self.commands and (not press.repeat or press.action in ("step", "step_back")):
+            self.commands[press.action]()
+
+    def update(self) -> None:
+        session, settings, held = self.session, self.app.settings, self.app.debouncer.held()
+        if "rewind" in held:
+            session.rewind(REWIND)
+        elif not session.paused:
+            self._run(FAST_FORWARD if "fast_forward" in held else 1)
+        if session.paused or settings.muted or {"rewind", "fast_forward"} & set(held):
+            self.speaker.rest()
+        else:
+            self.speaker.play(session.link.first.sound.ndarray, settings.volume)
+        session.poll()
+        self.needs_redraw = True
+
+    def draw(self, canvas: Canvas) -> None:
+        whole, link, label = canvas.surface.get_rect(), self.session.link, self.app.settings.key_label
+        room = Rect(0, LINE + PAD, (whole.width - PAD) // 2, whole.height - 4 * (LINE + PAD))
+        places = (fit_game(room).move_to(right=room.right), fit_game(room).move_to(left=room.right + PAD))
+        for number, (gb, place, prefix) in enumerate(zip((link.first, link.second), places, ("", SECOND), strict=True)):
+            draw_scaled(game_picture(gb, self.app.settings), canvas.surface, place)
+            name = gb.rom.path.name if gb.rom.path else gb.rom.cartridge.title
+            canvas.text(place.x, place.y - LINE - PAD // 2, f"Player {number + 1}: {name}", theme.TEXT, place.width)
+            ways = " ".join(label(prefix + way) for way in _WAYS)
+            buttons = "   ".join(f"{label(prefix + button)}: {text}" for button, text in _BUTTONS.items())
+            for row, text in enumerate((f"{ways}: move", buttons)):
+                canvas.text(place.x, place.bottom + PAD + row * LINE, text, theme.MUTED, place.width)
+        shared = "   ".join(f"{label(action)}: {text}" for action, text in _SHARED.items())
+        canvas.text_centered(Rect(0, whole.bottom - LINE - PAD, whole.width, LINE), shared, theme.MUTED)
+        if text := " ".join(self.session.problems) or ("‖ Paused" if self.session.paused else ""):
+            color = theme.BAD if self.session.problems else theme.CHANGED
+            note(canvas, text, color, places[0].width - 2 * PAD, topleft=(places[0].x + PAD, places[0].y + PAD))
+
+    def _run(self, frames: int) -> None:
+        self.session.run(self.app.debouncer.buttons(), self.app.debouncer.buttons(SECOND), frames)
+
+    def _step(self) -> None:
+        if self.session.paused:
+            self._run(1)
+        self.session.paused = True
+
+    def _step_back(self) -> None:
+        self.session.paused = True
+        self.session.rewind(1)
+
+    def _quit(self) -> None:
+        if self.session.flush():
+            self.app.quit()
+        else:
+            self.app.stack.push(UnsavedMenu(self.app, self.session.problems, self._quit, self.app.quit))
