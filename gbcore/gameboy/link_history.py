@@ -27,11 +27,12 @@ class Pair(NamedTuple):
     cable: Cable
 
     def dump(self) -> tuple[bytes, ...]:
-        return tuple(part.dump() for part in self)
+        return self.first.dump(), self.second.dump(), self.cable.dump()
 
     def restore(self, dumps: tuple[bytes, ...]) -> None:
-        for part, data in zip(self, dumps, strict=True):
-            part.restore(data)
+        self.first.restore(dumps[0])
+        self.second.restore(dumps[1])
+        self.cable.restore(dumps[2])
 
     def scratch_copy(self) -> Pair:
         """Machines like these, with no hooks, on a new cable."""

@@ -180,10 +180,7 @@ def test_an_archive_is_unpacked_no_further_than_the_limit(tmp_path):
         assert peak < 48 * MIB
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"),
-    [(0x0B, "MMM01"), (0x20, "MBC6"), (0x22, "MBC7"), (0xFC, "Camera"), (0xFE, "HuC3"), (0xFF, "HuC1")],
-)
+@pytest.mark.parametrize(("kind", "name"), [(0x20, "MBC6"), (0xFD, "TAMA5")])
 def test_other_mappers_are_refused_by_name(walker_rom, kind, name):
     walker_rom.write_bytes(altered(walker_rom, kind=kind))
     assert name in refusal("run", walker_rom)

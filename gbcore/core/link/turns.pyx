@@ -127,7 +127,7 @@ cdef void turns_end_frame(Pair* pair) noexcept nogil:
 
 
 cdef u32 turns_run(Pair* pair, int* last) noexcept nogil:
-    """Work on `frames_left`, returning now and then. Gives the reasons for which machine `last` needs Python, if any."""
+    """Work on `frames_left`, returning now and then. Gives any reasons for which machine `last` needs Python."""
     cdef i64 enough = max(0, pair.frames_left - FRAMES_PER_BURST)
     cdef u32 reasons
     cdef int side

@@ -1,4 +1,4 @@
-# The Super Game Boy's state (Pan Docs, "SGB Functions"). The SNES is not run: its part is done here, command by command.
+# The Super Game Boy's state (Pan Docs, "SGB Functions"). The SNES is not run: its commands are done here.
 
 cdef enum:
     SGB_COLUMNS = 20
