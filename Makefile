@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.11 python; do \
 BIN := .venv/bin
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.tools/rgbds/bin:$(PATH)
 
-CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,*.pyx *.pyi *.h */*.pyx */*.h */*/*.pyx))
+CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,*.pyx *.pyi *.h */*.pyx */*.h */*.txt */*/*.pyx))
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:

@@ -7,6 +7,7 @@ import runpy
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import indent
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -49,11 +50,39 @@ def documented(body: list[ast.stmt]) -> Iterator[tuple[str, tuple[bytes, dict]]]
             yield ast.unparse(node.target), (inspect.cleandoc(ast.literal_eval(after.value)).encode(), {})
 
 
+def threaded_loop() -> str:
+    """`threaded_run`: each line of `cpu_execute`, with a label before it and the ways to the next handler after it.
+
+    A C compiler would make the same of `cpu_execute` with constant opcodes, but takes twice as long over the core.
+    """
+    cpu = Path("gbcore/core/cpu")
+    statements = dict(re.findall(r"if opcode == 0x(..): (.*)  #", (cpu / "opcodes.pyx").read_text("utf-8")))
+    successors = dict(re.findall(r"^(\w\w) (.*)", (cpu / "successors.txt").read_text("utf-8"), re.MULTILINE))
+    opcodes = [f"{number:02X}" for number in range(256)]
+    prefixed = "el".join(f"if opcode == 0x{opcode}: cpu_prefixed(r, 0x{opcode})\n" for opcode in opcodes)
+    statements["CB"] = f"opcode = cpu_operand(r)\n{prefixed}"
+    lines = ["cdef Regs registers", "cdef Regs* r = &registers", "cdef u32 opcode = threaded_enter(r, gb)"]
+    lines += ["threaded_start(opcode)"]
+    for opcode, statement in statements.items():
+        lines += [f"threaded_label(0x{opcode})", "threaded_begin(r)", statement]
+        lines += ["threaded_leave_unless(threaded_ready(r))", "opcode = threaded_opcode(r)"]
+        lines += [f"threaded_guess(opcode, 0x{guess})" for guess in successors.get(opcode, "").split()]
+        lines += ["threaded_jump(opcode)"]
+    lines += [f"threaded_label(0x{opcode})" for opcode in opcodes if opcode not in statements]
+    lines += ["threaded_refuse(r, refused)", "threaded_end()", "cpu_store(r)"]
+    return "cdef void threaded_run(Core* gb, u32* refused) noexcept nogil:\n" + indent("\n".join(lines), "    ") + "\n"
+
+
 def write_includes(folder: Path) -> None:
     """Write the parts of the core that are derived from other files. One that is up to date keeps its time."""
     folder.mkdir(exist_ok=True)
     docs = dict(documented(ast.parse(Path("gbcore/core/_core.pyi").read_text("utf-8")).body))
-    for name, text in {"hardware.pxi": hardware_constants(), "docs.pxi": f"cdef dict DOCS = {docs!r}\n"}.items():
+    parts = {
+        "hardware.pxi": hardware_constants(),
+        "threaded.pxi": threaded_loop(),
+        "docs.pxi": f"cdef dict DOCS = {docs!r}\n",
+    }
+    for name, text in parts.items():
         path = folder / name
         if not path.exists() or path.read_text("utf-8") != text:
             path.write_text(text, "utf-8")

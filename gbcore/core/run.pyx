@@ -57,9 +57,6 @@ cdef inline void core_execute(Core* gb, bint stepping) noexcept nogil:
     if not stepping and idle_allowed(gb):
         if oam_dma_busy(gb):
             idle_skip_countdown(gb)
-        elif idle.polling:
-            idle.polling = False
-            idle_skip_polling(gb)
         elif gb.next_event - max(gb.s.now, idle.probe_at) >= PROBE_WORTHWHILE:
             if gb.s.now >= idle.probe_at:
                 idle_probe(gb)
@@ -79,7 +76,6 @@ cdef u32 core_run(Core* gb) noexcept nogil:
         if gb.stop:
             reasons = gb.stop
             gb.stop = 0
-            gb.idle.polling = False  # Python may change what the loop works on
             return reasons
         if s.cpu.mode != CPU_RUNNING:
             cpu_wait(gb)

@@ -45,7 +45,8 @@ cdef enum:
     FAST_PAGES = 8
     FAST_APU = 16
     FAST_HALT = 32
-    FAST_ALL = 63
+    FAST_THREADED = 64
+    FAST_ALL = 127
 
 # Why the run loop returned; several can hold at once.
 cdef enum:

@@ -2,11 +2,13 @@
 
 import random
 
-from gbcore.core import Machine, Mapper
+from gbcore.core import _core
 
 LCDC, STAT, SCY, SCX, LY, LYC, DMA, WY, WX = 0x40, 0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x4A, 0x4B
 FLAG = 0x80  # in HRAM; every interrupt handler changes it
 SUBROUTINE = 0x80
+PAGE_EDGE = 0x2FF8  # a routine that runs from one page into the next
+BANKED = 0x7F00  # a routine that switches its own bank, and goes on differently in each
 PLACES = [(0x8000, 0x1800), (0x9800, 0x800), (0xFE00, 0x100), (0xC000, 0x100), (0xD010, 0x80), (0xA000, 16)]
 RAM_CODE = [0xC200, 0xCFFB, 0xE300, 0xFFA0]
 STACKS = [0xD000, 0xD000, 0xD008, 0xE001, 0xF100, 0xFFFE]
@@ -151,14 +153,33 @@ class Pieces:
         return [0x21, LY, 0xFF, 0x06, line, *self._pick(tests)] if self._byte() < 60 else []
 
     def poll_stat(self):
-        return loop([0xF0, STAT, 0xE6, self._pick([1, 2, 3])])
+        read = self._pick([[0xF0, STAT], [0xF2], [0x7E, 0x00]])
+        often = [
+            loop([*read, 0xE6, self._pick([1, 2, 3])], self._pick([0x20, 0x20, 0x28])),
+            loop([*read, 0xCB, self._pick([0x47, 0x4F])], self._pick([0x20, 0x28])),
+            loop([0xCB, 0x4E], self._pick([0x20, 0x28])),
+            loop([*read, 0xE6, 3, 0xFE, self._pick([0, 2, 3])], self._pick([0x20, 0x28, 0x38])),
+            loop([*read, 0xE6, 3, 0xA8]),
+        ]
+        seldom = [loop([*read, 0xE6, 3, 0x3D]), [*write(LYC, self._byte() % 153), *loop([*read, 0xE6, 4], 0x28)]]
+        return [0x21, STAT, 0xFF, 0x01, STAT, 3, *self._pick(often if self._byte() > 30 else seldom)]
+
+    def poll_next_line(self):
+        test = self._pick([[0xBE], [0x7E, 0x90], [0xF0, LY, 0xA8]])
+        return [0x21, LY, 0xFF, 0x7E, 0x47, *loop(test, 0x28)]
+
+    def code_across_pages(self):
+        return [0xCD, *(PAGE_EDGE + self._byte() % 8).to_bytes(2, "little")]
+
+    def code_that_changes_bank(self):
+        return [0x3E, self._byte() % 4, 0xCD, *BANKED.to_bytes(2, "little")]
 
     def poll_flag(self):
         extra = self._pick([[], [0xCD, SUBROUTINE, 0], write(0x00, 0x10) + write(0x00, 0x20), [0xF0, LY]])
         return [*write(FLAG, 0), 0xFB, *loop([*extra, 0xF0, FLAG, 0xA7], 0x28)] if self._byte() < 40 else []
 
 
-def random_machine(seed, cgb):
+def random_machine(seed, cgb, core=_core):
     chance = random.Random(seed)
     pieces = Pieces(chance)
     kinds = [getattr(pieces, name) for name in vars(Pieces) if not name.startswith("_")]
@@ -174,6 +195,7 @@ def random_machine(seed, cgb):
     handler = [0xF5, *pieces.drawing(), *write(FLAG, 1), 0xF1, chance.choice([0xD9, 0xD9, 0xC9])]
     rom[0x70 : 0x70 + len(handler)] = handler
     rom[SUBROUTINE : SUBROUTINE + 3] = [0xC5, 0xC1, 0xC9]
+    rom[PAGE_EDGE : PAGE_EDGE + 16] = [*chance.choices([0x14, 0x16, 0x11, 0xC6], k=13), 0x14, 0x14, 0xC9]
     rom[0x100:0x103] = [0xC3, 0x50, 0x01]
     rom[0x143] = chance.choice([0, 0, 0x80, 0x80, 0x80, 0x80, 0x88])
     code = [byte for kind in chance.choices(kinds, weights, k=chance.choice([20, 250])) for byte in kind()]
@@ -181,12 +203,16 @@ def random_machine(seed, cgb):
     rom[0x150 : 0x150 + len(code)] = code
 
     # Every bank that a mapper can put at $0000 holds the program. So does the boot ROM, which it may unmap.
-    image = bytes(rom) + bytes(rom[:0x4000]) + chance.randbytes(0x4000)
-    mapper = chance.choice(list(Mapper))
+    image = rom + rom[:0x4000] + chance.randbytes(0x4000)
+    for bank, opcode in enumerate([0x14, 0x15, 0x1C, 0x1D]):
+        start = 0x4000 * (bank - 1) + BANKED
+        image[start : start + 5] = [0xEA, 0x00, 0x21, opcode, 0xC9]
+    image = bytes(image)
+    mapper = chance.choice(list(core.Mapper))
     boot_rom = b"\xc3\x50\x01" + image[3 : 0x900 if cgb else 0x100] if chance.random() < 0.2 else None
-    ram_size = 0x200 if mapper == Mapper.MBC2 else chance.choice([0x800, 0x2000, 0x8000])
-    machine = Machine(
-        image, mapper, ram_size, model="cgb" if cgb else "dmg", clock=mapper == Mapper.MBC3, boot_rom=boot_rom
+    ram_size = 0x200 if mapper == core.Mapper.MBC2 else chance.choice([0x800, 0x2000, 0x8000])
+    machine = core.Machine(
+        image, mapper, ram_size, model="cgb" if cgb else "dmg", clock=mapper == core.Mapper.MBC3, boot_rom=boot_rom
     )
     machine.set_fields({"vram": chance.randbytes(0x4000 if cgb else 0x2000), "ppu.colors": chance.randbytes(128)})
     machine.memory[0xFE00:0xFEA0] = rom[0x4000:0x40A0]

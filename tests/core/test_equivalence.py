@@ -10,7 +10,7 @@ from gbcore.core import FRAME_DOTS
 from tests.core.random_programs import random_machine
 
 FRAMES = 8
-ALL_PATHS = 63
+ALL_PATHS = random_machine(0, False).fast_paths
 programs = given(seed=st.integers(0, 2**32), cgb=st.booleans())
 many = settings(max_examples=max(300, settings().max_examples))
 

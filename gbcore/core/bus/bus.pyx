@@ -146,10 +146,8 @@ cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
     if bus_in_hram(address):
         return gb.s.hram[address & 0x7F]
     scheduler_run(gb, gb.s.now)
-    if gb.idle.probing or address == REG_LY:
+    if unlikely(gb.idle.probing):
         idle_note_read(gb, address)
-    if address == REG_STAT:  # what games poll most
-        return ppu_read_stat(gb)
     if address >= IO_START:
         return io_read(gb, address)
     if gb.s.oam_dma.active and address < OAM_START:

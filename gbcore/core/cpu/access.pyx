@@ -3,13 +3,17 @@
 # A local of the run loop. Every function that takes one is inlined, so its members live in machine registers.
 cdef struct Regs:
     Core* gb
-    bint traced  # a constant in each of the two copies of the run loop
+    bint traced, threaded  # which copy of the run loop this is. The compiler drops the tests of a constant
     i64 now
     i64 cycle
     u32 a, b, c, d, e, hl, sp, pc
     u32 result  # Z is set when this is 0
     u32 carry  # 0 or 1
     u32 nibbles  # H in bit 4, N in bit 9
+    # In a threaded loop only: a whole instruction lies at `code + pc`, until PC jumps or reaches `code_end`.
+    size_t code
+    u32 code_end
+    u32 began  # the address of this instruction
 
 
 cdef enum:
@@ -29,7 +33,7 @@ cdef inline void cpu_set_flags(Regs* r, u32 flags) noexcept nogil:
 
 cdef inline void cpu_load(Regs* r, Core* gb) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
-    r.gb, r.traced = gb, False
+    r.gb, r.traced, r.threaded = gb, False, False
     r.now = gb.s.now
     r.cycle = gb.cycle
     r.a, r.b, r.c, r.d, r.e = cpu.a, cpu.b, cpu.c, cpu.d, cpu.e
@@ -75,20 +79,36 @@ cdef inline void cpu_idle(Regs* r) noexcept nogil:
     r.now += r.cycle
 
 
+cdef inline Core* cpu_publish(Regs* r) noexcept nogil:
+    """Tell the rest of the core where the CPU is, before calling on it."""
+    r.gb.s.now = r.now
+    if r.threaded:
+        r.gb.instruction_pc = r.began
+    return r.gb
+
+
+cdef inline void cpu_go_to(Regs* r, u32 target) noexcept nogil:
+    r.pc = target
+    if r.threaded:
+        threaded_find_code(r)
+
+
 cdef inline void cpu_trace_read(Regs* r, u32 address) noexcept nogil:
     if r.traced and unlikely(marks_at(r.gb, address)[0] & r.gb.trace.suspect | r.gb.trace.reads_trapped):
-        r.gb.s.now = r.now
-        trace_read(r.gb, address)
+        trace_read(cpu_publish(r), address)
 
 
-cdef inline u32 cpu_read_bus(Regs* r, u32 address) noexcept nogil:
+cdef inline u32 cpu_read_bus(Regs* r, u32 address, bint may_poll) noexcept nogil:
     cdef const u8* page = r.gb.read_pages[address >> 12]
     cdef u32 value
     if likely(page != NULL):
         value = page[address & 0xFFF]
+    elif may_poll and address in (REG_STAT, REG_LY):
+        r.gb.s.cpu.a, r.gb.s.cpu.pc = r.a, r.pc
+        value = poll_read(cpu_publish(r), address, r.b | r.c << 8 | r.d << 16 | r.e << 24)
+        r.now = r.gb.s.now
     else:
-        r.gb.s.now = r.now
-        value = bus_read(r.gb, address)
+        value = bus_read(cpu_publish(r), address)
     cpu_idle(r)
     return value
 
@@ -96,7 +116,13 @@ cdef inline u32 cpu_read_bus(Regs* r, u32 address) noexcept nogil:
 cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
     """A read of data."""
     cpu_trace_read(r, address)
-    return cpu_read_bus(r, address)
+    return cpu_read_bus(r, address, False)
+
+
+cdef inline u32 cpu_poll(Regs* r, u32 address) noexcept nogil:
+    """A read of data by an instruction with which loops wait for the PPU. It may skip turns of such a loop first."""
+    cpu_trace_read(r, address)
+    return cpu_read_bus(r, address, True)
 
 
 cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:
@@ -107,8 +133,8 @@ cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:
             trace_store(r.gb, CELLS_WRAM + (page + offset - &r.gb.s.wram[0]), page + offset, value)
         page[offset] = value
     else:
-        r.gb.s.now = r.now
-        bus_write(r.gb, address, value)
+        bus_write(cpu_publish(r), address, value)
+        cpu_go_to(r, r.pc)  # the write may have mapped other code there
     cpu_idle(r)
 
 
@@ -123,7 +149,7 @@ cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
         cpu_trace_read(r, IO_START | offset)
         cpu_idle(r)
         return r.gb.s.hram[offset & 0x7F]
-    return cpu_read(r, IO_START | offset)
+    return cpu_poll(r, IO_START | offset)
 
 
 cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
@@ -140,8 +166,7 @@ cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
 cdef inline u32 cpu_step_pair(Regs* r, u32 value, int step) noexcept nogil:
     """A 16-bit increment or decrement, which puts the old value on the address bus."""
     if unlikely(value >> 8 == 0xFE):
-        r.gb.s.now = r.now
-        cpu_touch_oam(r.gb)
+        cpu_touch_oam(cpu_publish(r))
     cpu_idle(r)
     return (value + step) & 0xFFFF
 
@@ -184,7 +209,9 @@ cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
 
 
 cdef inline u32 cpu_operand(Regs* r) noexcept nogil:
-    cdef u32 value = cpu_read_bus(r, r.pc)
+    if r.threaded:
+        return threaded_byte(r)
+    cdef u32 value = cpu_read_bus(r, r.pc, False)
     r.pc = (r.pc + 1) & 0xFFFF
     return value
 
@@ -194,7 +221,25 @@ cdef inline u32 cpu_operand16(Regs* r) noexcept nogil:
     return low | cpu_operand(r) << 8
 
 
+cdef inline u8* cpu_whole_word(Regs* r, u32 address, bint write) noexcept nogil:
+    """Where two bytes of the stack are, if a threaded loop may take them as one."""
+    if not r.threaded or r.traced:
+        return NULL
+    cdef u8* page = r.gb.write_pages[address >> 12] if write else r.gb.read_pages[address >> 12]
+    if likely(page != NULL) and likely(address & 0xFFF != 0xFFF):
+        return page + (address & 0xFFF)
+    if HRAM_START <= address < HRAM_END - 1 and (r.gb.hram_writable if write else r.gb.hram_readable):
+        return &r.gb.s.hram[address & 0x7F]
+    return NULL
+
+
 cdef inline void cpu_push_bus(Regs* r, u32 value) noexcept nogil:
+    cdef u8* word = cpu_whole_word(r, (r.sp - 2) & 0xFFFF, True)
+    if likely(word != NULL):
+        word[0], word[1] = value & 0xFF, value >> 8
+        r.sp -= 2
+        r.now += 3 * r.cycle
+        return
     r.sp = cpu_step_pair(r, r.sp, -1)
     cpu_write_bus(r, r.sp, value >> 8)
     r.sp = (r.sp - 1) & 0xFFFF
@@ -207,8 +252,14 @@ cdef inline void cpu_push(Regs* r, u32 value) noexcept nogil:
 
 
 cdef inline u32 cpu_pop(Regs* r) noexcept nogil:
-    cdef u32 low = cpu_read(r, r.sp)
-    cdef u32 high = cpu_read(r, (r.sp + 1) & 0xFFFF)
+    cdef const u8* word = cpu_whole_word(r, r.sp, False)
+    cdef u32 value
+    if likely(word != NULL):
+        value = word[0] | word[1] << 8
+        r.now += 2 * r.cycle
+    else:
+        value = cpu_read(r, r.sp)
+        value |= cpu_read(r, (r.sp + 1) & 0xFFFF) << 8
     marks_leave(r.gb, r.sp)
     r.sp = (r.sp + 2) & 0xFFFF
-    return high << 8 | low
+    return value

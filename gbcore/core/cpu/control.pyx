@@ -5,7 +5,7 @@ cdef enum:
 
 
 cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
-    r.pc = target
+    cpu_go_to(r, target)
     cpu_idle(r)
 
 
@@ -24,7 +24,7 @@ cdef inline void cpu_jp(Regs* r, bint taken) noexcept nogil:
 cdef inline void cpu_enter(Regs* r, u32 target) noexcept nogil:
     cpu_push_bus(r, r.pc)
     marks_enter(r.gb, r.sp, MARK_CALL)
-    r.pc = target
+    cpu_go_to(r, target)
 
 
 cdef inline void cpu_call(Regs* r, bint taken) noexcept nogil:

@@ -8,16 +8,14 @@ cdef enum:
 
 cdef struct Idle:
     i64 probe_at
-    i64 polled_at, next_poll  # when LY was last read, and from when a loop on it is worth another look
     i64 steady_until  # nothing that the probed loop read changes before this
     u32 interval, failures
     u32 length  # instructions in the last loop found
-    u32 unknown_poll  # the address of a read of LY that is in no loop we know
-    bint probing, polling
-    u8 polled
+    bint probing
     u32 writes
     u8* places[JOURNAL_SIZE]
     u8 values[JOURNAL_SIZE]
+    Polls polls
 
 cdef enum:
     PROBE_SOONEST = 256  # dots between probes
@@ -25,7 +23,6 @@ cdef enum:
     PROBE_WORTHWHILE = 640  # dots to the next event; a shorter wait is cheaper to run
     PROBE_SHORT = 8  # instructions
     PROBE_LONG = 160
-    POLL_LONGEST = 64  # dots in a turn of a polling loop
 
 
 cdef inline bint idle_allowed(Core* gb) noexcept nogil:
@@ -36,18 +33,16 @@ cdef inline void idle_give_up(Core* gb) noexcept nogil:
     gb.idle.steady_until = 0
 
 
+cdef inline const u8* idle_code(Core* gb, u32 address, u32 size) noexcept nogil:
+    """That many bytes of code that the CPU would read as they are, or NULL."""
+    cdef const u8* page = gb.code_pages[address >> 12]
+    if likely(page != NULL):
+        return page + (address & 0xFFF) if address & 0xFFF <= 0x1000 - size else NULL
+    return &gb.s.hram[address & 0x7F] if threaded_in_hram(gb, address) and address + size <= HRAM_END else NULL
+
+
 cdef void idle_note_read(Core* gb, u32 address) noexcept nogil:
     cdef Idle* idle = &gb.idle
-    cdef bint tight
-    if address == REG_LY:
-        tight = gb.s.now - idle.polled_at <= POLL_LONGEST
-        if tight and gb.s.now >= idle.next_poll and gb.instruction_pc != idle.unknown_poll:
-            idle.polling = True
-            idle.polled = ppu_read_ly(gb)
-            gb.deadline = 0
-        idle.polled_at = gb.s.now
-    if not idle.probing:
-        return
     if address in (REG_LY, REG_STAT):
         if ppu_running(gb):
             idle.steady_until = min(idle.steady_until, idle_ly_steady_until(gb, gb.s.now) if address == REG_LY else 0)

@@ -1,4 +1,5 @@
 # The instruction set. The chain in `cpu_execute` becomes one C switch as long as it only tests `opcode ==`.
+# setup.py makes the handlers of cpu/threaded.pyx from the same lines, so each opcode takes one, ending in a comment.
 
 cdef inline void cpu_store_sp(Regs* r, u32 address) noexcept nogil:
     cpu_write(r, address, r.sp & 0xFF)
@@ -30,11 +31,11 @@ cdef inline void cpu_reti(Regs* r) noexcept nogil:
 cdef inline void cpu_marker(Regs* r, u8 opcode) noexcept nogil:
     if unlikely(r.gb.tracing & TRACE_MARKERS):
         cpu_store(r)
-        trace_marker(r.gb, opcode)
+        trace_marker(cpu_publish(r), opcode)
 
 
 cdef inline void cpu_prefixed(Regs* r, u32 opcode) noexcept nogil:
-    cdef u32 operand = opcode & 7, value
+    cdef u32 operand = opcode & 7
     if operand == 0: r.b = alu_prefixed(r, opcode, r.b)
     elif operand == 1: r.c = alu_prefixed(r, opcode, r.c)
     elif operand == 2: r.d = alu_prefixed(r, opcode, r.d)
@@ -42,10 +43,8 @@ cdef inline void cpu_prefixed(Regs* r, u32 opcode) noexcept nogil:
     elif operand == 4: cpu_set_h(r, alu_prefixed(r, opcode, r.hl >> 8))
     elif operand == 5: cpu_set_l(r, alu_prefixed(r, opcode, r.hl & 0xFF))
     elif operand == 7: r.a = alu_prefixed(r, opcode, r.a)
-    else:
-        value = alu_prefixed(r, opcode, cpu_read(r, r.hl))
-        if opcode >> 6 != 1:
-            cpu_write(r, r.hl, value)
+    elif opcode >> 6 == 1: alu_prefixed(r, opcode, cpu_poll(r, r.hl))
+    else: cpu_write(r, r.hl, alu_prefixed(r, opcode, cpu_read(r, r.hl)))
 
 
 cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
@@ -60,7 +59,7 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0x07: alu_rotate_a(r, 0)  # rlca
     elif opcode == 0x08: cpu_store_sp(r, cpu_operand16(r))  # ld [n16], sp
     elif opcode == 0x09: alu_add_hl(r, cpu_bc(r))  # add hl, bc
-    elif opcode == 0x0A: r.a = cpu_read(r, cpu_bc(r))  # ld a, [bc]
+    elif opcode == 0x0A: r.a = cpu_poll(r, cpu_bc(r))  # ld a, [bc]
     elif opcode == 0x0B: cpu_set_bc(r, cpu_step_pair(r, cpu_bc(r), -1))  # dec bc
     elif opcode == 0x0C: r.c = alu_inc(r, r.c)  # inc c
     elif opcode == 0x0D: r.c = alu_dec(r, r.c)  # dec c
@@ -75,7 +74,7 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0x17: alu_rotate_a(r, 2)  # rla
     elif opcode == 0x18: cpu_jr(r, True)  # jr
     elif opcode == 0x19: alu_add_hl(r, cpu_de(r))  # add hl, de
-    elif opcode == 0x1A: r.a = cpu_read(r, cpu_de(r))  # ld a, [de]
+    elif opcode == 0x1A: r.a = cpu_poll(r, cpu_de(r))  # ld a, [de]
     elif opcode == 0x1B: cpu_set_de(r, cpu_step_pair(r, cpu_de(r), -1))  # dec de
     elif opcode == 0x1C: r.e = alu_inc(r, r.e)  # inc e
     elif opcode == 0x1D: r.e = alu_dec(r, r.e)  # dec e
@@ -174,7 +173,7 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0x7B: r.a = r.e  # ld a, e
     elif opcode == 0x7C: r.a = r.hl >> 8  # ld a, h
     elif opcode == 0x7D: r.a = r.hl & 0xFF  # ld a, l
-    elif opcode == 0x7E: r.a = cpu_read(r, r.hl)  # ld a, [hl]
+    elif opcode == 0x7E: r.a = cpu_poll(r, r.hl)  # ld a, [hl]
     elif opcode == 0x7F: pass  # ld a, a
     elif opcode == 0x80: alu_add(r, r.b, 0)  # add b
     elif opcode == 0x81: alu_add(r, r.c, 0)  # add c
@@ -238,7 +237,7 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0xBB: alu_compare(r, r.e, 0)  # cp e
     elif opcode == 0xBC: alu_compare(r, r.hl >> 8, 0)  # cp h
     elif opcode == 0xBD: alu_compare(r, r.hl & 0xFF, 0)  # cp l
-    elif opcode == 0xBE: alu_compare(r, cpu_read(r, r.hl), 0)  # cp [hl]
+    elif opcode == 0xBE: alu_compare(r, cpu_poll(r, r.hl), 0)  # cp [hl]
     elif opcode == 0xBF: alu_compare(r, r.a, 0)  # cp a
     elif opcode == 0xC0: cpu_ret_if(r, r.result != 0)  # ret nz
     elif opcode == 0xC1: cpu_set_bc(r, cpu_pop(r))  # pop bc
@@ -276,7 +275,7 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0xE6: alu_and(r, cpu_operand(r))  # and n8
     elif opcode == 0xE7: cpu_enter(r, 0x20)  # rst
     elif opcode == 0xE8: cpu_add_sp(r)  # add sp, e8
-    elif opcode == 0xE9: r.pc = r.hl  # jp hl
+    elif opcode == 0xE9: cpu_go_to(r, r.hl)  # jp hl
     elif opcode == 0xEA: cpu_write(r, cpu_operand16(r), r.a)  # ld [n16], a
     elif opcode == 0xEE: alu_xor(r, cpu_operand(r))  # xor n8
     elif opcode == 0xEF: cpu_enter(r, 0x28)  # rst
@@ -289,61 +288,9 @@ cdef inline bint cpu_execute(Regs* r, u32 opcode) noexcept nogil:
     elif opcode == 0xF7: cpu_enter(r, 0x30)  # rst
     elif opcode == 0xF8: r.hl = alu_offset_sp(r)  # ld hl, sp + e8
     elif opcode == 0xF9: cpu_set_sp(r, r.hl)  # ld sp, hl
-    elif opcode == 0xFA: r.a = cpu_read(r, cpu_operand16(r))  # ld a, [n16]
+    elif opcode == 0xFA: r.a = cpu_poll(r, cpu_operand16(r))  # ld a, [n16]
     elif opcode == 0xFB: cpu_enable_soon(r.gb)  # ei
     elif opcode == 0xFE: alu_compare(r, cpu_operand(r), 0)  # cp n8
     elif opcode == 0xFF: cpu_enter(r, 0x38)  # rst
     else: return False
     return True
-
-
-cdef inline void cpu_loop(Core* gb, bint traced) noexcept nogil:
-    cdef Cpu* cpu = &gb.s.cpu
-    cdef Regs r
-    cpu_load(&r, gb)
-    r.traced = traced
-    cdef u32 opcode = cpu_fetch(&r)
-    if opcode == HOOKED:
-        return
-    if unlikely(cpu.enabling | cpu.halt_bug | cpu.prefetched):
-        if cpu.enabling:
-            cpu_enable_now(gb)
-        r.pc = (r.pc - cpu.halt_bug) & 0xFFFF
-        if cpu.prefetched:
-            opcode = cpu.opcode
-            r.now -= r.cycle
-        cpu.enabling = cpu.halt_bug = cpu.prefetched = False
-    while likely(cpu_execute(&r, opcode)):
-        if traced:
-            steps_after(&r, opcode)
-        if unlikely(r.now >= gb.deadline):
-            opcode = HOOKED
-            break
-        opcode = cpu_fetch(&r)
-    cpu_store(&r)
-    if opcode == 0x76:
-        cpu_halt(gb)
-    elif opcode == 0x10:
-        cpu_stop(gb)
-    elif opcode != HOOKED:
-        cpu_lock_up(gb)
-    if traced and opcode != HOOKED:
-        steps_follow(gb, opcode, False)
-
-
-cdef void cpu_run_plain(Core* gb) noexcept nogil:
-    cpu_loop(gb, False)
-
-
-cdef void cpu_run_traced(Core* gb) noexcept nogil:
-    cpu_loop(gb, True)
-
-
-cdef inline void cpu_run(Core* gb) noexcept nogil:
-    """Run one instruction, and more until `gb.deadline`. The debugger has a copy of the loop, so that it costs the
-    other nothing.
-    """
-    if unlikely(trace_records(gb)):
-        cpu_run_traced(gb)
-    else:
-        cpu_run_plain(gb)
