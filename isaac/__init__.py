@@ -18,6 +18,8 @@ MAX_SEED = 0xFFFF
 
 _BOOT_FRAMES = 8
 """Frames after which the game has set its variables."""
+_REDRAW_FRAMES = 20
+"""Frames in which the title comes back from another screen."""
 _TITLE_PASSES = 4
 """Passes of the main loop after which the title takes buttons."""
 _OPEN_SEED_ENTRY = ("b", "down", "down", "a", "b", "down", "a")
@@ -46,6 +48,9 @@ def start_run(gb: GameBoy, seed: int) -> None:
 
     game, counted = gb.structs.game, None
     gb.tick(_BOOT_FRAMES, render=False, sound=False)
+    if game.scene.name in ("opening", "found"):
+        gb.button("b")
+        gb.tick(_REDRAW_FRAMES, render=False, sound=False)
     for _ in range(_PATIENCE):
         scene = game.scene.name
         if scene == "play":

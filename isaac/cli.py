@@ -62,7 +62,7 @@ def build() -> None:
 @app.command()
 def bot(
     seeds: Annotated[str, Option(help="The runs to play: 7, 1-100 or 1-10,42.")] = "1",
-    as_json: Annotated[bool, Option("--json", help="Print a list of each run's seed, outcome, floor, frames.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print each run as JSON, with its rooms and bosses.")] = False,
     watch: Annotated[bool, Option("--watch", help="Show the runs in the window; closing it stops them.")] = False,
     workers: Annotated[int | None, Option(min=1, help="Processes to use. By default one a core.")] = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster.")] = None,

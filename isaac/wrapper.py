@@ -38,7 +38,7 @@ class GameWrapperIsaac(PyBoyGameWrapper):
 
     def start_game(self, timer_div: int | None = None, seed: int = 0) -> None:
         """Go from power-on or the title to the first room of the run with this seed. A run under way is kept."""
-        if self._scene() == "title":
+        if self._scene() in ("title", "opening", "found"):
             self.pyboy.tick(BOOT_FRAMES, render=False, sound=False)
             isaac.start_run(self.pyboy.gameboy, seed)
         super().start_game(timer_div)

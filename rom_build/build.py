@@ -1,5 +1,6 @@
 """The build: data and art become assembly and tiles, each source is assembled on its own, and all are linked."""
 
+import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,10 +49,11 @@ def build(source: Path = SOURCE, output: Path = OUTPUT, layout: Path = LAYOUT) -
         run("rgblink", *_LINK, "--sym", symbols, "-o", rom, *objects)
         run("rgbfix", *_HEADER, rom)
 
+        stamp = f"; ROM {zlib.crc32(rom.read_bytes()):08x}\n"  # so that the symbols change whenever the ROM does
         products = {  # the ROM comes last, since a window that watches it then finds the rest in place
             VERSION_FILE: f"{version}\n".encode(),
             LAYOUT.name: layout.read_bytes(),
-            symbols.name: symbols.read_text(encoding="utf-8").encode(),
+            symbols.name: (symbols.read_text(encoding="utf-8") + stamp).encode(),
             rom.name: rom.read_bytes(),
         }
     output.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Room designs: text that a person edits, checked and compiled to assembly."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +14,15 @@ CELLS = [(column, row) for row in range(ROWS) for column in range(COLUMNS)]
 CENTRE = (4, 3)
 DOORS = {"top": (4, 0), "bottom": (4, 6), "left": (0, 3), "right": (8, 3)}
 TERRAIN = ".o_^#u"  # floor, rock, pit, spikes, block, pot: the position is the cell's byte
-FIGHT_POOLS = ("garden", "works", "forge")
-POOLS = (*FIGHT_POOLS, "start", "treasure", "shop", "secret", "boss")
+LOOK_POOLS = ("garden", "works", "forge")
+FIGHT_POOLS = (*LOOK_POOLS, "trial")
+POOLS = (*LOOK_POOLS, "start", "treasure", "shop", "secret", "boss", "trial")
 ROLES = ("walks", "flies", "bait")
-MAX_THINGS, MAX_ENEMY_KINDS, MAX_BAIT, MAX_DESIGNS = 7, 4, 2, 255
+MAX_THINGS, MAX_ENEMY_KINDS, MAX_BAIT, MAX_DESIGNS = 7, 4, 2, 127
+MAX_NAME = 17
+
+_HEADING = re.compile(r"(hard\s+)?room\b\s*(.*)", re.IGNORECASE)
+_NAME = re.compile(rf"[ !#-Za-z]{{1,{MAX_NAME}}}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,8 @@ class Room:
     """One design. A thing stands on floor."""
 
     name: str
+    hard: bool
+    """Whether it is for the second floor of its look."""
     path: Path
     line: int
     terrain: dict[Cell, str]
@@ -70,8 +78,8 @@ def read_pool(path: Path, legend: dict[str, Thing]) -> list[Room]:
     """The designs of one file, each checked."""
     rooms: list[Room] = []
     for number, line in source_lines(path):
-        if line.split()[0].lower() == "room":
-            rooms.append(Room(line[4:].strip(), path, number, {}, {}))
+        if heading := _HEADING.fullmatch(line):
+            rooms.append(Room(heading[2], bool(heading[1]), path, number, {}, {}))
             continue
         if not rooms:
             raise BuildError(f'{path}:{number}: a design starts with a line such as "room Four stones"')
@@ -88,6 +96,8 @@ def read_pool(path: Path, legend: dict[str, Thing]) -> list[Room]:
     if not 1 <= len(rooms) <= MAX_DESIGNS:
         raise BuildError(f"{path}: it has {len(rooms)} designs, and a pool holds 1 to {MAX_DESIGNS}")
     for room in rooms:
+        if not _NAME.fullmatch(room.name):
+            raise room.refusal(f"the status bar shows its name, so use 1 to {MAX_NAME} English letters and signs")
         _check_paths(room)
         if path.stem in FIGHT_POOLS:
             _check_fight(room)
@@ -141,6 +151,7 @@ def _check_special(room: Room, pool: str) -> None:
 def _assemble(room: Room) -> list[str]:
     prize = min(room.reachable(), key=lambda cell: (abs(cell[0] - CENTRE[0]) + abs(cell[1] - CENTRE[1]), cell))
     return [
+        f'\tdb "{room.name:{MAX_NAME}}"',
         "\tdb " + ", ".join(str(TERRAIN.index(room.terrain[cell])) for cell in CELLS),
         f"\tdb {CELLS.index(prize)}, {len(room.things)}",
         *(f"\tdb KIND_{thing.kind}, {CELLS.index(cell)}" for cell, thing in room.things.items()),
@@ -148,13 +159,18 @@ def _assemble(room: Room) -> list[str]:
 
 
 def compile_rooms(folder: Path) -> str:
-    """Assembly for the table of pools and every design in `folder`."""
+    """Assembly for the table of pools, each floor's list of fights, and every design in `folder`."""
     legend = read_legend(folder / "legend.txt")
-    table, designs = ["RoomPools::"], []
+    table, fights, designs = ["RoomPools::"], [], []
     for pool in POOLS:
         rooms, label = read_pool(folder / f"{pool}.txt", legend), f"{pool.title()}Rooms"
-        table += [f"\tdb {len(rooms)}", f"\tdw {label}"]
-        designs += [f"{label}::", *(f"\tdw .room{index}" for index in range(len(rooms)))]
+        table += [f"\tdb {len(rooms)}, BANK({label})", f"\tdw {label}", f"DEF {pool.upper()}_ROOMS EQU {len(rooms)}"]
+        designs += [f'SECTION "{label}", ROMX', f"{label}::", *(f"\tdw .room{index}" for index in range(len(rooms)))]
         for index, room in enumerate(rooms):
             designs += [f".room{index}", *_assemble(room)]
+        if pool in LOOK_POOLS:
+            fights += [[index for index, room in enumerate(rooms) if room.hard == hard] for hard in (False, True)]
+    table += ["FloorFights::", *(f"\tdw .floor{floor}" for floor in range(1, len(fights) + 1))]
+    for floor, indices in enumerate(fights, 1):
+        table += [f".floor{floor}", f"\tfights {floor}, " + ", ".join(map(str, [len(indices), *indices]))]
     return "\n".join([*table, *designs, ""])

@@ -5,6 +5,11 @@ from isaac.bot.senses import Senses
 _SITE_STEPS = (1, 8, -1, -8)  # to the neighbour on each side
 _PRICES = {"ware_item": 9, "ware_heart": 3}
 _MOST_CARRIED = 99
+_HEALTH_FOR_A_DEAL, _HEALTH_FOR_A_TRIAL = 12, 8  # in half hearts
+_FAVOURITES = (
+    *("kettle", "sprinkler", "mainspring", "magnet", "umbrella", "boiler", "salvage", "spyglass"),
+    *("icicle", "mist", "skates", "soap", "tailpipe", "propeller", "powder_keg", "compass"),
+)
 
 
 def wants(senses: Senses, kind: str) -> bool:
@@ -13,6 +18,11 @@ def wants(senses: Senses, kind: str) -> bool:
     missing: int = run.max_hp - senses.isaac.hp
     if kind.startswith("ware_"):
         return run.coins >= _PRICES.get(kind, _MOST_CARRIED + 1) and (kind == "ware_item" or missing >= 2)
+    if kind in ("item", "other_item") and senses.room.choosing:
+        first, other = (_FAVOURITES.index(item.name) for item in (senses.room.item, senses.room.other))
+        return (kind == "item") == (first <= other)
+    if kind == "deal":
+        return bool(run.max_hp >= _HEALTH_FOR_A_DEAL)
     if kind == "chest":
         return bool(run.keys > 1)
     return missing > 0 if kind.endswith("heart") else True
@@ -43,6 +53,8 @@ def choose_door(senses: Senses) -> int | None:
 
 def _worth_entering(senses: Senses, place: str) -> bool:
     keys: int = senses.run.keys
+    if place == "trial":
+        return bool(senses.isaac.hp >= _HEALTH_FOR_A_TRIAL)
     if place == "shop":
         reserved = any(site.kind.name == "treasure" and not (site.opened or site.visited) for site in senses.sites)
         return keys > reserved and wants(senses, "ware_item")

@@ -53,14 +53,15 @@ class Bot:
             move = way_out or combat.choose_move(terrain, x, y, pace, goal, threats, 1)
             return [_pad(move)] * _FRAMES_PER_DECISION
 
-        bold = self._decisions > _STALEMATE and self._decisions % 60 < 20
+        bold = not senses.duel.lives and self._decisions > _STALEMATE and self._decisions % 60 < 20
         care = 0.05 if senses.isaac.recover > 30 else 0.2 if bold else 1
         goal = combat.choose_goal(terrain, x, y, enemies, charge=bold)
         pad = _pad(combat.choose_move(terrain, x, y, pace, goal, threats, care))
         plan = [pad | _FIRE] * _FRAMES_PER_DECISION
         side = combat.choose_side(x, y, senses.hero.facing, enemies)
         if side != senses.hero.facing or not senses.isaac.tears.a_pressed:
-            plan[:2] = pad, _pad(SIDES[side]) | _FIRE  # he faces the way held as A goes down
+            turn = _pad(SIDES[side])
+            plan[:2] = pad & ~turn, turn | _FIRE  # he faces the way pressed as A goes down
         return plan
 
     def _errand(self, terrain: Terrain, x: int, y: int) -> tuple[Point, combat.Move | None]:

@@ -1,6 +1,6 @@
 """Whole runs played by the bot, and how each ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import isaac
@@ -15,6 +15,15 @@ STUCK_FRAMES = 3 * 60 * 60
 _OUTCOMES: dict[str, Outcome] = {"victory": "won", "death": "died"}
 
 
+@dataclass
+class Fight:
+    """A fight with a boss."""
+
+    name: str
+    frames: int
+    """From the end of its entrance to the last blow, its or Isaac's."""
+
+
 @dataclass(frozen=True)
 class Result:
     """How a run ended."""
@@ -23,6 +32,9 @@ class Result:
     outcome: Outcome
     floor: int
     frames: int
+    rooms: list[str] = field(default_factory=list)
+    """The names of the designs of the fights that it entered, in order."""
+    bosses: list[Fight] = field(default_factory=list)
 
 
 class Run:
@@ -34,6 +46,10 @@ class Run:
         self._game, self._run = gb.structs.game, gb.structs.run
         self._start = self._progressed = gb.frame_count
         self._progress = (0, 0)
+        self._room, self._duel = gb.structs.room, gb.structs.duel
+        self._fought: tuple[int, int] | None = None
+        self._rooms: list[str] = []
+        self._bosses: list[Fight] = []
 
     def drive(self) -> bool:
         """Set the buttons for the next frame; or set `result` and return False, if the run is over."""
@@ -41,10 +57,22 @@ class Run:
         if (progress := (game.floor, self._run.rooms)) != self._progress:
             self._progress, self._progressed = progress, frame
         outcome = "stuck" if frame - self._progressed > STUCK_FRAMES else _OUTCOMES.get(game.scene.name)
+        if self._room.enemies and game.scene.name == "play":
+            self._note_fight()
         if outcome:
-            self.result = Result(game.seed, outcome, game.floor, frame - self._start)
+            self.result = Result(game.seed, outcome, game.floor, frame - self._start, self._rooms, self._bosses)
         self._gb.buttons = 0 if outcome else self._bot.buttons()
         return not outcome
+
+    def _note_fight(self) -> None:
+        if (place := (self._game.floor, self._run.room)) != self._fought:
+            self._fought = place
+            if self._duel.lives:
+                self._bosses.append(Fight(self._gb.structs.dungeon.boss.name, 0))
+            else:
+                self._rooms.append(bytes(self._gb.structs.room_name).decode().strip())
+        if self._duel.act.name not in ("entrance", "death"):
+            self._bosses[-1].frames += 1
 
 
 def play(seed: int) -> Result:

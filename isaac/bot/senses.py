@@ -1,11 +1,13 @@
 """What the bot sees, read from `gb.structs` into plain values."""
 
+import math
 from typing import Any, NamedTuple
 
 from isaac.bot.terrain import CELL_OF_TILE, COLUMNS, ROWS, Point, Terrain, terrain_of
 
 _SHOT_REACH, _TOUCH_REACH = 5, 5
 _BODY_ABOVE_FEET = 2
+_CHARGE_PATH = range(20, 140, 20)  # the distances along a charge that is coming at which it keeps clear
 
 
 class Threat(NamedTuple):
@@ -30,9 +32,9 @@ class Senses:
         memory = structs.global_
         self.game, self.run, self.hero, self.isaac = structs.game, structs.run, structs.hero, memory.isaac
         self.sites = [site.flags for site in structs.dungeon.map]
-        self.room = structs.room
+        self.room, self.duel = structs.room, structs.duel
         self._elements = list(zip(memory.elements, structs.minds, strict=True))
-        self._shots = [(tear, tear.direction) for tear in memory.ennemy_tears]
+        self._shots = [(tear, tear.direction, structs.origins[index]) for index, tear in enumerate(memory.ennemy_tears)]
         self._rows = [structs.background[1 + 2 * row] for row in range(ROWS)]
         self._sizes: list[tuple[int, int]] = [(box.width, box.height) for box in structs.size_table]
         first, size = len(bytes(memory)), len(bytes(memory.sheets[0]))
@@ -63,11 +65,16 @@ class Senses:
                 x, y = element.x + width / 2, element.y + height / 2 + _BODY_ABOVE_FEET
                 reach, exposed = max(width, height) / 2 + _TOUCH_REACH, not (pose.shielded or pose.away)
                 threats.append(Threat(x, y, speed.x * scale, speed.y * scale, reach, True, exposed))
-        for tear, direction in self._shots:
+                if mind.traits.boss and self.duel.marked and not self.duel.altitude:
+                    turn = self.duel.angle * math.tau / 16
+                    path = [(x + way * math.cos(turn), y + way * math.sin(turn)) for way in _CHARGE_PATH]
+                    threats += [Threat(*point, 0, 0, reach + 2, False, False) for point in path]
+        for tear, direction, origin in self._shots:
             if direction.alive:
                 scale = 1 if direction.upgraded else 0.5
-                x, y = tear.x + 4, tear.y + 4 + _BODY_ABOVE_FEET
-                threats.append(Threat(x, y, direction.x * scale, direction.y * scale, _SHOT_REACH + 1, False, False))
+                dx, dy, fuse = direction.x * scale, direction.y * scale, origin.fuse
+                x, y = tear.x + 4 - dx * fuse, tear.y + 4 + _BODY_ABOVE_FEET - dy * fuse
+                threats.append(Threat(x, y, dx, dy, _SHOT_REACH + 1, False, False))
         return threats
 
     def total_hp(self) -> int:

@@ -17,7 +17,7 @@ SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))  # in the order of the layout's `side
 FEET = 5  # half the side of the square that tiles stop
 
 FLOOR, SPIKES, TRAPDOOR, PIT, POT, ROCK = range(6)
-CELL_OF_TILE = bytes([FLOOR] * 12 + [SPIKES] * 4 + [TRAPDOOR] * 4 + [PIT] * 8 + [POT] * 4 + [ROCK] * 64).ljust(
+CELL_OF_TILE = bytes([FLOOR] * 12 + [SPIKES] * 4 + [TRAPDOOR] * 4 + [PIT] * 8 + [POT] * 4 + [ROCK] * 60).ljust(
     256, b"\0"
 )
 

@@ -11,22 +11,44 @@ ENDM
 
 SECTION "Object tiles", ROMX, BANK[4]
 
+HeroTiles::
+	tiles sprites/hero, HERO_TILES
+	tiles sprites/otto, HERO_TILES
+	tiles sprites/wren, HERO_TILES
+	assert_rows HeroTiles, CHARACTER_COUNT, HERO_TILES * TILE_SIZE
 CommonTiles::
-	tiles sprites/hero, 32
-	tiles sprites/small, 24
-	tiles sprites/props, 28
+	tiles sprites/small, OBJ_LIT_BOMB - OBJ_TEAR
+	tiles sprites/props, OBJ_ITEM - OBJ_LIT_BOMB
 EnemyTiles::
 	tiles sprites/enemies, ENEMY_TILES * N_ENEMIES
-BossTiles::
-	tiles sprites/gloop, BOSS_TILES
-	tiles sprites/queen_bee, BOSS_TILES
-	tiles sprites/borer, BOSS_TILES
-	tiles sprites/weaver, BOSS_TILES
-	tiles sprites/furnace, BOSS_TILES
 ItemTiles::
 	tiles sprites/items, 4 * ITEM_COUNT
+	tiles sprites/deal, 4
 MapIconTiles::
-	tiles sprites/map, 8
+	tiles sprites/map, 10
+RainTiles::
+	tiles sprites/rain, 2
+
+MACRO boss_picture
+.start\@
+	INCBIN "art/pictures/bosses/\1.2bpp"
+	ASSERT @ - .start\@ <= BOSS_TILES * TILE_SIZE, "art/pictures/bosses/\1 has more than 64 different tiles"
+	ds BOSS_TILES * TILE_SIZE - (@ - .start\@), 0
+	INCBIN "art/pictures/bosses/\1.tilemap"
+	ASSERT @ - .start\@ == SIZEOF_BOSS_PICTURE, "art/pictures/bosses/\1 must be 48x192"
+ENDM
+
+SECTION "Boss pictures", ROMX
+
+BossPictures::
+	boss_picture gloop
+	boss_picture queen_bee
+	boss_picture borer
+	boss_picture weaver
+	boss_picture furnace
+	boss_picture bellows
+	boss_picture anvil
+	assert_rows BossPictures, N_BOSSES, SIZEOF_BOSS_PICTURE
 
 SECTION "Background tiles", ROMX, BANK[5]
 

@@ -50,14 +50,14 @@ Boot:
 	call ForgetRun
 	call InitFrames
 	call InitVideo
-	farcall InitSound
+	call InitSound
 	farcall InitSave
 
 	ldh a, [hLcdc]
 	ldh [rLCDC], a
 	xor a
 	ldh [rIF], a
-	ld a, IE_VBLANK
+	ld a, IE_VBLANK | IE_STAT
 	ldh [rIE], a
 	ei
 	jp Main

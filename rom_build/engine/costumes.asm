@@ -3,6 +3,7 @@
 INCLUDE "include/game.inc"
 
 DEF SIZEOF_COSTUME EQU 5
+DEF SHADOW_ALTITUDE EQU 12 ; from which a boss casts one
 
 SECTION "Costume variables", HRAM
 
@@ -124,10 +125,11 @@ DrawEnemy:
 	jr nz, .solid
 	ld a, [wRoom.clock]
 	and 4
-	ld d, OBJ_PUFF
-	add d
+	rra
+	add OBJ_PUFF
 	ld d, a
-	jp PutWide
+	res MIND_POSE_MIRRORED_BIT, e
+	jp PutMirrored
 .solid
 	add a
 	add a
@@ -166,72 +168,96 @@ DrawLitBomb:
 	add a
 .slowly
 	and 8
-	jp z, PutWide
+	jp z, PutMirrored
 	ld e, PAL_FLASH
-	jp PutWide
+	jp PutMirrored
+
+DrawOtherItem:
+	ld a, 1
+	jr DrawItem.pedestal
 
 DrawItem:
+	xor a
+.pedestal
 	push bc
 	push de
+	call ItemLook
 	ld a, [wRoom.clock]
 	swap a
 	and 1
 	add 8
 	call Lift
-	ld d, OBJ_ITEM
-	call ItemPalette
 	call PutWide
 	pop de
 	pop bc
-	jp PutWide
+	jp PutMirrored
 
-DrawBoss:
-	swap a
-	add d
-	ld d, a
+; DrawBoss shows the boss itself. These are the corners of where it will strike, or else its shadow while it is aloft.
+DrawBossMarks:
 	push bc
-	ldh a, [hLift]
-	add a
-	call Lift
-	call .half
-	add_to c, 16
-	call .half
-	pop bc
+	push hl
+	ldh a, [hMember]
+	add ELEMENT_SHEET
+	ld l, a
+	ld h, HIGH(global_)
+	ld l, [hl]
+	call SizeOfSheet
+	ld a, [hl+]
+	ld b, a
+	ld c, [hl]
+	pop hl
+	pop de ; d, e = its corner; b, c = its size
+	ld a, [wDuel.marked]
+	and a
+	jr nz, .marked
 	ldh a, [hLift]
 	and a
-	ret z
-	add_to b, 8
-	add_to c, 14
+	jr nz, .shadow
+	ld a, [wDuel.altitude]
+	sub SHADOW_ALTITUDE
+	cp 128 - SHADOW_ALTITUDE
+	ret nc
+.shadow
+	ld a, b
+	srl a
+	add d
+	sub 8
+	ld b, a
+	ld a, c
+	add e
+	sub 20
+	ld c, a
 	jp PutShadow
-.half
-	push bc
-	bit MIND_POSE_MIRRORED_BIT, e
-	ld a, 16
-	jr z, .draw
-	add b
-	ld b, a
-	ld a, -16
-.draw
-	add b
-	push af
-	call PutWide
-	inc d
-	inc d
-	pop af
-	ld b, a
-	call PutWide
-	inc d
-	inc d
-	pop bc
+.marked
+	FOR CORNER, 4
+		ld a, e
+		IF CORNER & 2
+			add c
+			sub 7
+		ELSE
+			sub 9
+		ENDC
+		ld [hl+], a
+		ld a, d
+		IF CORNER & 1
+			add b
+			sub 8
+		ENDC
+		ld [hl+], a
+		ld a, OBJ_MARK
+		ld [hl+], a
+		ld a, PAL_GOLD | CORNER * OAM_XFLIP
+		ld [hl+], a
+	ENDR
 	ret
 
-; Out: a = the palette of enemy or boss a. Destroys hl.
+; Out: a = the palette of enemy a; 0 for a boss. Destroys hl.
 EnemyPalette::
 	ld hl, EnemyPalettes
 	cp N_ENEMIES
 	jp c, LookUp
-	ld hl, BossPalettes - N_ENEMIES
-	jp LookUp
+	xor a
+	ret
 
 SECTION "Costumes", ROM0, ALIGN[8]
 
@@ -259,21 +285,25 @@ Costumes:
 	enemy_costume CLAM, -2, -3
 	enemy_costume WISP, -2, -3
 	enemy_costume HIVE, -2, -3
-	costume GLOOP, -4, -7, OBJ_BOSS, DrawBoss
-	costume QUEEN_BEE, -4, -4, OBJ_BOSS, DrawBoss
-	costume BORER, -2, -8, OBJ_BOSS, DrawBoss
-	costume WEAVER, -2, -7, OBJ_BOSS, DrawBoss
-	costume FURNACE, -4, -7, OBJ_BOSS, DrawBoss
+	costume GLOOP, 0, 0, 0, DrawBossMarks
+	costume QUEEN_BEE, 0, 0, 0, DrawBossMarks
+	costume BORER, 0, 0, 0, DrawBossMarks
+	costume WEAVER, 0, 0, 0, DrawBossMarks
+	costume FURNACE, 0, 0, 0, DrawBossMarks
+	costume BELLOWS, 0, 0, 0, DrawBossMarks
+	costume ANVIL, 0, 0, 0, DrawBossMarks
 	costume LIT_BOMB, -2, -4, OBJ_LIT_BOMB, DrawLitBomb
 	costume HEART, 0, -3, OBJ_HEART, PutNarrow
 	costume HALF_HEART, 0, -3, OBJ_HALF_HEART, PutNarrow
 	costume COIN, 0, -3, OBJ_COIN, PutNarrow
 	costume KEY, 0, -3, OBJ_KEY, PutNarrow
 	costume BOMB, 0, -3, OBJ_BOMB, PutNarrow
-	costume CHEST, -1, -3, OBJ_CHEST, PutWide
+	costume CHEST, -1, -3, OBJ_CHEST, PutMirrored
 	costume ITEM, -2, -1, OBJ_PEDESTAL, DrawItem
 	costume WARE_ITEM, -2, -1, OBJ_PEDESTAL, DrawItem
 	costume WARE_HEART, 0, -3, OBJ_HEART, PutNarrow
 	costume WARE_BOMB, 0, -3, OBJ_BOMB, PutNarrow
 	costume WARE_KEY, 0, -3, OBJ_KEY, PutNarrow
+	costume OTHER_ITEM, -2, -1, OBJ_PEDESTAL, DrawOtherItem
+	costume DEAL, -2, -1, OBJ_PEDESTAL, DrawOtherItem
 	assert_rows Costumes, KIND_COUNT, SIZEOF_COSTUME

@@ -2,8 +2,7 @@
 
 INCLUDE "include/game.inc"
 
-DEF N_LOOKS EQU N_FLOORS / 2
-DEF POOL_SIZE EQU 3
+DEF POOL_SIZE EQU 4
 DEF MAX_RESIDENTS EQU n_elements
 
 SECTION "Design", WRAM0
@@ -17,7 +16,7 @@ wDesign::
 
 SECTION "Designs", ROM0
 
-; Out: c = how many designs place a has on this floor, hl = their table. RULES_BANK only; destroys a, b.
+; Out: c = how many designs place a has on this floor, hl = their table, b = its bank. Destroys a.
 DesignPool::
 	cp PLACE_FIGHT
 	jr nz, .special
@@ -29,16 +28,14 @@ DesignPool::
 	ld hl, RoomPools
 	ld bc, POOL_SIZE
 	call AddTimes
-	ld a, BANK(RoomPools)
-	call SwitchBank
-	ld c, [hl]
-	inc hl
+	ld a, [hl+]
+	ld c, a
+	ld a, [hl+]
+	ld b, a
 	xor a
-	call LookUpWord
-	ld a, RULES_BANK
-	jp SwitchBank
+	jp LookUpWord
 
-; Copies the design of Isaac's room to wDesign. RULES_BANK only; destroys all.
+; Copies the design of Isaac's room to wRoomName and wDesign. RULES_BANK only; destroys all.
 LoadDesign::
 	call ThisChamber
 	ld e, [hl]
@@ -47,10 +44,13 @@ LoadDesign::
 	ld a, e
 	call Remainder ; a suspended run may come from a ROM with more designs
 	ld e, a
-	ld a, BANK(RoomPools)
+	ld a, b
 	call SwitchBank
 	ld a, e
 	call LookUpWord
+	ld de, wRoomName
+	ld bc, ROOM_NAME_SIZE
+	call CopyBytes
 	ld de, wDesign
 	ld bc, wDesign.end - wDesign
 	call CopyBytes

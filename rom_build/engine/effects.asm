@@ -2,7 +2,9 @@
 
 INCLUDE "include/game.inc"
 
-DEF SPLASH_FRAMES EQU 6
+DEF SPLASH_FRAMES EQU 5
+DEF SPRAY_FRAMES EQU 5 ; before the splash of a hit
+DEF CROWD_OF_OBJECTS EQU 24 ; among so many, no spark is drawn
 DEF PUFF_FRAMES EQU 16
 
 RSRESET
@@ -42,6 +44,12 @@ AddSplash::
 	ld [hl], SPLASH_FRAMES
 	ret
 
+; Shows the spray and the splash of a hit at the point. Destroys a, hl.
+AddSpray::
+	call AddSplash
+	ld [hl], SPRAY_FRAMES + SPLASH_FRAMES
+	ret
+
 ; Moves the oldest spark of the ring at hl to the point. Out: hl = its timer.
 NextSpark:
 	ld a, [hl]
@@ -75,38 +83,69 @@ DrawSparks::
 	ENDR
 	ret
 
-; Ages the spark at de, whose timer is a, and loads b and c with its middle less \1. Returns if OAM is full.
-MACRO age_spark
+; Ages the spark at de, whose timer is a. Out: carry if drawing it could make something flicker; else d = its timer
+; and the point = the corner of a 16 by 16 picture about it.
+AgeSpark:
 	dec a
 	ld [de], a
-	ld a, l
-	cp OAM_SIZE
-	ret nc
-	inc e
-	ld a, [de]
-	sub \1
+	ld a, CROWD_OF_OBJECTS * OBJECT_SIZE - 1
+	cp l
+	ret c
+	push hl
+	ld h, d
+	ld l, e
+	ld a, [hl+]
+	ld d, a
+	ld a, [hl+]
+	sub 8
 	ld b, a
-	inc e
-	ld a, [de]
-	sub \1
+	ld a, [hl]
+	sub 8
 	ld c, a
-ENDM
+	pop hl
+	ld a, (OBJECTS_PER_LINE - 2) * OBJECT_SIZE
+	cp l
+	ret nc
+	push hl
+	ld e, OBJECTS_PER_LINE - 1
+.next ; counts down the objects that may share a line with it
+	ld a, l
+	sub OBJECT_SIZE
+	ccf
+	jr nc, .counted
+	ld l, a
+	ld a, [hl]
+	sub c
+	add 15
+	cp 2 * 15 + 4 + 1
+	jr nc, .next
+	dec e
+	jr nz, .next
+.counted
+	pop hl
+	ret
 
 DrawSplash:
-	age_spark 4
-	ld de, OBJ_SPLASH << 8 | PAL_BLUE
+	call AgeSpark
+	ret c
+	ld a, d
+	cp SPLASH_FRAMES
+	ld de, OBJ_SPRAY << 8 | PAL_BLUE
+	jp nc, PutMirrored
+	add_to b, 4
+	add_to c, 4
+	ld d, OBJ_SPLASH
 	jp PutNarrow
 
 DrawPuff:
-	age_spark 8
-	dec e
-	dec e
-	ld a, [de]
+	call AgeSpark
+	ret c
+	ld a, d
 	cp PUFF_FRAMES / 2
 	ld de, OBJ_PUFF << 8 | PAL_GREY
-	jp nc, PutWide
-	ld d, OBJ_PUFF + 4
-	jp PutWide
+	jp nc, PutMirrored
+	ld d, OBJ_SPRAY
+	jp PutMirrored
 
 ; Draws one quarter four ways round.
 DrawBlast::

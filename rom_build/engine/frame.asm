@@ -4,7 +4,6 @@ INCLUDE "include/game.inc"
 
 DEF DIRTY_ROWS EQU ROOM_TILE_ROWS + 2 ; the room's, then the status bar's
 DEF ROWS_PER_VBLANK EQU 2
-DEF DMG_SHADES EQU %11_10_01_00
 
 SECTION "Frame variables", HRAM
 
@@ -101,12 +100,12 @@ NextFrame::
 VBlank:
 	ldh a, [hWaiting]
 	and a
-	call nz, BeginPass
-	ld a, BANK(UpdateSound)
-	ld [rROMB], a
+	jr z, .late
+	call BeginPass
+	call LatchBand
+.late
+	ei ; the boss's band may begin before the sound is done
 	call UpdateSound
-	ldh a, [hBank]
-	ld [rROMB], a
 	pop hl
 	pop de
 	pop bc

@@ -7,8 +7,7 @@
 
 INCLUDE "include/game.inc"
 
-DEF OBJECTS_PER_LINE EQU 10
-DEF OBJECT_SIZE EQU 4
+DEF ISAAC_OBJECTS EQU 4 ; at most
 DEF GROUPS EQU 3
 DEF MEMBER_STEP EQU 3 ; but 1 in every third frame, so that each group's lead moves on by 7 between its turns
 DEF HURT_POSE_FRAMES EQU 56 ; the blink left when he stops wincing
@@ -18,6 +17,8 @@ SECTION "Object variables", HRAM
 hObjectsEnd: db ; where the last frame's objects ended
 hFirstGroup: db
 hFirstMember: db
+hSmallTile: db ; of the ring being drawn
+hBigTile: db
 
 SECTION "Objects", ROM0
 
@@ -34,8 +35,9 @@ ENDM
 
 ; Destroys a.
 ResetTurns::
-	xor a
+	ld a, ISAAC_OBJECTS * OBJECT_SIZE ; as a slide may leave them
 	ldh [hObjectsEnd], a
+	xor a
 	ldh [hFirstGroup], a
 	ldh [hFirstMember], a
 	ret
@@ -47,6 +49,7 @@ DrawIsaacAlone::
 
 ; Destroys all.
 DrawObjects::
+	call DrawBoss
 	ldh a, [hObjectsEnd]
 	cp OBJECTS_PER_LINE * OBJECT_SIZE + 1
 	call nc, TakeTurns
@@ -72,11 +75,13 @@ DrawObjects::
 	call DrawIsaacTears
 .drawn
 	call DrawSparks
+	ldh a, [hObjectsEnd]
+	ld c, a
 	ld a, l
 	ldh [hObjectsEnd], a
 	ld b, 0
-.hide
-	cp OAM_SIZE
+.hide ; what is left of the last frame's
+	cp c
 	ret nc
 	ld [hl], b
 	add OBJECT_SIZE
@@ -114,7 +119,20 @@ DrawIsaac:
 	dec c
 .onFoot
 	call IsaacPose
+	push hl
+	ld a, [wRun.character]
+	ld hl, HeroPalettes
+	call LookUp
+	pop hl
+	ASSERT PAL_SKIN == 0
+	or e
+	ld e, a
+	ld a, [wKnack.charge]
+	cp FULL_CHARGE
 	ld a, [wHero.blink]
+	jr c, .blink
+	ld a, [wRoom.clock]
+.blink
 	and 4
 	jr z, .draw
 	ld a, e
@@ -124,34 +142,26 @@ DrawIsaac:
 	push bc
 	call PutWide
 	pop bc
-	add_to c, -14
+	add_to c, -16
 	ld a, [wHero.cheer]
 	and a
 	jr z, .hat
-	dec c
-	ld d, OBJ_ITEM
-	call ItemPalette
+	ld a, [wRoom.took_other]
+	call ItemLook
 	jp PutWide
-.hat
-	has_item PROPELLER
-	jr z, .umbrella
-	ld de, OBJ_PROPELLER << 8 | PAL_GREY
-	push bc
-	ld a, [wRoom.clock]
-	and 2
-	jr z, .spread
-	inc c
-.spread
-	call PutMirrored
-	pop bc
-	add_to c, -4
-.umbrella
+.hat ; one object, clear of his own lines
+	add_to b, 4
+	ld de, OBJ_UMBRELLA << 8 | PAL_PURPLE
 	ld a, [wHero.sheltered]
 	and a
+	jp nz, PutNarrow
+	has_item PROPELLER
 	ret z
-	add_to b, 4
-	add_to c, -3
-	ld de, OBJ_UMBRELLA << 8 | PAL_PURPLE
+	ld de, OBJ_PROPELLER << 8 | PAL_GREY
+	ld a, [wRoom.clock]
+	and 4
+	jp z, PutNarrow
+	ld e, PAL_GREY | OAM_XFLIP
 	jp PutNarrow
 
 ; Out: d, e = how Isaac looks.
@@ -197,17 +207,24 @@ IsaacPose:
 	ld e, PAL_SKIN | OAM_XFLIP ; the other foot
 	ret
 
-; Out: e = the attributes of the room's item. Destroys a.
-ItemPalette::
+; Out: d, e = how the room's item looks if a is 0, or the other if a is 1. Destroys a.
+ItemLook::
 	push hl
-	ld a, [wRoom.item]
+	ld d, OBJ_ITEM
+	ld hl, wRoom.item
+	and a
+	jr z, .chosen
+	ld d, OBJ_OTHER_ITEM
+	ld hl, wRoom.other
+.chosen
+	ld a, [hl]
 	ld hl, ItemPalettes
 	call LookUp
 	ld e, a
 	pop hl
 	ret
 
-; Draws the ring \1. Its tears have tile \2, or \3 if upgraded, and attributes \4.
+; Draws the ring \1 with attributes \2. Its tears have hSmallTile, or hBigTile if upgraded.
 MACRO draw_tears
 	ld a, l
 	cp OAM_SIZE
@@ -227,10 +244,11 @@ MACRO draw_tears
 	ASSERT TEAR_DIRECTION_ALIVE_BIT == 7 && TEAR_DIRECTION_UPGRADED_BIT == 6
 	jr nc, .skip
 	add a
-	ld c, \2
+	ldh a, [hSmallTile]
 	jr nc, .plain
-	ld c, \3
+	ldh a, [hBigTile]
 .plain
+	ld c, a
 	dec e
 	ld a, [de]
 	ld [hl+], a
@@ -239,7 +257,7 @@ MACRO draw_tears
 	ld [hl+], a
 	ld a, c
 	ld [hl+], a
-	ld a, \4
+	ld a, \2
 	ld [hl+], a
 	inc e
 	inc e
@@ -255,10 +273,25 @@ MACRO draw_tears
 ENDM
 
 DrawIsaacTears:
-	draw_tears global_.isaac_tears, OBJ_TEAR, OBJ_BIG_TEAR, PAL_BLUE
+	has_pair FROST
+	ld a, OBJ_TEAR
+	jr z, .small
+	ld a, OBJ_FLAKE
+.small
+	ldh [hSmallTile], a
+	has_pair STEAM
+	ld a, OBJ_BIG_TEAR
+	jr z, .big
+	ld a, OBJ_CLOUD
+.big
+	ldh [hBigTile], a
+	draw_tears global_.isaac_tears, PAL_BLUE
 
 DrawEnemyTears:
-	draw_tears global_.ennemy_tears, OBJ_SHOT, OBJ_SHOT, PAL_RED
+	ld a, OBJ_SHOT
+	ldh [hSmallTile], a
+	ldh [hBigTile], a
+	draw_tears global_.ennemy_tears, PAL_RED
 
 DrawElements:
 	ldh a, [hFirstMember]
@@ -300,7 +333,7 @@ PutShadow::
 	fall_into PutMirrored
 
 ; Draws tile d beside its mirror image.
-PutMirrored:
+PutMirrored::
 	put_object
 	add_to b, 8
 	ld a, e

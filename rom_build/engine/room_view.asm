@@ -8,7 +8,8 @@ DEF SLIDE_STEP EQU 8 ; pixels a frame: one row or column of tiles
 DEF OTHER_HALF EQU HIGH(ROOM_TILE_ROWS * MAP_WIDTH) ; flips hRoomPage
 DEF DISSOLVE_TAPS EQU $110 ; a 9-bit LFSR, which visits every offset in wBackground but 0
 DEF DISSOLVE_STEPS_PER_FRAME EQU 20
-DEF TILES_PER_FRAME EQU 16
+DEF SHAKE_PIXELS EQU 2
+DEF DARK_FLOOR_SHADES EQU %11_01_00_00 ; for objects, which the forge would hide
 
 SECTION "Room view variables", HRAM
 
@@ -53,13 +54,30 @@ ShakeRoom::
 	call ShowRoom
 	bit 1, [hl]
 	ret z
-	inc a
+	add SHAKE_PIXELS
 	ldh [hScy], a
 	ret
+
+; Blackens the row below the room, which a shake shows. It belongs to the room before. Destroys a, bc, de.
+BlankUnderRoom::
+	ldh a, [hRoomPage]
+	xor OTHER_HALF
+	ld d, a
+	ld e, 0
+	ld b, 1
+	jp BlankRows
 
 ; Loads every tile and palette that play needs. The picture should be black. Takes several frames; destroys all.
 LoadPictures::
 	call Look
+	push af
+	cp N_LOOKS - 1
+	ld a, OBJECT_SHADES
+	jr c, .shaded
+	ld a, DARK_FLOOR_SHADES
+.shaded
+	ldh [rOBP0], a
+	pop af
 	push af
 	ld hl, LookTiles
 	ld bc, LOOK_TILES * TILE_SIZE
@@ -73,12 +91,9 @@ LoadPictures::
 	call AddTimes
 	ld a, BANK(LookPalettes)
 	call SetBgPalettes
+	call ForgetBossPalette
 	call LoadHudTiles
-	ld a, BANK(CommonTiles)
-	ld hl, CommonTiles
-	ld de, vObjectTiles
-	ld bc, COMMON_TILES * TILE_SIZE
-	call CopyToVram
+	call LoadHero
 	ld a, BANK(EnemyTiles)
 	ld hl, EnemyTiles
 	ld de, vObjectTiles + OBJ_ENEMIES * TILE_SIZE
@@ -91,42 +106,45 @@ LoadPictures::
 ; Loads the room's item, and its boss or the enemies whose place a boss took. Drops no frame; destroys all.
 LoadRoomPictures:
 	call NextFrame
-	ld a, [wRoom.item]
-	ld hl, ItemTiles
-	ld bc, 4 * TILE_SIZE
-	call AddTimes
-	ld a, BANK(ItemTiles)
 	ld de, vObjectTiles + OBJ_ITEM * TILE_SIZE
-	call CopyToVram
+	ld a, [wRoom.item]
+	call .item
+	ld a, [wRoom.other]
+	call .item
 	call ThisSite
 	cp PLACE_BOSS
 	ld hl, hBossTilesLoaded
-	jr z, .boss
+	jr nz, .enemies
+	ld [hl], a
+	jp PrepareBoss
+.enemies
 	ld a, [hl]
 	and a
 	ret z
 	ld [hl], 0
 	ld a, BANK(EnemyTiles)
 	ld hl, EnemyTiles + N_MINIONS * ENEMY_TILES * TILE_SIZE
-	jr .copy
-.boss
-	ld [hl], a
-	ld a, [wDungeon.boss]
-	sub KIND_GLOOP
-	ld hl, BossTiles
-	ld bc, BOSS_TILES * TILE_SIZE
+	jp LoadBossTiles
+.item
+	ld hl, ItemTiles
+	ld bc, 4 * TILE_SIZE
 	call AddTimes
-	ld a, BANK(BossTiles)
-.copy
-	ld de, vObjectTiles + OBJ_BOSS * TILE_SIZE
-	REPT BOSS_TILES / TILES_PER_FRAME
-		push af
-		ld bc, TILES_PER_FRAME * TILE_SIZE
-		call CopyToVram
-		call NextFrame
-		pop af
-	ENDR
-	ret
+	ld a, BANK(ItemTiles)
+	jp CopyToVram
+
+; Loads the run's character, and the objects that every room has. Destroys all.
+LoadHero::
+	ld a, [wRun.character]
+	ld hl, HeroTiles
+	ld bc, HERO_TILES * TILE_SIZE
+	call AddTimes
+	ld a, BANK(HeroTiles)
+	ld de, vObjectTiles
+	call CopyToVram
+	ld a, BANK(CommonTiles)
+	ld hl, CommonTiles
+	ld bc, (OBJ_ITEM - OBJ_TEAR) * TILE_SIZE
+	jp CopyToVram
 
 ; For each side: where Isaac comes into the next room, how far he glides in a frame, and how far the view does.
 RSRESET

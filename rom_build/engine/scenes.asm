@@ -5,15 +5,9 @@ INCLUDE "include/sound.inc"
 
 DEF DYING_FRAMES EQU 90
 
-MACRO enter_scene
-	ld a, SCENE_\1
-	ld [wGame.scene], a
-ENDM
-
 SECTION "Scenes", ROM0
 
 Main::
-	enter_scene TITLE
 	xor a
 	ld [wGame.seed_chosen], a
 	call ForgetRun
@@ -33,6 +27,7 @@ Descend:
 	call PlayEffect
 	call HideObjects
 	call DissolveOut
+	farcall SaveRecords
 .generate
 	call NextFloor
 	fall_into Arrive
@@ -52,12 +47,16 @@ Arrive:
 Play:
 	call DrawObjects
 	call NextFrame
+	call BlankUnderRoom
 	enter_scene PLAY
 .loop::
 	call NextFrame
-	ld a, [wRoom.ending] ; a run suspended now would have to beat the last boss again
+	ld a, [wRoom.ending] ; a run suspended now would have to beat the boss again
 	and a
 	jr nz, .play
+	ld a, [wDuel.act]
+	cp ACT_DEATH
+	jr z, .play
 	ldh a, [hPressed]
 	bit B_PAD_START, a
 	jr nz, Pause
@@ -71,7 +70,7 @@ Play:
 	call RunIsWon
 	jr c, Win
 	call IsaacHasFallen
-	jr c, Descend
+	jp c, Descend
 	call IsaacHasLeft
 	jr nc, .loop
 	enter_scene SLIDE
@@ -135,10 +134,20 @@ PlayFrame::
 	and a
 	ret z
 	call UpdateIsaac
+	ld hl, wRoom.stop
+	ld a, [hl]
+	and a
+	jr z, .running
+	dec [hl]
+	jr .stopped
+.running
 	call UpdateElements
 	call UpdateIsaacTears
 	call UpdateEnemyTears
 	call UpdateBlast
+	call PullPickup
+.stopped
+	call SpawnWaiting
 	ldh a, [hEnemies]
 	ld [wRoom.enemies], a
 	call UpdateRoom

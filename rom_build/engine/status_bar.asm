@@ -1,8 +1,8 @@
-; The status bar. Its first row has hearts and counts; its second has a caption, a boss's health or the floor's name.
+; The status bar. Its first row has hearts and counts; its second has a caption, a boss's health or a name.
 
 INCLUDE "include/game.inc"
 
-DEF CAPTION_FRAMES EQU 80 ; an item has as long again for its hint, and more
+DEF CAPTION_FRAMES EQU 80 ; for a name, which its hint then follows
 DEF HINT_FRAMES EQU 130
 DEF LOOK_NAME_SIZE EQU 14
 DEF BAR_TILES EQU 16
@@ -10,9 +10,11 @@ DEF FIRST_ROW EQU ROOM_TILE_ROWS
 
 ; What the second row can show, after the captions.
 RSSET CAPTION_COUNT
-DEF LINE_HINT RB ITEM_COUNT
+DEF LINE_HINT RB HINTED_CAPTIONS
 DEF LINE_FLOOR RB
+DEF LINE_ROOM RB
 DEF LINE_BOSS RB
+DEF LINE_SHIELDED_BOSS RB
 DEF LINE_STALE RB
 
 SECTION "Status bar variables", HRAM
@@ -25,10 +27,25 @@ hShownBossHp: db
 
 SECTION "Status bar", ROM0
 
-; Shows caption a, or the name and then the hint of item a. Destroys a.
+; ShowCaption, unless that caption is showing already. Destroys a, hl.
+OfferCaption::
+	ld hl, hCaption
+	cp [hl]
+	jr nz, ShowCaption
+	fall_into FillCaption
+
+; ShowCaption, unless any is showing. Destroys a, hl.
+FillCaption::
+	ld hl, hCaptionTimer
+	inc [hl]
+	dec [hl]
+	ret nz
+	fall_into ShowCaption
+
+; Shows caption a, and then its hint if it has one. Destroys a.
 ShowCaption::
 	ldh [hCaption], a
-	cp ITEM_COUNT
+	cp HINTED_CAPTIONS
 	ld a, CAPTION_FRAMES
 	jr nc, ClearCaption.set
 	ld a, CAPTION_FRAMES + HINT_FRAMES
@@ -37,6 +54,7 @@ ShowCaption::
 ; Destroys a.
 ClearCaption::
 	xor a
+	ldh [hCaption], a
 .set
 	ldh [hCaptionTimer], a
 	ret
@@ -73,7 +91,7 @@ UpdateLine:
 	ld [hl], a
 	jr nz, .draw
 	cp LINE_BOSS
-	ret nz
+	ret c
 	ld a, [global_.elements + ELEMENT_HP]
 	ld hl, hShownBossHp
 	cp [hl]
@@ -88,21 +106,19 @@ UpdateLine:
 	ENDR
 	ldh a, [hShownLine]
 	cp LINE_BOSS
-	jp z, DrawBossBar
+	jp nc, DrawBossBar
 	cp LINE_FLOOR
-	jr z, DrawFloorName
+	jr nc, DrawName
+	ld bc, CAPTION_SIZE
 	ld hl, ItemNames
-	ld bc, ITEM_NAME_SIZE
-	cp ITEM_COUNT
+	cp HINTED_CAPTIONS
 	jr c, DrawLine
 	ld hl, Captions
-	ld c, ROOM_TILE_COLUMNS
-	sub ITEM_COUNT
-	cp LINE_HINT - ITEM_COUNT
+	sub HINTED_CAPTIONS
+	cp LINE_HINT - HINTED_CAPTIONS
 	jr c, DrawLine
 	ld hl, ItemHints
-	ld c, ITEM_HINT_SIZE
-	sub LINE_HINT - ITEM_COUNT
+	sub LINE_HINT - HINTED_CAPTIONS
 	fall_into DrawLine
 
 ; Writes entry a of the table of texts at hl, each bc long, on the second row.
@@ -112,6 +128,10 @@ DrawLine:
 	call AddTimes
 .next
 	ld a, [hl+]
+	cp 'a'
+	jr c, .capital
+	sub 'a' - 'A'
+.capital
 	add TILE_ASCII
 	ld [de], a
 	inc e
@@ -119,17 +139,23 @@ DrawLine:
 	jr nz, .next
 	ret
 
-DrawFloorName:
+; The floor's number, and the look's name if Z is set, else the room's.
+DrawName:
+	push af
 	ld hl, wStatusTiles + MAP_WIDTH
 	ld a, TILE_STAIRS
 	ld [hl+], a
 	ld a, [wGame.floor]
 	add TILE_ASCII + '0'
 	ld [hl], a
+	ld de, wStatusTiles + MAP_WIDTH + 3
+	ld hl, wRoomName
+	ld c, ROOM_NAME_SIZE
+	pop af
+	jr nz, DrawLine.next
 	call Look
 	ld hl, LookNames
 	ld bc, LOOK_NAME_SIZE
-	ld de, wStatusTiles + MAP_WIDTH + 3
 	jr DrawLine.at
 
 ; Out: a = what the second row should show. Runs the caption's timer.
@@ -142,22 +168,47 @@ ChooseLine:
 	cp HINT_FRAMES
 	ldh a, [hCaption]
 	ret nc
-	cp ITEM_COUNT
+	cp HINTED_CAPTIONS
 	ret nc
 	add LINE_HINT
 	ret
 .noCaption
-	ld a, [global_.elements + ELEMENT_HP]
+	ld a, [wRoom.enemies]
 	and a
 	ld a, LINE_FLOOR
 	ret z
-	ld hl, wMinds + MIND_TRAITS ; a boss is spawned first
-	bit MIND_TRAITS_BOSS_BIT, [hl]
+	ld a, [wDuel.lives]
+	and a
+	ld a, LINE_ROOM
 	ret z
+	ld a, [wDuel.act]
+	dec a
+	cp ACT_DEATH - ACT_FIRST
+	jr c, .fighting
+	ld a, [wDungeon.boss]
+	add CAPTION_BOSS - KIND_GLOOP
+	ret
+.fighting
+	ld a, [wMinds + MIND_POSE]
+	and MIND_POSE_SHIELDED_MASK
 	ld a, LINE_BOSS
+	ret z
+	inc a
 	ret
 
+; A skull or a shield, the health of this phase, and the phases left.
 DrawBossBar:
+	ld hl, wStatusTiles + MAP_WIDTH
+	ld [hl], TILE_SKULL
+	jr z, .open
+	ld [hl], TILE_SHIELD
+.open
+	ld hl, wStatusTiles + MAP_WIDTH + BAR_TILES + 2
+	ld a, TILE_ASCII + 'X'
+	ld [hl+], a
+	ld a, [wDuel.lives]
+	add TILE_ASCII + '0'
+	ld [hl], a
 	ld a, [global_.elements + ELEMENT_SHEET]
 	add SHEET_HP
 	ld l, a
@@ -168,8 +219,6 @@ DrawBossBar:
 	and $F
 	ld c, a ; hp to a tile
 	ld hl, wStatusTiles + MAP_WIDTH + 1
-	ld a, TILE_SKULL
-	ld [hl+], a
 	ld a, [global_.elements + ELEMENT_HP]
 	ldh [hShownBossHp], a
 	ld b, BAR_TILES
@@ -275,21 +324,29 @@ DrawCount:
 	ld [hl+], a
 	ret
 
-MACRO padded ; text, size
-	db \1
-	ds \2 - STRLEN(\1), ' '
-ENDM
-
-Captions:
-	padded "ONE MORE HEART!", ROOM_TILE_COLUMNS
-	padded "A SECRET ROOM!", ROOM_TILE_COLUMNS
-	padded "IT NEEDS A KEY", ROOM_TILE_COLUMNS
-	padded "NOT ENOUGH COINS", ROOM_TILE_COLUMNS
-	padded "IT FLARES UP AGAIN!", ROOM_TILE_COLUMNS
-	assert_rows Captions, CAPTION_COUNT - ITEM_COUNT, ROOM_TILE_COLUMNS
+Captions::
+	padded "ONE MORE HEART!", CAPTION_SIZE
+	padded "A SECRET ROOM!", CAPTION_SIZE
+	padded "IT NEEDS A KEY", CAPTION_SIZE
+	padded "NOT ENOUGH COINS", CAPTION_SIZE
+	padded "NO HEART TO SPARE", CAPTION_SIZE
+	padded "NO ROOM FOR MORE", CAPTION_SIZE
+	padded "DODGE IT TO DAZE IT!", CAPTION_SIZE
+	padded "YOUR DROPS RUN HOT!", CAPTION_SIZE
+	padded "OTTO CAN BE PLAYED!", CAPTION_SIZE
+	padded "WREN CAN BE PLAYED!", CAPTION_SIZE
+.bosses::
+	padded "GLOOP, THE POND KING", CAPTION_SIZE
+	padded "   THE QUEEN BEE", CAPTION_SIZE
+	padded "     THE BORER", CAPTION_SIZE
+	padded "     THE WEAVER", CAPTION_SIZE
+	padded "    THE FURNACE", CAPTION_SIZE
+	padded "    THE BELLOWS", CAPTION_SIZE
+	padded "     THE ANVIL", CAPTION_SIZE
+	assert_rows Captions, CAPTION_COUNT - HINTED_CAPTIONS, CAPTION_SIZE
 
 LookNames:
 	padded "THE GARDEN", LOOK_NAME_SIZE
 	padded "THE CLOCKWORKS", LOOK_NAME_SIZE
 	padded "THE FORGE", LOOK_NAME_SIZE
-	assert_rows LookNames, N_FLOORS / 2, LOOK_NAME_SIZE
+	assert_rows LookNames, N_LOOKS, LOOK_NAME_SIZE

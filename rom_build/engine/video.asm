@@ -2,7 +2,6 @@
 
 INCLUDE "include/game.inc"
 
-DEF OBJECT_SHADES EQU %11_10_00_00
 DEF FLASH_SHADES EQU %10_00_00_00
 
 SECTION "Video memory", VRAM[$8000]
@@ -34,9 +33,10 @@ SECTION "Video", ROM0
 InitVideo::
 	xor a
 	ldh [rIE], a ; the routines below enable interrupts
+	ld a, NO_LINE
+	ldh [rLYC], a
+	ld a, STAT_LYC
 	ldh [rSTAT], a
-	ld a, OBJECT_SHADES
-	ldh [rOBP0], a
 	ld a, FLASH_SHADES
 	ldh [rOBP1], a
 	ld a, 7
@@ -178,8 +178,9 @@ SetBgPalettes::
 	ld bc, PALETTES_SIZE
 	jp CopyFromBank
 
-; Destroys a, bc, hl.
+; Hides the boss too. Destroys a, bc, hl.
 HideObjects::
+	call HideBand
 	ld hl, wShadowOam
 	ld bc, OAM_SIZE
 	jp ClearBytes
@@ -212,6 +213,8 @@ Lighten::
 
 ; Shows vScreen in place of the room and the status bar. Destroys a.
 ShowPage:
+	ld a, OBJECT_SHADES
+	ldh [rOBP0], a
 	ld a, LCDC_SCREEN
 	ldh [hLcdc], a
 	xor a

@@ -37,7 +37,11 @@ DEF ELEMENTS_END EQU FIRST_ELEMENT + n_elements * SIZEOF_ELEMENT
 
 DEF N_ENEMIES EQU KIND_GLOOP
 DEF N_BOSSES EQU KIND_LIT_BOMB - KIND_GLOOP
-DEF N_MINIONS EQU 6 ; the enemies whose pictures stay loaded in a boss's room
+DEF N_MINIONS EQU 5 ; the enemies whose pictures stay loaded in a boss's room
+DEF N_LOOKS EQU N_FLOORS / 2
+ASSERT N_BOSSES == BOSS_COUNT
+
+DEF STUN_FRAMES EQU 7 ; an element with more stun than this is frozen
 
 ; Cells of a room design.
 RSRESET
@@ -69,7 +73,10 @@ DEF TILE_POST RB
 DEF TILE_POST_BOSS RB
 DEF TILE_POST_TREASURE RB
 DEF TILE_POST_SHOP RB
-DEF TILE_CRACK RB 8
+DEF TILE_CRACK RB
+DEF TILE_EDGE RB ; a fallen wall: it looks like the stage, and stops all that a wall does
+DEF TILE_POST_TRIAL RB 2
+DEF TILE_STAGE RB 4 ; the plain floor of a boss's room
 DEF LOOK_TILES RB 0
 DEF TILE_HEART RB
 DEF TILE_HALF_HEART RB
@@ -80,7 +87,9 @@ DEF TILE_KEY RB
 DEF TILE_SKULL RB
 DEF TILE_STAIRS RB
 DEF TILE_BAR RB 9
+DEF TILE_SHIELD EQU LOOK_TILES + 29
 DEF HUD_TILES EQU 32
+DEF TILE_BOSS EQU 128 ; shared with the objects
 DEF FONT_TILES EQU 64
 DEF TILE_ASCII EQU 160 ; added to a character
 DEF TILE_BLANK EQU TILE_ASCII + ' '
@@ -102,6 +111,7 @@ DEF OBJ_ISAAC_UP RB 8
 DEF OBJ_ISAAC_SIDE RB 8
 DEF OBJ_ISAAC_HURT RB 4
 DEF OBJ_ISAAC_CHEER RB 4
+DEF HERO_TILES RB 0
 DEF OBJ_TEAR RB 2
 DEF OBJ_BIG_TEAR RB 2
 DEF OBJ_SHOT RB 2
@@ -114,18 +124,32 @@ DEF OBJ_HALF_HEART RB 2
 DEF OBJ_SHADOW RB 2
 DEF OBJ_PROPELLER RB 2
 DEF OBJ_UMBRELLA RB 2
-DEF OBJ_LIT_BOMB RB 4
+DEF OBJ_CLOUD RB 2
+DEF OBJ_FLAKE RB 2
+DEF OBJ_MARK RB 2
+DEF OBJ_LIT_BOMB RB 2 ; from here to the pedestal, left halves alone
 DEF OBJ_BLAST RB 8
-DEF OBJ_PUFF RB 8
-DEF OBJ_CHEST RB 4
-DEF OBJ_PEDESTAL RB 4
-DEF COMMON_TILES RB 0
+DEF OBJ_PUFF RB 2
+DEF OBJ_SPRAY RB 2
+DEF OBJ_CHEST RB 2
+DEF OBJ_PEDESTAL RB 2
 DEF OBJ_ITEM RB 4
+DEF OBJ_OTHER_ITEM RB 4
 DEF ENEMY_TILES EQU 8
-DEF BOSS_TILES EQU 48
 DEF OBJ_ENEMIES RB N_ENEMIES * ENEMY_TILES
-DEF OBJ_BOSS EQU OBJ_ENEMIES + N_MINIONS * ENEMY_TILES
-ASSERT _RS <= TILE_BLANK && OBJ_BOSS + BOSS_TILES <= TILE_BLANK, "Object tiles run into the font"
+ASSERT _RS <= TILE_BLANK, "Object tiles run into the font"
+ASSERT OBJ_ENEMIES + N_MINIONS * ENEMY_TILES == TILE_BOSS
+
+; A boss's picture: its tiles, then a map of its four poses, one above the other.
+DEF BOSS_TILES EQU TILE_BLANK - TILE_BOSS
+DEF BOSS_SIDE EQU 6 ; in tiles
+DEF BOSS_ROWS EQU 4 * BOSS_SIDE
+DEF SIZEOF_BOSS_PICTURE EQU BOSS_TILES * TILE_SIZE + BOSS_ROWS * BOSS_SIDE
+RSRESET
+DEF POSE_IDLE RB
+DEF POSE_SHUT RB
+DEF POSE_ATTACK RB
+DEF POSE_DAZED RB
 
 ; Object palettes.
 RSRESET
@@ -138,19 +162,33 @@ DEF PAL_GREY RB
 DEF PAL_PURPLE RB
 DEF PAL_FLASH EQU 7 | OAM_PAL1
 
-; Captions of the status bar, after one for each item.
+; Captions of the status bar. The items, the deal and the pairs come first, and each of those has a hint too.
 RSSET ITEM_COUNT
+DEF CAPTION_DEAL RB
+DEF CAPTION_PAIR RB PAIR_COUNT
+DEF HINTED_CAPTIONS RB 0
 DEF CAPTION_HEART RB
 DEF CAPTION_SECRET RB
 DEF CAPTION_NO_KEY RB
 DEF CAPTION_NO_COINS RB
-DEF CAPTION_RELIT RB
+DEF CAPTION_NO_HEART RB
+DEF CAPTION_NO_SLOT RB
+DEF CAPTION_DODGE RB
+DEF CAPTION_STRONGER RB
+DEF CAPTION_EARNED RB CHARACTER_COUNT - 1
+DEF CAPTION_BOSS RB N_BOSSES
 DEF CAPTION_COUNT RB 0
+DEF CAPTION_SIZE EQU ROOM_TILE_COLUMNS
+DEF PAIR_PREFIX EQUS "A PAIR: "
 
 DEF LAST_DRAWING_LINE EQU 133 ; leaves time to draw a boss and end the pass
 
 DEF BLAST_FRAMES EQU 20
 DEF FUSE_FRAMES EQU 90
+
+DEF DMG_SHADES EQU %11_10_01_00
+DEF OBJECT_SHADES EQU %11_10_00_00
+DEF NO_LINE EQU $FF
 
 DEF LCDC_PLAY EQU LCDC_ON | LCDC_WINDOW_9C00 | LCDC_WINDOW | LCDC_OBJ_16 | LCDC_OBJ | LCDC_BG
 DEF LCDC_SCREEN EQU LCDC_ON | LCDC_BG_9C00 | LCDC_OBJ_16 | LCDC_OBJ | LCDC_BG
@@ -162,10 +200,33 @@ MACRO farcall
 	call FarCall
 ENDM
 
+MACRO enter_scene
+	ld a, SCENE_\1
+	ld [wGame.scene], a
+ENDM
+
 ; Clears Z if Isaac holds the item. Destroys a.
 MACRO has_item
 	ld a, [global_.isaac__upgrades + ITEM_\1 / 8]
 	and 1 << (ITEM_\1 % 8)
+ENDM
+
+; Clears Z if Isaac holds both items of the pair. Destroys a.
+MACRO has_pair
+	ld a, [wRun.pairs]
+	and 1 << PAIR_\1
+ENDM
+
+; Unless so many of the enemies' tears are free, returns, and tries this step of the AI again soon.
+MACRO await_shots
+	ld a, \1
+	call AwaitShots
+	ret c
+ENDM
+
+MACRO padded ; text, size
+	db \1
+	ds \2 - STRLEN(\1), ' '
 ENDM
 
 ; Returns if VBlank is too near to draw more. The rules never ask, so they do not depend on timing. Destroys a.

@@ -21,6 +21,10 @@ DEF PANEL_CURSOR RB 2
 DEF PANEL_DOT RB
 DEF PANEL_TILES RB 0
 
+; A picture for PutScene: a count of bytes, the tiles, then a map and the palette of each of its places.
+DEF SCENE_ROWS EQU 11
+DEF SCENE_SIZE EQU SCENE_ROWS * PAGE_COLUMNS
+
 MACRO at ; row, column: points de at that place on the page
 	ld de, vScreen + (\1) * MAP_WIDTH + (\2)
 ENDM

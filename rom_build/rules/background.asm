@@ -27,7 +27,8 @@ PaintRoom::
 	jr nz, .next
 	ret
 
-PaintWalls:
+; Destroys all.
+PaintWalls::
 	ld hl, wBackground
 	ld bc, TILE_CORNER << 8 | TILE_WALL
 	call .across
@@ -120,13 +121,9 @@ BrokenBit:
 	add_hl_a
 	ld a, b
 	and 7
-	ld b, a
-	ld a, 1
-	ret z
-.shift
-	add a
-	dec b
-	jr nz, .shift
+	push hl
+	call BitMask
+	pop hl
 	ret
 
 ; Paints cell a with the four tiles from d. Floor takes the pattern of its place, and a pit joins one above it.
@@ -172,6 +169,10 @@ PaintCell:
 
 ; Out: d = the floor that belongs under cell e of this room. Destroys a, hl.
 FloorTiles:
+	ld d, TILE_STAGE
+	call ThisSite
+	cp PLACE_BOSS
+	ret z
 	ld a, [wRun.room]
 	ld d, a
 	swap a
@@ -192,13 +193,17 @@ FloorPattern:
 ChangeCell::
 	call CellAt
 	call PaintCell
+	call MarkRowAt
+	inc a
+	jp MarkRow
+
+; Shows the row whose top edge is at y = c. Out: a = that row. Destroys hl.
+MarkRowAt::
 	ld a, c
 	sub 16
 	rrca
 	rrca
 	rrca
-	call MarkRow
-	inc a
 	jp MarkRow
 
 ; Turns a rock or pot under the point into floor for good. Either may leave a pickup. Destroys all.

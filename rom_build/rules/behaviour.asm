@@ -253,18 +253,17 @@ Breed::
 	ld a, d
 	fall_into Throw
 
-; Spawns kind a at the point, flying off at a random angle. Out: carry if there is no room. Keeps bc.
+; Spawns kind a at the point, flying off at a random angle; or queues it. Keeps bc.
 Throw::
-	call Spawn
+	call SpawnOrQueue
 	ret c
-	ld a, 12
+	ld a, STUN_FRAMES
 	ld [hl+], a
 	ASSERT MIND_PUSH == MIND_STUN + 1
 	push hl
 	call Random
-	ld d, 5
+	ld d, 7
 	call Vector
 	pop hl
 	ld [hl], a
-	and a
 	ret

@@ -20,13 +20,15 @@ DropBomb::
 	ld a, [global_.isaac__tears]
 	and ISAAC_TEARS_B_PRESSED_MASK
 	ret nz
+	call Dash
+	ret c
 	ld a, [global_.isaac__bombs]
 	and a
 	ret z
 	call Feet
 	ld a, KIND_LIT_BOMB
 	call Spawn
-	ret c
+	jp c, RefuseSpawn
 	ld hl, global_.isaac__bombs
 	dec [hl]
 	ld a, SFX_FUSE
@@ -54,6 +56,11 @@ BombAi::
 	jr z, .plain
 	add KEG_DMG
 .plain
+	call StartBlast
+	jp RemoveElement
+
+; Sets off a blast at the point, with damage a. One of no damage is only for show. Destroys a, hl.
+StartBlast::
 	ld hl, wRoom.blast
 	ASSERT BLAST_X == 0 && BLAST_Y == 1 && BLAST_TIMER == 2 && BLAST_DMG == 3
 	ld [hl], b
@@ -65,8 +72,7 @@ BombAi::
 	ld [hl], a
 	call Rumble
 	ld a, SFX_BLAST
-	call PlayEffect
-	jp RemoveElement
+	jp PlayEffect
 
 ; Out: the point = the middle of the blast. Destroys a.
 BlastPoint:
@@ -84,6 +90,9 @@ UpdateBlast::
 	and a
 	ret z
 	dec [hl]
+	ld a, [wRoom.blast__dmg]
+	and a
+	ret z
 	call BlastPoint
 	ld a, BLAST_FRAMES - 1
 	sub [hl]

@@ -28,7 +28,7 @@ Doors:
 	assert_rows Doors, SIDE_COUNT, SIZEOF_DOOR
 
 Posts:
-	db 0, TILE_POST, TILE_POST, TILE_POST_TREASURE, TILE_POST_SHOP, 0, TILE_POST_BOSS
+	db 0, TILE_POST, TILE_POST, TILE_POST_TREASURE, TILE_POST_SHOP, 0, TILE_POST_BOSS, TILE_POST_TRIAL
 	assert_rows Posts, PLACE_COUNT, 1
 
 ; PaintDoors, and shows them. Destroys all.

@@ -87,8 +87,8 @@ ForEachElement::
 ; Once a frame. Destroys all.
 UpdateElements::
 	call ClearTargets
-	xor a
 	ldh [hEnemies], a
+	call ChooseReach
 	ld a, [wRoom.blast__timer] ; a blast's work takes the place of one decision
 	cp 1
 	ld a, DECISIONS_PER_FRAME - 1
@@ -158,6 +158,13 @@ Touch:
 	ldh a, [hFlags]
 	and SHEET_SIZE_HURTS_MASK
 	jr z, .harmless
+	ldh a, [hTraits]
+	ASSERT MIND_TRAITS_BOSS_BIT == 7
+	add a
+	jr nc, .noted
+	ld a, 1
+	ld [wDuel.caught], a
+.noted
 	ld a, [global_.isaac__recover]
 	and a
 	jr nz, .harmless
@@ -356,6 +363,11 @@ Move:
 	inc l
 	cp PUSH_ENDS + 1
 	jr c, .steady
+	cp STUN_FRAMES + 1
+	jr c, .pushed
+	ld d, 0
+	jr .steady
+.pushed
 	bit MIND_POSE_DASHING_BIT, e
 	jr nz, .steady
 	ld a, [hl]

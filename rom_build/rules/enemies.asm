@@ -90,6 +90,7 @@ SpitterAi::
 	ld e, 24
 	jp HoldPose
 .spit
+	await_shots 1
 	call Aim
 	call FireShot
 	xor a
@@ -206,6 +207,7 @@ ClamAi::
 	ld e, 36
 	jp HoldPose
 .fire
+	await_shots 3
 	call FireFan
 	ld a, 56
 	jp Wait
@@ -220,6 +222,7 @@ WispAi::
 	ret nz
 	steps .fire, .fade, .move, .appear
 .fire
+	await_shots 1
 	call Aim
 	call FireShot
 	call Go

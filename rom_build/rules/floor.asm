@@ -10,10 +10,10 @@ DEF FIRST_FLOOR_FIGHTS EQU 5
 DEF SPECIAL_ROOMS EQU 5
 ASSERT FIRST_FLOOR_FIGHTS + N_FLOORS - 1 + SPECIAL_ROOMS == N_CHAMBERS
 
-; Where each place's items begin in run.deck.
-DEF DECK_TREASURE EQU 0
-DEF DECK_SHOP EQU N_FLOORS
-DEF DECK_BOSS EQU 2 * N_FLOORS
+EXPORT FIRST_FLOOR_FIGHTS
+
+DEF FIRST_TRIAL_FLOOR EQU 2 ; the last floor has none either
+DEF TRIAL_FLOORS EQU N_FLOORS - FIRST_TRIAL_FLOOR
 
 SECTION "Floor variables", HRAM
 
@@ -36,6 +36,12 @@ ForgetRun::
 	ld hl, wHero
 	ld bc, SIZEOF_HERO
 	call ClearBytes
+	ld hl, wKnack
+	ld bc, SIZEOF_KNACK
+	call ClearBytes
+	ld hl, wRoomName
+	ld bc, ROOM_NAME_SIZE
+	call ClearBytes
 	ld hl, wDungeon
 	ld bc, SIZEOF_DUNGEON
 	call ClearBytes
@@ -45,7 +51,7 @@ ForgetRun::
 	call FillBytes
 	jp EmptyRoom
 
-; Starts a run of game.seed, above the first floor. Destroys all.
+; Starts a run of game.seed with wChosenCharacter, above the first floor. Destroys all.
 NewRun::
 	call ForgetRun
 	call NewIsaac
@@ -81,6 +87,8 @@ NextFloor::
 .layOut
 	call LayOutFloor
 	jr c, .layOut
+	call DealItem
+	ld [wRun.other_item], a
 	call ChooseBoss
 	call PlaceSupplies
 	ld a, START_SITE
@@ -144,6 +152,14 @@ LayOutFloor:
 	ld a, PLACE_SHOP
 	call PlaceRoom
 	ret c
+	ld a, [wGame.floor]
+	sub FIRST_TRIAL_FLOOR
+	cp TRIAL_FLOORS
+	jr nc, .secret
+	ld a, PLACE_TRIAL
+	call PlaceRoom
+	ret c
+.secret
 	ld a, PLACE_SECRET
 	fall_into PlaceRoom
 
@@ -244,8 +260,9 @@ AddChamber:
 	ld [hl], a
 	cp PLACE_FIGHT
 	jr z, .guarded
+	ASSERT PLACE_TRIAL == PLACE_BOSS + 1
 	cp PLACE_BOSS
-	jr z, .guarded
+	jr nc, .guarded
 	set SITE_FLAGS_CLEARED_BIT, [hl]
 	cp PLACE_TREASURE
 	jr nz, .guarded
@@ -279,9 +296,6 @@ AddChamber:
 	ld [hl+], a
 	push hl
 	call ChooseRewards
-	ld a, e
-	ld hl, wRun.deck
-	call LookUp
 	pop hl
 	ld [hl], d
 	inc hl
@@ -292,31 +306,35 @@ AddChamber:
 	ld a, NO_KIND
 	jp FillBytes
 
-; Out: a = a design for hPlace. A fight's is new to this floor, and from the easier three quarters of
-; its pool on a look's first floor, the harder on its second. Destroys all.
+; Out: a = a design for hPlace. A fight's is one of this floor's own, and new to it. Destroys all.
 ChooseDesign:
 	ldh a, [hPlace]
-	call DesignPool
-	ldh a, [hPlace]
 	cp PLACE_FIGHT
-	jp nz, RandomBelow
-	ld a, c
-	srl a
-	srl a
-	ld d, a
-	cpl
-	inc a
-	add c
-	ld c, a
-	ld a, [wGame.floor]
-	rra
-	jr nc, .draw
-	ld d, 0
-.draw
+	jr z, .draw
+	call DesignPool
 	call RandomBelow
-	add d
+	ld b, a
+	ldh a, [hPlace]
+	cp PLACE_TRIAL
+	ld a, b
+	ret nz
+	ASSERT TRIAL_FLOORS == 4 ; the floors take the trials in turn
+	and -TRIAL_FLOORS
+	ld hl, wGame.floor
+	add [hl]
+	sub FIRST_TRIAL_FLOOR
+	ret
+.draw
+	ld a, [wGame.floor]
+	ld hl, FloorFights - 2
+	call LookUpWord
+	ld a, [hl+]
+	ld c, a
+	push hl
+	call RandomBelow
+	pop hl
+	call LookUp
 	ld e, a
-	push bc
 	ld a, [wDungeon.count]
 	ld hl, wDungeon.chambers
 	ld bc, SIZEOF_CHAMBER
@@ -329,40 +347,28 @@ ChooseDesign:
 	cp e
 	ldh a, [hBestScore]
 	jr nz, .compare
-	pop bc
 	jr .draw
 .new
-	pop bc
 	ld a, e
 	ret
 
-; Out: d = the prize of a room of hPlace, e = its item's place in run.deck. Destroys a, hl.
+; Out: d = the prize of a room of hPlace, a = its item. Destroys bc, e, hl.
 ChooseRewards:
-	ld a, [wGame.floor]
-	dec a
-	ld e, a
 	ldh a, [hPlace]
+	ld d, KIND_ITEM
+	cp PLACE_TREASURE
+	jp z, DealItem
+	cp PLACE_TRIAL
+	jp z, DealItem
+	ld d, NO_KIND
+	cp PLACE_SHOP
+	jp z, DealItem
 	cp PLACE_FIGHT
 	jr z, .fight
 	cp PLACE_BOSS
-	jr z, .boss
-	ld d, KIND_ITEM
-	cp PLACE_TREASURE
-	ASSERT DECK_TREASURE == 0
-	ret z
-	ld d, NO_KIND
-	ld a, e
-	add DECK_SHOP
-	ld e, a
-	ret
-.boss ; a look's second boss leaves an item
+	ld a, 0
+	ret nz
 	ld d, KIND_HEART
-	srl e
-	ret nc
-	ld d, KIND_ITEM
-	ld a, e
-	add DECK_BOSS
-	ld e, a
 	ret
 .fight
 	call Random
@@ -370,6 +376,7 @@ ChooseRewards:
 	ld hl, Prizes
 	call LookUp
 	ld d, a
+	xor a
 	ret
 
 Prizes:
@@ -388,26 +395,28 @@ PlaceSupplies:
 	ret
 
 ; The first two bosses share the first look and the next two the second, in an order that the deck decides.
-; One of those four comes back, stronger, before the last. Destroys a, b.
+; It also decides which of two has the fifth floor. Destroys a, b.
 ChooseBoss:
 	ld a, [wRun.deck + ITEM_COUNT - 1]
 	ld b, a
 	ld a, [wGame.floor]
 	cp N_FLOORS - 1
-	jr z, .again
+	jr z, .fifth
 	jr nc, .last
 	dec a
 	bit 0, b
 	jr z, .store
 	xor 1
 	jr .store
-.again
+.fifth
 	ld a, b
 	rra
-	and 3
+	and 1
+	ASSERT BOSS_ANVIL == BOSS_BELLOWS + 1
+	add BOSS_BELLOWS
 	jr .store
 .last
-	ld a, N_BOSSES - 1
+	ld a, BOSS_FURNACE
 .store
 	add KIND_GLOOP
 	ld [wDungeon.boss], a

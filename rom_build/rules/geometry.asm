@@ -17,8 +17,8 @@ TileFlags:
 	ds TILE_DOOR_SHUT - TILE_DOOR_OPEN, STOPS_WALKERS | STOPS_TEARS | STOPS_MIST
 	ds TILE_DOOR_LOCKED - TILE_DOOR_SHUT, SOLID | STOPS_MIST
 	ds TILE_POST - TILE_DOOR_LOCKED, SOLID | STOPS_MIST | IS_LOCK
-	ds LOOK_TILES - TILE_POST, SOLID | STOPS_MIST
-	ds 256 - LOOK_TILES, 0 ; price tags
+	ds TILE_STAGE - TILE_POST, SOLID | STOPS_MIST
+	ds 256 - TILE_STAGE, 0 ; and price tags
 	assert_rows TileFlags, 256, 1
 
 ; For each length up to 7 and each angle, x and y in a nibble each.
@@ -217,3 +217,10 @@ AngleTo::
 	ld a, 1
 	adc 0
 	ret
+
+; Out: a = a byte with only bit a (below 8) set. Destroys hl.
+BitMask::
+	ld hl, .masks
+	jp LookUp
+.masks
+	db 1, 2, 4, 8, 16, 32, 64, 128

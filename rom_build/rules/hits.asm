@@ -3,8 +3,10 @@
 INCLUDE "include/game.inc"
 INCLUDE "include/sound.inc"
 
-DEF STUN_FRAMES EQU 7
+DEF HIT_STOP EQU 2 ; frames for which an element that is hit stands still
+DEF KILL_STOP EQU 3 ; and for which a kill stops everything
 DEF TEAR_REACH EQU 3
+DEF STEAM_REACH EQU 9
 DEF SALVAGE_KILLS EQU 8
 
 ; The box in which a tear's middle hits an element, gathered once a frame.
@@ -23,10 +25,26 @@ wTargets: ds n_elements * SIZEOF_ELEMENT
 SECTION "Hit variables", HRAM
 
 hGapX: db
+hReach: db ; of a tear, less one
+hSpan: db ; twice its reach
+hStruck:: dw ; the slots that the tear in hand has pierced
 
 SECTION "Hits", ROMX, BANK[RULES_BANK]
 
-; Destroys a.
+; Sets how near a tear must come in this frame. Destroys a.
+ChooseReach::
+	has_pair STEAM
+	ld a, TEAR_REACH - 1
+	jr z, .chosen
+	ld a, STEAM_REACH - 1
+.chosen
+	ldh [hReach], a
+	inc a
+	add a
+	ldh [hSpan], a
+	ret
+
+; Out: a = 0.
 ClearTargets::
 	xor a
 	FOR SLOT, n_elements
@@ -43,19 +61,21 @@ SetTarget::
 	ld h, HIGH(wTargets)
 	ldh a, [hWidth]
 	ld d, a
+	ldh a, [hReach]
+	add d
 	add b
-	add TEAR_REACH - 1
 	ld [hl+], a
-	ld a, d
-	add 2 * TEAR_REACH
+	ldh a, [hSpan]
+	add d
 	ld [hl+], a
 	ldh a, [hHeight]
 	ld e, a
+	ldh a, [hReach]
+	add e
 	add c
-	add TEAR_REACH - 1
 	ld [hl+], a
-	ld a, e
-	add 2 * TEAR_REACH
+	ldh a, [hSpan]
+	add e
 	ld [hl+], a
 	ld a, d
 	rra
@@ -67,11 +87,12 @@ SetTarget::
 	ld [hl], a
 	ret
 
-; Out: carry if a tear at the point hits an element, and a = that element. Destroys hl.
+; Out: carry if a tear at the point hits an element that is not in hStruck; then a = that element, and h and l = its bit
+; and its byte in a trail.
 TargetAt::
 	ld h, HIGH(wTargets)
-	FOR ELEMENT, FIRST_ELEMENT, ELEMENTS_END, SIZEOF_ELEMENT
-		ld l, ELEMENT
+	FOR SLOT, n_elements
+		ld l, FIRST_ELEMENT + SLOT * SIZEOF_ELEMENT
 		ld a, [hl+]
 		sub b
 		cp [hl]
@@ -80,8 +101,14 @@ TargetAt::
 		ld a, [hl+]
 		sub c
 		cp [hl]
-		ld a, ELEMENT
-		ret c
+		jr nc, :+
+		ldh a, [hStruck + SLOT / 8]
+		and 1 << (SLOT % 8)
+		jr nz, :+
+		ld a, FIRST_ELEMENT + SLOT * SIZEOF_ELEMENT
+		ld hl, (1 << (SLOT % 8)) << 8 | (TRAIL_STRUCK + SLOT / 8)
+		scf
+		ret
 :
 	ENDR
 	ret
@@ -148,7 +175,11 @@ HurtElement::
 	ld [hl-], a
 	ld h, HIGH(wMinds)
 	ASSERT MIND_STUN == ELEMENT_HP - 1
-	ld a, STUN_FRAMES
+	ld a, [hl]
+	cp STUN_FRAMES + HIT_STOP
+	jr nc, .frozen
+	ld a, STUN_FRAMES + HIT_STOP
+.frozen
 	ld [hl+], a
 	ld [hl], e
 	ld a, SFX_HIT
@@ -168,23 +199,26 @@ KillElement:
 	call PlayEffect
 	call Middle
 	call AddPuff
+	ld a, KILL_STOP
+	call StopFor
+	call IsDuelling
+	jp z, EndPhase
+	call RemoveElement
 	point_at MIND, KIND
 	ld a, [hl]
-	cp KIND_FURNACE
-	jr nz, .dies
-	ld a, [wRoom.relit]
-	and a
-	jp z, Relight
-.dies
-	ld a, [hl]
+	push af
+	point_at MIND, TRAITS
+	ld d, [hl]
+	pop af
+	bit MIND_TRAITS_ENEMY_BIT, d
+	ret z
 	cp KIND_SLIME
 	call z, SplitSlime
-	call RemoveElement
-	point_at MIND, TRAITS
-	bit MIND_TRAITS_ENEMY_BIT, [hl]
-	ret z
-	bit MIND_TRAITS_BOSS_BIT, [hl]
-	call nz, EndBossFight
+	call Erupt
+	fall_into CountKill
+
+; Destroys a, b, hl.
+CountKill::
 	ld hl, wRun.kills
 	inc [hl]
 	ld a, [hl+]
@@ -201,22 +235,13 @@ KillElement:
 	ld a, SFX_HEART
 	jp PlayEffect
 
-; A boss's brood and shots go with it.
-EndBossFight:
-	call Rumble
-	ld a, SFX_BLAST
-	call PlayEffect
-	FOR INDEX, n_ennemy_tears
-		ld hl, global_.ennemy_tears + INDEX * SIZEOF_TEAR + TEAR_DIRECTION
-		res TEAR_DIRECTION_ALIVE_BIT, [hl]
-	ENDR
-	ld hl, .dismiss
-	jp ForEachElement
-.dismiss
-	point_at MIND, TRAITS
-	bit MIND_TRAITS_ENEMY_BIT, [hl]
-	ret z
-	fall_into RemoveElement
+; Stops everything for a frames. Isaac still heeds the buttons. Destroys hl.
+StopFor::
+	ld hl, wRoom.stop
+	cp [hl]
+	ret c
+	ld [hl], a
+	ret
 
 ; Frees the current element's slot. Destroys hl.
 RemoveElement::

@@ -3,20 +3,15 @@
 INCLUDE "include/game.inc"
 INCLUDE "include/sound.inc"
 
-DEF START_HP EQU 6
-DEF START_DMG EQU 3
-DEF START_RANGE EQU 28
-DEF START_BOMBS EQU 2
-DEF START_KEYS EQU 0
-
-DEF WALK_SPEED EQU 5
-DEF WALK_DIAGONAL EQU 4
-DEF SKATE_SPEED EQU 7
-DEF SKATE_DIAGONAL EQU 5
+DEF SKATES_SPEED EQU 2 ; what they add to his top speed
+DEF SKATES_DIAGONAL EQU 1
 DEF ACCELERATION EQU 3 ; enough to move a pixel in the first frame
 DEF RESTING_SUB_PIXEL EQU 2
 
 DEF RECOVER_FRAMES EQU 70
+DEF HURT_STOP EQU 5
+DEF GRACE_FRAMES EQU 3 ; for which a direction may trail A and still turn him
+EXPORT GRACE_FRAMES
 DEF STAGGER_FRAMES EQU 7
 DEF KNOCK_BACK_SPEED EQU 7
 DEF SPIKES_DMG EQU 1
@@ -36,23 +31,6 @@ hStoppedBy: db ; the tile flag that stops him
 
 SECTION "Isaac", ROMX, BANK[RULES_BANK]
 
-; Gives a cleared global_.isaac what a run starts with. Destroys a.
-NewIsaac::
-	ld a, START_HP
-	ld [global_.isaac__hp], a
-	ld [wRun.max_hp], a
-	ld a, START_DMG
-	ld [global_.isaac__dmg], a
-	ld a, START_RANGE
-	ld [global_.isaac__range], a
-	ld a, START_BOMBS
-	ld [global_.isaac__bombs], a
-	ld a, START_KEYS
-	ld [wRun.keys], a
-	ld a, NO_KIND
-	ld [wRun.killer], a
-	ret
-
 ; Stands him at the room's entry, facing side a. Destroys all.
 PlaceIsaac::
 	push af
@@ -63,13 +41,16 @@ PlaceIsaac::
 	ASSERT HERO_RELOAD == HERO_SUB_X + 2
 	ld bc, HERO_SHELTERED - HERO_RELOAD
 	call ClearBytes
+	ld hl, wKnack
+	ld c, SIZEOF_KNACK
+	call ClearBytes
 	ld [global_.isaac__speed], a
 	ld a, [wRun.entry_x]
 	ld [global_.isaac__x], a
 	ld a, [wRun.entry_y]
 	ld [global_.isaac__y], a
 	pop af
-	jr Face
+	jp Face
 
 MACRO count_down
 	ld hl, \1
@@ -85,11 +66,21 @@ UpdateIsaac::
 	count_down global_.isaac__recover
 	count_down wHero.blink
 	count_down wHero.cheer
+	ld a, [wRoom.stop]
+	and a
+	jr z, .moving
+	ld a, [wHero.stagger]
+	and a
+	call z, Steer
+	jr .moved
+.moving
 	count_down wHero.stagger
 	and a
 	call z, Steer
-	call Turn
 	call Walk
+	call KeepDashing
+.moved
+	call Turn
 	call FeelGround
 	call GrantNewItems
 	call Shoot
@@ -110,18 +101,42 @@ UpdateIsaac::
 	ld [hl], a
 	ret
 
-; Faces the way last pressed, unless A is being held.
+; Faces the way last pressed, unless A is being held. If A went down alone, a direction just after it still counts.
 Turn:
+	ld hl, wKnack.grace
 	ldh a, [hHeld]
 	ld b, a
 	rra
 	jr nc, .free
 	ld a, [global_.isaac__tears]
 	and ISAAC_TEARS_A_PRESSED_MASK
-	ret nz
+	jr nz, .locked
+	ld [hl], GRACE_FRAMES
+	ldh a, [hPressed]
+	and PAD_ARROWS
+	jr z, .free
+	ld [hl], 0
+	jr .free
+.locked
+	ld a, [hl]
+	and a
+	ret z
+	dec [hl]
+	ldh a, [hPressed]
+	and PAD_ARROWS
+	ret z
+	ld [hl], 0
+	ld a, [wHero.facing]
+	push af
+	call .free
+	pop bc
+	ld a, [wHero.facing]
+	cp b
+	ret z
+	jp RecallVolley
 .free
 	ldh a, [hPressed]
-	and $F0
+	and PAD_ARROWS
 	jr z, .held
 	ld b, a
 .held
@@ -161,10 +176,11 @@ SideButtons:
 
 ; Brings his speed towards what the pad asks for.
 Steer:
-	ld de, WALK_SPEED << 8 | WALK_DIAGONAL
+	call TopSpeed
 	has_item SKATES
 	jr z, .onFoot
-	ld de, SKATE_SPEED << 8 | SKATE_DIAGONAL
+	add_to d, SKATES_SPEED
+	add_to e, SKATES_DIAGONAL
 .onFoot
 	ldh a, [hHeld]
 	ld b, a
@@ -236,8 +252,8 @@ SteerAxis:
 	xor 8
 	ret
 
-; Moves him by his speed, a pixel at a time.
-Walk:
+; Moves him by his speed, a pixel at a time. Destroys all.
+Walk::
 	ld hl, global_.isaac__x
 	ld a, [hl+]
 	ldh [hOldX], a
@@ -421,6 +437,14 @@ HurtIsaac::
 	and a
 	ret nz
 	ld [hl], RECOVER_FRAMES
+	has_pair DOWNPOUR
+	jr z, .dry
+	ld a, 1
+	ld [wKnack.burst], a
+.dry
+	ld a, HURT_STOP
+	call StopFor
+	xor a
 	ld hl, wHero.sheltered
 	cp [hl]
 	jr z, .exposed
@@ -439,7 +463,9 @@ HurtIsaac::
 	ld [wRun.killer], a
 	ld a, RECOVER_FRAMES
 	ld [wHero.blink], a
-	ld a, 6
+	ld a, 1
+	ld [wRoom.hurt], a
+	ld a, 6 + HURT_STOP
 	ld [wRoom.shake], a
 	ld a, SFX_HURT
 .knockBack

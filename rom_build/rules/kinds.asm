@@ -10,7 +10,7 @@ DEF BOX_TINY RB
 DEF BOX_BODY RB
 DEF BOX_WIDE RB
 DEF BOX_BOSS RB
-DEF BOX_LONG RB
+DEF BOX_HUGE RB
 DEF BOX_PICKUP RB
 DEF BOX_CHEST RB
 DEF BOX_ITEM RB
@@ -21,8 +21,8 @@ SizeTable::
 	db 10, 10
 	db 12, 12
 	db 14, 10
-	db 24, 24
-	db 28, 20
+	db 28, 28
+	db 34, 34
 	db 8, 10
 	db 14, 12
 	db 12, 14
@@ -43,7 +43,7 @@ DEF ENEMY EQU MIND_TRAITS_ENEMY_MASK
 DEF FLIES EQU MIND_TRAITS_FLIES_MASK
 DEF HEAVY EQU MIND_TRAITS_HEAVY_MASK
 DEF ANIMATED EQU MIND_TRAITS_ANIMATED_MASK
-DEF BOSS EQU MIND_TRAITS_BOSS_MASK | ENEMY | FLIES | HEAVY | ANIMATED
+DEF BOSS EQU MIND_TRAITS_BOSS_MASK | ENEMY | FLIES | HEAVY
 
 DEF SIZEOF_KIND EQU 8
 
@@ -68,11 +68,13 @@ Kinds:
 	kind CLAM,       FOE | BLOCKS,   BODY,   1, ClamAi,       0,  8, ENEMY | HEAVY
 	kind WISP,       FOE,            BODY,   1, WispAi,       1,  8, ENEMY | FLIES | ANIMATED
 	kind HIVE,       FOE,            BODY,   1, HiveAi,       1, 15, ENEMY | HEAVY
-	kind GLOOP,      FOE,            BOSS,   1, GloopAi,      5,  0, BOSS
-	kind QUEEN_BEE,  FOE,            BOSS,   1, QueenBeeAi,   4,  0, BOSS
-	kind BORER,      FOE,            LONG,   1, BorerAi,      5,  0, BOSS
-	kind WEAVER,     FOE,            LONG,   1, WeaverAi,     5,  0, BOSS
-	kind FURNACE,    FOE,            BOSS,   1, FurnaceAi,    2,  0, BOSS
+	kind GLOOP,      FOE,            BOSS,   1, BossAi,       4,  0, BOSS
+	kind QUEEN_BEE,  FOE,            BOSS,   1, BossAi,       4,  0, BOSS
+	kind BORER,      FOE,            BOSS,   1, BossAi,       5,  0, BOSS
+	kind WEAVER,     FOE,            BOSS,   1, BossAi,       4,  0, BOSS
+	kind FURNACE,    FOE,            HUGE,   1, BossAi,       3,  0, BOSS
+	kind BELLOWS,    FOE,            BOSS,   1, BossAi,       3,  0, BOSS
+	kind ANVIL,      FOE,            HUGE,   1, BossAi,       3,  0, BOSS
 	kind LIT_BOMB,   0,              BODY,  20, BombAi,       0,  1, PAL_GREY
 	kind HEART,      TOUCH,          PICKUP, 0, TakeHeart,    0,  2, PAL_RED
 	kind HALF_HEART, TOUCH,          PICKUP, 0, TakeHeart,    0,  1, PAL_RED
@@ -85,6 +87,8 @@ Kinds:
 	kind WARE_HEART, TOUCH,          PICKUP, 0, Buy,          0,  2, PAL_RED
 	kind WARE_BOMB,  TOUCH,          PICKUP, 0, Buy,          0,  1, PAL_GREY
 	kind WARE_KEY,   TOUCH,          PICKUP, 0, Buy,          0,  1, PAL_GOLD
+	kind OTHER_ITEM, TOUCH | BLOCKS, ITEM,   0, TakeOtherItem, 0, 1, PAL_GREY
+	kind DEAL,       TOUCH | BLOCKS, ITEM,   0, TakeDeal,     0,  1, PAL_RED
 	assert_rows Kinds, KIND_COUNT, SIZEOF_KIND
 
 ; By floor: what each enemy gains. It keeps pace with the items that Isaac gathers.
@@ -92,9 +96,9 @@ ExtraHealth:
 	db 0, 1, 2, 4, 6, 9
 	assert_rows ExtraHealth, N_FLOORS, 1
 
-; By floor. Multiples of 16, one for each tile of the health bar.
+; By floor, for each phase. Multiples of 16, one for each tile of the health bar.
 BossHealth:
-	db 80, 112, 144, 176, 208, 240
+	db 48, 64, 64, 80, 112, 128
 	assert_rows BossHealth, N_FLOORS, 1
 
 ; Destroys a, bc, hl.
@@ -220,15 +224,13 @@ Toughen:
 	inc [hl]
 	ret
 
-; Puts an element of kind a in a free slot, with its middle at the point.
-; Out: carry if there is no room for it; else hl = its mind's stun. Keeps bc and the current element; destroys a, de.
-Spawn::
-	ld d, a
+; Out: hl = the hp of the first free slot; carry if there is none. Destroys a.
+FreeSlot::
 	ld hl, global_.elements + ELEMENT_HP
 .search
 	ld a, [hl]
 	and a
-	jr z, .free
+	ret z
 	ld a, l
 	add SIZEOF_ELEMENT
 	ld l, a
@@ -236,7 +238,13 @@ Spawn::
 	jr nz, .search
 	scf
 	ret
-.free
+
+; Puts an element of kind a in a free slot, with its middle at the point.
+; Out: carry if there is no room for it; else hl = its mind's stun. Keeps bc and the current element; destroys a, de.
+Spawn::
+	ld d, a
+	call FreeSlot
+	ret c
 	ld e, l
 	push de
 	ld a, d

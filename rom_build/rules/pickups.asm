@@ -22,7 +22,7 @@ Wares:
 	ware 3, TakeHeart
 	ware 4, TakeBomb
 	ware 4, TakeKey
-	assert_rows Wares, KIND_COUNT - KIND_WARE_ITEM, SIZEOF_WARE
+	assert_rows Wares, KIND_OTHER_ITEM - KIND_WARE_ITEM, SIZEOF_WARE
 
 ; Out: hl = the row of kind a in Wares. Destroys a.
 WareRow:
@@ -34,34 +34,50 @@ WareRow:
 	add_hl_a
 	ret
 
-; Spawns a pickup of kind a at the point, with its price tag or its item's name. Out: carry if there is no room.
-; Destroys all.
+; Spawns a pickup of kind a at the point, or queues it. Destroys all.
 SpawnPickup::
 	push af
-	call Spawn
+	call SpawnOrQueue
 	pop de
 	ret c
+	fall_into Present
+
+; Drops the new pickup of kind d, whose stun is at hl and middle at the point, with its price tag or its item's name.
+; Destroys all.
+Present::
 	ld [hl], DROP_FRAMES
 	ld a, d
 	cp KIND_ITEM
-	jr c, .done
+	ret c
+	cp KIND_OTHER_ITEM
+	jr z, .choice
+	jr nc, .deal
 	cp KIND_WARE_ITEM + 1
 	ld a, [wRoom.item]
 	call c, ShowCaption
 	ld a, d
 	cp KIND_WARE_ITEM
-	jr c, .done
+	ret c
 	call WareRow
 	ld a, [hl]
+	ld e, TILE_COIN
+.tag
 	add TILE_ASCII + '0'
 	ld d, a
 	call TagPoint
 	call TileAddress
 	ld [hl], d
 	inc hl
-	ld [hl], TILE_COIN
-.done
-	and a
+	ld [hl], e
+	jp MarkRowAt
+.deal
+	ld a, 1
+	ld [wRoom.dealing], a
+	ld e, TILE_HEART
+	jr .tag
+.choice
+	ld a, 1
+	ld [wRoom.choosing], a
 	ret
 
 ; Moves the point from the middle of a ware to its price tag. Destroys a.
@@ -169,10 +185,14 @@ Buy::
 	ret c
 	ld a, b
 	ld [wRun.coins], a
+	jr RemoveTag
+.tooDear
+	ld a, CAPTION_NO_COINS
+	jp ShowCaption
+
+; Takes away the current element's price tag. Destroys all.
+RemoveTag::
 	call Middle
 	call TagPoint
 	ld d, TILE_FLOOR
 	jp ChangeCell
-.tooDear
-	ld a, CAPTION_NO_COINS
-	jp ShowCaption

@@ -4,7 +4,7 @@ INCLUDE "include/game.inc"
 INCLUDE "include/sound.inc"
 
 DEF ENTRY_GRACE EQU 70 ; frames in which nothing hurts Isaac after he meets enemies
-DEF ENDING_FRAMES EQU 150
+DEF ENDING_FRAMES EQU 90
 DEF TRAPDOOR_REACH EQU 7
 DEF TRAPDOOR_CLEARANCE EQU 16
 
@@ -15,6 +15,13 @@ EmptyRoom::
 	ld hl, wRoom
 	ld bc, SIZEOF_ROOM
 	call ClearBytes
+	ld hl, wDuel
+	ld c, SIZEOF_DUEL
+	call ClearBytes
+	ld hl, wQueue
+	ld c, N_WAITING * SIZEOF_LOOT
+	ld a, NO_KIND
+	call FillBytes
 	call ClearElements
 	call ClearTears
 	call ClearSparks
@@ -33,6 +40,9 @@ BuildRoom::
 	ASSERT CHAMBER_SHAPE == 1 && CHAMBER_ITEM == 3
 	ld a, [hl]
 	ld [wRoom.item], a
+	call ThisSite
+	call OtherItem
+	ld [wRoom.other], a
 	call NextFrame
 	call PaintRoom
 	call PaintDoors
@@ -81,10 +91,8 @@ SpawnEnemies:
 	ld [hl], ENTRY_GRACE
 	cp PLACE_BOSS
 	ld d, 0
-	jr nz, SpawnResidents
-	ld a, [wDungeon.boss]
-	ld bc, ROOM_MIDDLE_X << 8 | ROOM_MIDDLE_Y
-	jp Spawn
+	jp z, BeginDuel
+	fall_into SpawnResidents
 
 ; Spawns the design's enemies if d is 0, its pickups if d is $FF.
 SpawnResidents:
@@ -200,22 +208,30 @@ StoreLoot::
 ; Once a frame: the clocks, the end of a fight, and its prize. Destroys all.
 UpdateRoom::
 	call CountTime
+	call ShowChoice
 	call ThisSite
 	bit SITE_FLAGS_CLEARED_BIT, [hl]
 	jr nz, DropPrize
-	ld b, a
+	cp PLACE_BOSS
 	ld a, [wRoom.enemies]
+	jr z, .duel
 	and a
 	ret nz
-	ld a, b
-	cp PLACE_BOSS
-	jr nz, ClearRoom
+	jr ClearRoom
+.duel
+	and a
+	jp nz, DropWalls
+	ld a, [wDuel.lives]
+	and a
+	jp nz, EndDuel
 	ld a, [wGame.floor]
 	cp N_FLOORS
 	jr nc, .ending
 	push hl
 	call OpenTrapdoor
 	call GainHeart
+	call OfferDeal
+	call RewardDeeds
 	call PlayLookMusic
 	pop hl
 	jr ClearRoom
@@ -223,12 +239,11 @@ UpdateRoom::
 	ld hl, wRoom.ending
 	inc [hl]
 	ld a, [hl]
-	and 7
-	ret nz
+	dec a
+	jp z, RewardDeeds
 	call Random
 	call ScatteredPoint
-	call AddPuff
-	jp Rumble
+	jp AddSplash ; the rain comes in
 
 ; Out: the point = the middle of the cell that the random number a picks. Destroys a, hl.
 ScatteredPoint::
@@ -257,18 +272,24 @@ DropPrize:
 	cp NO_KIND
 	ret z
 	push hl
+	call FreeSlot
+	pop hl
+	ret c
+	ld a, [hl]
+	ld [hl], NO_KIND
 	push af
 	ld a, d
+	cp PLACE_TREASURE
+	jr z, .treasure
 	cp PLACE_BOSS
 	ld bc, (ROOM_MIDDLE_X - CELL_SIZE) << 8 | (ROOM_MIDDLE_Y - CELL_SIZE) ; clear of the trapdoor
 	ld a, [wDesign.prizeCell]
 	call nz, DesignPoint
 	pop af
-	call SpawnPickup
-	pop hl
-	ret c
-	ld [hl], NO_KIND
-	ret
+	jp SpawnPickup
+.treasure
+	pop af
+	jp OfferChoice
 
 CountTime:
 	ld hl, wRoom.clock
@@ -341,10 +362,9 @@ GreetIsaac::
 	call PlayEffect
 	jr PlayLookMusic
 .boss
-	ld a, SFX_ROAR
-	call PlayEffect
-	ld a, MUSIC_BOSS
-	jp PlayMusic
+	ld a, MUSIC_NONE ; until the boss has made its entrance
+	call PlayMusic
+	jp Rumble
 
 PlayLookMusic:
 	call Look

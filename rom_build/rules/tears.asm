@@ -1,46 +1,22 @@
-; The two rings of tears: Isaac's and his enemies'.
+; Isaac's tears.
 
 INCLUDE "include/game.inc"
 INCLUDE "include/sound.inc"
+INCLUDE "include/tears.inc"
 
-DEF RELOAD_FRAMES EQU 18
-DEF MAINSPRING_RELOAD_FRAMES EQU 11
-DEF SPRINKLER_DELAY EQU 5
-DEF PIERCE_FRAMES EQU 7 ; long enough to cross an enemy
+DEF BRIEF_FRAMES EQU 18 ; the most for which a side drop flies
+DEF SNOWBALL_FRAMES EQU 12 ; until it has grown
+DEF YO_YO_FRAMES EQU 20 ; each way
 DEF MAGNET_REACH EQU 56
 DEF HITS_PER_FRAME EQU 3 ; and one kill; further ones land a frame later, which bounds a frame's work
-DEF SHOT_REACH EQU 5 ; between the middles of a shot and Isaac, along each axis
-DEF TEAR_MIDDLE EQU 4
-
-ASSERT TEAR_X == 0 && TEAR_Y == 1 && TEAR_DIRECTION == 2 && n_isaac_tears == n_ennemy_tears
 
 SECTION "Tear variables", HRAM
 
 hTear: db ; the low byte of the address of the tear in hand
 hHitsLeft: db
+hLife: db ; frames that a tear flies
 hTearsStoppedBy: db
 hMagnetTurn: db ; the tear that the magnet last pulled
-
-; Out: a = the signed speed along X or Y of the direction byte e.
-MACRO tear_speed
-	ld a, e
-	REPT TEAR_DIRECTION_\1_SHIFT
-		rrca
-	ENDR
-	and 7
-	xor 4
-	sub 4
-ENDM
-
-; Calls \2 for each living tear of the ring \1, with hl at its direction and that byte in e.
-MACRO for_each_tear
-	FOR INDEX, n_isaac_tears
-		ld hl, \1 + INDEX * SIZEOF_TEAR + TEAR_DIRECTION
-		ld e, [hl]
-		bit TEAR_DIRECTION_ALIVE_BIT, e
-		call nz, \2
-	ENDR
-ENDM
 
 SECTION "Tears", ROMX, BANK[RULES_BANK]
 
@@ -63,96 +39,9 @@ ClearTears::
 	ldh [hMagnetTurn], a
 	ret
 
-; Fires while A is held, as often as he can reload. Destroys all.
-Shoot::
-	ld hl, global_.isaac__range
-	bit ISAAC_RANGE_SHOT_BIT, [hl]
-	res ISAAC_RANGE_SHOT_BIT, [hl]
-	call nz, StartReloading
-	ld hl, wHero.reload
-	ld a, [hl]
-	and a
-	jr z, .loaded
-	dec [hl]
-	ret nz
-.loaded
-	ldh a, [hHeld]
-	and PAD_A
-	ret z
-	ld hl, global_.isaac__range
-	set ISAAC_RANGE_SHOT_BIT, [hl]
-	ld a, SFX_SHOOT
-	call PlayEffect
-	ld a, [global_.isaac__tears]
-	and ISAAC_TEARS_X_MASK | ISAAC_TEARS_Y_MASK
-	or TEAR_DIRECTION_ALIVE_MASK
-	ld e, a
-	has_item KETTLE
-	jr z, .plain
-	set TEAR_DIRECTION_UPGRADED_BIT, e
-.plain
-	call Feet
-	dec c
-	call FireTear
-	has_item SPRINKLER
-	call nz, Sprinkle
-	has_item TAILPIPE
-	ret z
-	call ReverseX
-	call ReverseY
-	fall_into FireTear
-
-; Fires Isaac's next tear from the point, with direction byte e. Destroys a, hl.
-FireTear:
-	ld hl, global_.issac_tear_pointer
-	call AddToRing
-	ld h, HIGH(wTrails)
-	xor a
-	ld [hl+], a
-	ld [hl], a
-	ret
-
-; Fires a tear to each side of direction e. Destroys a, d, hl.
-Sprinkle:
-	push de
-	ld a, e
-	and TEAR_DIRECTION_X_MASK
-	ld d, 1
-	jr nz, .fire
-	ld d, 1 << TEAR_DIRECTION_X_SHIFT
-.fire
-	ld a, e
-	or d
-	ld e, a
-	call FireTear
-	ld a, d ; times 7 turns that 1 into -1
-	add a
-	add a
-	add a
-	sub d
-	or e
-	ld e, a
-	call FireTear
-	pop de
-	ret
-
-StartReloading:
-	ld b, RELOAD_FRAMES
-	has_item MAINSPRING
-	jr z, .wound
-	ld b, MAINSPRING_RELOAD_FRAMES
-.wound
-	has_item SPRINKLER
-	ld a, b
-	jr z, .store
-	add SPRINKLER_DELAY
-.store
-	ld [wHero.reload], a
-	ret
-
 ; Puts a tear with its middle at the point and direction byte e in the ring whose pointer is at hl.
 ; Out: hl = the tear. Destroys a.
-AddToRing:
+AddToRing::
 	ld a, [hl]
 	cp n_isaac_tears
 	jr c, .inRange
@@ -193,11 +82,11 @@ MACRO reverse_tear
 	ld e, a
 ENDM
 
-ReverseX:
+ReverseX::
 	reverse_tear X
 	ret
 
-ReverseY:
+ReverseY::
 	reverse_tear Y
 	ret
 
@@ -211,6 +100,13 @@ UpdateIsaacTears::
 	ld a, STOPS_MIST
 .solid
 	ldh [hTearsStoppedBy], a
+	has_pair YO_YO
+	ld a, 2 * YO_YO_FRAMES
+	jr nz, .timed
+	ld a, [global_.isaac__range]
+	and ISAAC_RANGE_VALUE_MASK
+.timed
+	ldh [hLife], a
 	has_item MAGNET
 	call nz, PullNextTear
 	for_each_tear global_.isaac_tears, FlyTear
@@ -233,20 +129,27 @@ FlyTear:
 	ldh [hTear], a
 	ld h, HIGH(wTrails)
 	inc [hl]
-	ld a, [global_.isaac__range]
-	and ISAAC_RANGE_VALUE_MASK
+	ldh a, [hLife]
 	cp [hl]
 	jp c, EndTear
-	inc l
+	ld a, [hl+]
+	cp SNOWBALL_FRAMES
+	call z, Swell
+	cp YO_YO_FRAMES
+	call z, ComeBack
+	ld d, a
+	ld a, [hl+]
+	ldh [hStruck], a
 	ld a, [hl]
-	and a
-	jr z, .armed
-	dec [hl]
-	jr .tiles
-.armed
+	ldh [hStruck + 1], a
+	and TRAIL_MORE_BRIEF_MASK
+	jr z, .flying
+	ld a, BRIEF_FRAMES
+	cp d
+	jp c, EndTear
+.flying
 	call TargetAt
 	jp c, Strike
-.tiles
 	call TileFlagsAt
 	ld d, a
 	ldh a, [hTearsStoppedBy]
@@ -293,6 +196,41 @@ Bounce:
 	ld [hl], e
 	ret
 
+; Snowball: the tear in hand grows, and does twice the damage of a plain one. Keeps a and hl.
+Swell:
+	push af
+	push hl
+	has_pair SNOWBALL
+	jr z, StoreDirection.done
+	inc l
+	set TRAIL_MORE_POWER_SHIFT, [hl]
+	set TEAR_DIRECTION_UPGRADED_BIT, e
+	jr StoreDirection
+
+; Yo-yo: the tear in hand turns back, and may hit again what it has pierced. Keeps a and hl.
+ComeBack:
+	push af
+	push hl
+	has_pair YO_YO
+	jr z, StoreDirection.done
+	xor a
+	ld [hl+], a
+	ld a, [hl]
+	and ~TRAIL_MORE_STRUCK_MASK
+	ld [hl], a
+	call ReverseX
+	call ReverseY
+	fall_into StoreDirection
+
+StoreDirection:
+	ASSERT TRAIL_MORE == TEAR_DIRECTION
+	ld h, HIGH(global_)
+	ld [hl], e
+.done
+	pop hl
+	pop af
+	ret
+
 ; A pot takes all of a frame's hits.
 SmashPot:
 	ld hl, hHitsLeft
@@ -307,17 +245,24 @@ SmashPot:
 	call PlayEffect
 	jr EndTear.quietly
 
-; The tear with direction byte e hits element a.
+; The tear with direction byte e hits element a, whose bit and byte in a trail are h and l.
 Strike:
 	ldh [hElement], a
-	ld hl, hHitsLeft
-	ld a, [hl]
-	and a
-	ret z
-	dec [hl]
+	ldh a, [hHitsLeft]
+	sub 1
+	ret c
+	ldh [hHitsLeft], a
+	ld d, h
+	ldh a, [hTear]
+	add l
+	ld l, a
+	ld h, HIGH(wTrails)
+	ld a, d
+	or [hl]
+	ld [hl], a
 	point_at MIND, POSE
 	bit MIND_POSE_SHIELDED_BIT, [hl]
-	ld a, SFX_SHIELD
+	ld a, SFX_TINK
 	jr nz, EndTear.withSound
 	push bc
 	tear_speed X
@@ -330,24 +275,27 @@ Strike:
 	and $F
 	or b
 	ld e, a
-	ld a, [global_.isaac__dmg]
-	ld d, a
+	call TearDamage
 	call HurtElement
-	point_at ELEMENT, HP
-	ld a, [hl]
+	ld a, [wRoom.stop]
 	and a
-	jr nz, .survived
+	jr nz, .killed
+	call Freeze
+	jr .struck
+.killed
+	xor a
 	ldh [hHitsLeft], a
-.survived
+.struck
 	pop bc
+	call AddSpray
 	has_item ICICLE
-	jr z, EndTear.quietly
+	ret nz
+	ldh a, [hStruck + 1] ; at full power, a tear pierces too
+	cpl
+	and TRAIL_MORE_POWER_MASK
+	ret z
 	ldh a, [hTear]
-	add TRAIL_PIERCING
-	ld l, a
-	ld h, HIGH(wTrails)
-	ld [hl], PIERCE_FRAMES
-	ret
+	jr RemoveTear
 
 ; Ends Isaac's tear, which is at the point.
 EndTear:
@@ -355,19 +303,40 @@ EndTear:
 .withSound
 	call PlayEffect
 .quietly
+	call AddSplash
 	ldh a, [hTear]
+	fall_into RemoveTear
+
+; Frees Isaac's tear, the low byte of whose address is a. Destroys a, hl.
+RemoveTear::
 	ld l, a
 	ld h, HIGH(wTrails)
-	ld [hl], 0
-	fall_into Splash
-
-; Ends the tear at l of either ring, which is at the point.
-Splash:
-	inc l
-	inc l
+	xor a
+	ld [hl+], a
+	ld [hl+], a
+	ld [hl], a
 	ld h, HIGH(global_)
 	res TEAR_DIRECTION_ALIVE_BIT, [hl]
-	jp AddSplash
+	ret
+
+; Out: d = the damage of the tear in hand. Destroys a, hl.
+TearDamage:
+	ld hl, global_.isaac__dmg
+	ld d, [hl]
+	ldh a, [hStruck + 1]
+	and TRAIL_MORE_POWER_MASK
+.more
+	ret z
+	push af
+	ld a, d
+	add [hl]
+	jr nc, .fits
+	sbc a
+.fits
+	ld d, a
+	pop af
+	sub 1 << TRAIL_MORE_POWER_SHIFT
+	jr .more
 
 ; Turns one living tear, a different one each frame, towards the nearest target within reach.
 PullNextTear:
@@ -412,91 +381,3 @@ PullNextTear:
 .none
 	pop hl
 	ret
-
-; The current element fires from the point at angle a. Keeps a; destroys e, hl.
-FireShot::
-	ld e, 0
-	jr FireFastShot.fire
-
-; FireShot, twice as fast.
-FireFastShot::
-	ld e, TEAR_DIRECTION_UPGRADED_MASK
-.fire
-	push af
-	call TearDirection
-	or e
-	ld e, a
-	ld hl, global_.ennemy_tear_pointer
-	call AddToRing
-	push de
-	ld e, l
-	ld d, HIGH(wOrigins)
-	point_at MIND, KIND
-	ld a, [hl]
-	ld [de], a
-	inc e
-	call Sheet
-	inc l
-	ASSERT ORIGIN_DMG == 1 && SHEET_DMG == 1
-	ld a, [hl]
-	ld [de], a
-	pop de
-	ld a, SFX_ENEMY_SHOOT
-	call PlayEffect
-	pop af
-	ret
-
-; Once a frame. Destroys all.
-UpdateEnemyTears::
-	for_each_tear global_.ennemy_tears, FlyShot
-	ret
-
-; Adds an enemy tear's speed along \1 to [hl]. Half pixels round up on every other frame, which d's bit 0 tells.
-MACRO move_shot
-	tear_speed \1
-	bit TEAR_DIRECTION_UPGRADED_BIT, e
-	jr nz, :+
-	add d
-	sra a
-:
-	add [hl]
-	ld [hl], a
-	add TEAR_MIDDLE
-ENDM
-
-; Moves an enemy's tear, and ends it at Isaac or a tile.
-FlyShot:
-	ld a, [wRoom.clock]
-	and 1
-	ld d, a
-	dec l
-	move_shot Y
-	ld c, a
-	dec l
-	move_shot X
-	ld b, a
-	ld e, l
-	ld a, [global_.isaac__x]
-	add ISAAC_MIDDLE_X + SHOT_REACH
-	sub b
-	cp 2 * SHOT_REACH + 1
-	jr nc, .tiles
-	ld a, [global_.isaac__y]
-	add ISAAC_MIDDLE_Y + SHOT_REACH
-	sub c
-	cp 2 * SHOT_REACH + 1
-	jr nc, .tiles
-	push hl
-	ld h, HIGH(wOrigins)
-	ld e, [hl]
-	inc l
-	ld d, [hl]
-	call HurtIsaac
-	pop hl
-	jp Splash
-.tiles
-	call TileFlagsAt
-	and STOPS_TEARS
-	ret z
-	ld l, e
-	jp Splash

@@ -4,7 +4,7 @@ INCLUDE "include/screens.inc"
 
 SECTION "Screen drawing variables", WRAM0
 
-wNextObject: db ; offset of the first unused entry of wShadowOam
+wNextObject:: db ; offset of the first unused entry of wShadowOam
 
 SECTION "Screen drawing", ROMX, BANK[SCREENS_BANK]
 
@@ -156,17 +156,24 @@ DrawPanel::
 	load_tiles PauseTiles, SCREEN_BG_TILES, PANEL_TILES
 	pop de
 	pop bc
-.row
+	ld hl, PALETTE_TEXT << 8 | PANEL_TILE
+	fall_into FillRows
+
+; Fills b rows from de with tile l in palette h. Destroys af, bc, de.
+FillRows:
 	ld c, PAGE_COLUMNS
 .tile
-	ld a, PANEL_TILE
-	call PutTile
+	push bc
+	ld b, h
+	ld a, l
+	call PutTileWithPalette
+	pop bc
 	dec c
 	jr nz, .tile
 	ld c, PAGE_COLUMNS
 	call NextRow
 	dec b
-	jr nz, .row
+	jr nz, FillRows
 	ret
 
 ; Shows a 16x16 picture as two objects.
@@ -202,12 +209,81 @@ PutObject::
 ; Waits for a new press of one of some buttons, and clicks.
 ; In: b = the buttons. Out: a = those pressed. Destroys f.
 AwaitPress::
+	call TakePress
+	jr z, AwaitPress
+	ret
+
+; The same, for at most de frames. Out: Z if none came. Destroys de.
+AwaitPressFor::
+	call TakePress
+	ret nz
+	dec de
+	ld a, d
+	or e
+	jr nz, AwaitPressFor
+	ret
+
+; The same, for one frame.
+TakePress::
 	call NextFrame
 	ldh a, [hPressed]
 	and b
-	jr z, AwaitPress
+	ret z
 	push af
 	ld a, SFX_MENU
 	call PlayEffect
 	pop af
 	ret
+
+; Writes entry a of the captions at hl, from de. Destroys af, bc, hl.
+PutCaption::
+	ld bc, CAPTION_SIZE
+	call AddTimes
+	ld b, c
+	jp PutCharacters
+
+; Fills rows 2 to 7 with the floor of boss b's look, and shows the boss there in pose c, from column e.
+; Destroys af, bc, de, hl.
+PutBoss::
+	push de
+	push bc
+	ld a, b
+	call UseBossPalette
+	pop bc
+	push bc
+	ld a, b
+	ld hl, .looks
+	call LookUp
+	ld hl, LookTiles + TILE_STAGE * TILE_SIZE
+	ld bc, LOOK_TILES * TILE_SIZE
+	call AddTimes
+	ld a, BANK(LookTiles)
+	ld de, SCREEN_BG_TILES + TILE_STAGE * TILE_SIZE
+	ld bc, TILE_SIZE
+	call CopyToVram
+	at 2, 0
+	ld b, BOSS_SIDE
+	ld hl, PALETTE_BOSS << 8 | TILE_STAGE
+	call FillRows
+	pop bc
+	push bc
+	ld a, b
+	call LoadBoss
+	pop bc
+	ld a, c
+	ld bc, BOSS_SIDE * BOSS_SIDE
+	call AddTimes
+	pop bc
+	at 2, 0
+	add_to e, c
+	ld b, BOSS_SIDE
+.row
+	call PutBossRow
+	ld c, BOSS_SIDE
+	call NextRow
+	dec b
+	jr nz, .row
+	ret
+.looks
+	db 0, 0, 1, 1, 2, 2, 2
+	assert_rows .looks, N_BOSSES, 1

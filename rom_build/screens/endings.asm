@@ -2,17 +2,19 @@
 
 INCLUDE "include/screens.inc"
 
-DEF FOE_TILE EQU COMMON_TILES
-DEF GROUND_Y EQU 56 + 16 ; what the figures stand on, in OAM coordinates
+DEF FOE_TILE EQU OBJ_ITEM
+DEF BOSS_COLUMN EQU 4
+DEF HERO_X EQU 108 ; beside a foe
+DEF GROUND_Y EQU 60 + 16 ; what the figures stand on, in OAM coordinates
 DEF FIGURES_ROW EQU 9
 
 SECTION "Ending screens", ROMX, BANK[SCREENS_BANK]
 
 ; Each records the run and shows it until Start. Destroys af, bc, de, hl.
 DeathScreen::
-	ld a, MUSIC_DEATH
-	ld hl, DeathPage
 	ld b, 0
+	call RecordRun
+	ld hl, DeathPage
 	call BeginEnding
 	ld a, [wRun.killer]
 	call DrawFoe
@@ -21,39 +23,41 @@ DeathScreen::
 
 VictoryScreen::
 	ld a, MUSIC_VICTORY
-	ld hl, VictoryPage
+	call PlayMusic
 	ld b, 1
+	call RecordRun
+	push af
+	call Credits
+	pop af
+	ld hl, VictoryPage
 	call BeginEnding
-	ld de, (GROUND_Y - 40) << 8 | 44
-	ld bc, PAL_GREY << 8 | OBJ_PUFF
-	call PutPicture
-	ld de, (GROUND_Y - 40) << 8 | 76
-	ld c, OBJ_PUFF
-	call PutPicture
-	ld a, KIND_FURNACE - KIND_GLOOP
-	call LoadBoss
-	ld b, PAL_GREY ; gone cold
+	ld bc, BOSS_FURNACE << 8 | POSE_DAZED
+	ld e, BOSS_COLUMN
 	call PutBoss
+	ld a, N_BOSSES + N_LOOKS - 1 ; gone cold
+	call UseBossPalette
+	ld e, HERO_X
 	ld c, OBJ_ISAAC_CHEER
 	fall_into FinishEnding
 
 ; In: c = the hero's first tile, e = his x.
 FinishEnding:
 	ld d, GROUND_Y - 16
-	ld b, PAL_SKIN
+	ld a, [wRun.character]
+	ld hl, HeroPalettes
+	call LookUp
+	ld b, a
 	call PutPicture
 	call EndScreenSetup
 	ld b, PAD_START
 	jp AwaitPress
 
-; Records the run, and draws all but the characters.
-; In: a = music, hl = heading, b = 1 for a win, else 0. Destroys af, bc, de, hl.
+; Draws all but the characters.
+; In: hl = heading, carry if the run beat a record. Destroys af, bc, de, hl.
 BeginEnding:
-	call PlayMusic
-	push bc
+	push af
 	call OpenPage
-	pop bc
-	call RecordRun
+	pop af
 	ld hl, NewRecordPage
 	call c, PutPage
 	ld hl, FiguresPage
@@ -61,7 +65,7 @@ BeginEnding:
 	at 2, 0
 	ld b, 6
 	call DrawPanel
-	load_tiles CommonTiles, SCREEN_OBJECT_TILES, FOE_TILE
+	call LoadHero
 
 	at FIGURES_ROW, 16
 	ld a, [wGame.floor]
@@ -83,6 +87,7 @@ BeginEnding:
 	call PutByte
 	ld bc, ITEM_COUNT - 1
 .count
+	ld a, c
 	call IsHeld
 	jr nc, .counted
 	inc b
@@ -102,58 +107,32 @@ BeginEnding:
 DrawFoe:
 	cp N_ENEMIES
 	jr nc, .boss
+	push af
 	ld hl, EnemyTiles
-	ld de, EnemyPalettes
 	ld bc, ENEMY_TILES * TILE_SIZE
-	call LoadFoe
-	ld de, (GROUND_Y - 16) << 8 | 64
-	jr PutBoss.last
+	call AddTimes
+	ld a, BANK(EnemyTiles)
+	ld de, SCREEN_OBJECT_TILES + FOE_TILE * TILE_SIZE
+	call CopyToVram
+	pop af
+	call EnemyPalette
+	ld b, a
+	ld c, FOE_TILE
+	ld de, (GROUND_Y - 16) << 8 | 60
+	call PutPicture
+	jr .drawn
 .boss
 	ASSERT KIND_GLOOP == N_ENEMIES
 	sub KIND_GLOOP
 	cp N_BOSSES
 	ld e, SCREEN_WIDTH / 2
 	ret nc
-	call LoadBoss
-	fall_into PutBoss
-
-; Shows the boss from tile c, in palette b. Out: as DrawFoe.
-PutBoss:
-	ld de, (GROUND_Y - 32) << 8 | 52
-	call PutPicture
-	call PutPicture
-	ld de, (GROUND_Y - 16) << 8 | 52
-	call PutPicture
-.last
-	call PutPicture
-	ld e, 100
-	ret
-
-; LoadFoe, for boss a.
-LoadBoss:
-	ld hl, BossTiles
-	ld de, BossPalettes
-	ld bc, BOSS_TILES * TILE_SIZE
-	fall_into LoadFoe
-
-; Loads entry a of the pictures at hl, which are bc bytes each. Out: b = its palette from de, c = its tile.
-LoadFoe:
-	inc a
-	jr .counted
-.skip
-	add hl, bc
-	inc de
-.counted
-	dec a
-	jr nz, .skip
-	ld a, [de]
-	push af
-	ASSERT BANK(EnemyTiles) == BANK(BossTiles)
-	ld a, BANK(EnemyTiles)
-	ld de, SCREEN_OBJECT_TILES + FOE_TILE * TILE_SIZE
-	call CopyToVram
-	pop bc
-	ld c, FOE_TILE
+	ld b, a
+	ld c, POSE_ATTACK
+	ld e, BOSS_COLUMN
+	call PutBoss
+.drawn
+	ld e, HERO_X
 	ret
 
 DeathPage:

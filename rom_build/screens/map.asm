@@ -14,7 +14,7 @@ SECTION "Map screen", ROMX, BANK[SCREENS_BANK]
 MapScreen::
 	ld hl, MapPage
 	call OpenPage
-	load_tiles MapIconTiles, SCREEN_OBJECT_TILES, 8
+	load_tiles MapIconTiles, SCREEN_OBJECT_TILES, 10
 	at 0, 12
 	ld a, [wGame.floor]
 	ld b, 1
@@ -108,7 +108,8 @@ DrawRoom:
 	jp NextRow
 .colours
 	ASSERT PLACE_SHOP == PLACE_TREASURE + 1 && PLACE_SECRET == PLACE_SHOP + 1 && PLACE_BOSS == PLACE_SECRET + 1
-	db PAL_GOLD, PAL_GOLD, PAL_PURPLE, PAL_RED
+	db PAL_GOLD, PAL_GOLD, PAL_PURPLE, PAL_RED, PAL_RED
+	assert_rows .colours, PLACE_COUNT - PLACE_TREASURE, 1
 
 MapPage:
 	line 0, 6, "FLOOR"

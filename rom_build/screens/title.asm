@@ -1,11 +1,12 @@
-; The title screen: a new run, the suspended one, seed entry, and the records.
+; The title screen: a new run and its character, the suspended one, seed entry, and the records.
 
 INCLUDE "include/screens.inc"
 
-DEF PICTURE_ROWS EQU 11
+DEF IDLE_FRAMES EQU 720 ; until the opening plays by itself
 DEF MENU_ROW EQU 11
 DEF MENU_COLUMN EQU 5
 DEF SEED_COLUMN EQU MENU_COLUMN + 5
+DEF NAME_COLUMN EQU MENU_COLUMN + 8
 DEF SEED_DIGITS EQU 5
 
 RSRESET
@@ -17,6 +18,7 @@ DEF CHOICES RB 0
 SECTION "Title variables", WRAM0
 
 wChoice: db
+wChosenCharacter:: db
 wSeedPlace: db ; the digit being changed: 1 for the units up to 5; 0 outside seed entry
 
 SECTION "Title screen", ROMX, BANK[SCREENS_BANK]
@@ -26,25 +28,32 @@ SECTION "Title screen", ROMX, BANK[SCREENS_BANK]
 TitleScreen::
 	ld a, MUSIC_TITLE
 	call PlayMusic
+	call FirstChoice
+	ld [wChoice], a
+	xor a
+	ld [wSeedPlace], a
+.draw
+	enter_scene TITLE
 	ld hl, TitlePage
 	call OpenPage
-	call DrawPicture
+	ld hl, TitleScene
+	call PutScene
 	call DrawRecords
 	ld hl, ContinuePage
 	ld a, [wRecords.suspended]
 	and a
 	call nz, PutPage
-	call FirstChoice
-	ld [wChoice], a
-	xor a
-	ld [wSeedPlace], a
 	call DrawMenu
 	call EndScreenSetup
 
 .loop
-	ld b, PAD_A | PAD_B | PAD_START | PAD_UP | PAD_DOWN | PAD_LEFT | PAD_RIGHT
-	call AwaitPress
+	ld de, IDLE_FRAMES
+	ld b, $FF
+	call AwaitPressFor
+	jr z, .idle
 	ld c, a
+	bit B_PAD_SELECT, c
+	jr nz, .found
 	bit B_PAD_START, c
 	jr nz, .start
 	ld a, [wSeedPlace]
@@ -56,10 +65,21 @@ TitleScreen::
 	bit B_PAD_A, c
 	jr nz, .choose
 	call MoveCursor
+	call ChooseCharacter
 .redraw
 	call DrawMenu
 	jr .loop
 
+.found
+	call FoundScreen
+	jr .draw
+.idle
+	ld a, [wSeedPlace]
+	and a
+	jr nz, .loop
+	call Opening
+	and PAD_START
+	jr z, .draw
 .start
 	ld a, [wSeedPlace]
 	ld hl, wGame.seed_chosen
@@ -72,7 +92,7 @@ TitleScreen::
 .choose
 	ld a, [wChoice]
 	cp CHOICE_NEW_RUN
-	jr z, .newRun
+	jr z, .story
 	ASSERT CHOICE_CONTINUE < CHOICE_NEW_RUN
 	jr c, .continue
 	call BeginSeedEntry
@@ -82,6 +102,14 @@ TitleScreen::
 	call ResumeRun
 	ld a, 1
 	ret
+.story ; for a newcomer
+	ld a, [wRecords.best_floor]
+	ld hl, wGame.seed_chosen
+	or [hl]
+	jr nz, .newRun
+	call Opening
+	and PAD_B
+	jp nz, .draw
 .newRun
 	ld a, [wGame.seed_chosen]
 	and a
@@ -116,6 +144,54 @@ MoveCursor:
 	ret z
 	dec [hl]
 	ret
+
+; Left and right go through the characters earned, and B goes back to Isaac.
+; In: c = buttons pressed. Destroys af, b, hl.
+ChooseCharacter:
+	xor a
+	bit B_PAD_B, c
+	jr nz, .chosen
+	ld b, 1
+	bit B_PAD_RIGHT, c
+	jr nz, .from
+	ld b, CHARACTER_COUNT - 1
+	bit B_PAD_LEFT, c
+	ret z
+.from
+	ld a, [wChosenCharacter]
+.next
+	add b
+	cp CHARACTER_COUNT
+	jr c, .wrapped
+	sub CHARACTER_COUNT
+.wrapped
+	push af
+	call IsEarned
+	pop hl
+	ld a, h
+	jr nc, .next
+.chosen
+	ld [wChosenCharacter], a
+	ret
+
+; Out: carry if character a can be played. Destroys a, hl.
+IsEarned::
+	ASSERT CHARACTER_ISAAC == 0
+	cp 1
+	ret c
+	ld hl, wRecords.characters
+	jp IsListed
+
+; Writes the name of character a at de. Destroys af, bc, hl.
+PutCharacterName::
+	ld hl, .names
+	ld bc, 5
+	call AddTimes
+	ld b, c
+	jp PutCharacters
+.names
+	db "ISAACOTTO WREN "
+	assert_rows .names, CHARACTER_COUNT, 5
 
 ; Makes a seed from the moment of the press and the number of runs played. Destroys af, bc, de, hl.
 PickSeed:
@@ -212,7 +288,7 @@ EditSeed:
 	ld [wChoice], a
 	ret
 
-; Draws the cursor, the seed, and the mark under the digit being changed. Destroys af, bc, de, hl.
+; Draws the cursor, the character, the seed, and the mark under the digit being changed. Destroys af, bc, de, hl.
 DrawMenu:
 	at MENU_ROW, MENU_COLUMN - 2
 	ld bc, 1 ; b is the line
@@ -230,6 +306,15 @@ DrawMenu:
 	cp CHOICES
 	jr nz, .line
 
+	ld a, [wRecords.characters]
+	and a
+	jr z, .alone
+	ld hl, ArrowsPage
+	call PutPage
+	at MENU_ROW + CHOICE_NEW_RUN, NAME_COLUMN + 1
+	ld a, [wChosenCharacter]
+	call PutCharacterName
+.alone
 	at MENU_ROW + CHOICES, SEED_COLUMN
 	ld b, SEED_DIGITS
 .digit
@@ -287,63 +372,26 @@ DrawRecords:
 	ld l, a
 	jp PutTime
 
-; Destroys af, bc, de, hl.
-DrawPicture:
-	ld a, BANK(TitlePalettes)
-	ld hl, TitlePalettes
-	call SetBgPalettes
-	load_tiles TitleTiles, SCREEN_BG_TILES, (TitleTiles.end - TitleTiles) / TILE_SIZE
-	ld hl, TitleMap
-	at 0, 0
-.row
-	ld c, PAGE_COLUMNS
-.tile
-	push hl
-	ld a, TitleColours - TitleMap
-	call LookUp
-	ld b, a
-	pop hl
-	ld a, [hli]
-	call PutTileWithPalette
-	dec c
-	jr nz, .tile
-	ld c, PAGE_COLUMNS
-	call NextRow
-	ld a, l
-	cp LOW(TitleColours)
-	jr nz, .row
-	ret
-
 TitlePage:
 	line MENU_ROW + CHOICE_NEW_RUN, MENU_COLUMN, "NEW RUN"
 	line MENU_ROW + CHOICE_SEED, MENU_COLUMN, "SEED"
+	end_page
+ArrowsPage:
+	line MENU_ROW + CHOICE_NEW_RUN, NAME_COLUMN, "<     >"
 	end_page
 ContinuePage:
 	line MENU_ROW + CHOICE_CONTINUE, MENU_COLUMN, "CONTINUE"
 	end_page
 ControlsPage:
-	line 15, 1, "A:SHOOT SELECT:MAP"
-	line 16, 1, "B:BOMB  START:PLAY"
+	line 15, 1, "A:SHOOT     B:BOMB"
+	line 16, 1, "HOLD A TO SIDESTEP"
+	line 17, 1, "SELECT:MAP IN PLAY"
 	end_page
 RecordsPage:
 	line 15, 1, "RUNS      WINS"
 	line 16, 1, "BEST TIME"
+	line 17, 1, "SELECT:YOUR FINDS"
 	end_page
 BestFloorPage:
 	line 16, 6, "FLOOR"
 	end_page
-
-TitleTiles:
-	INCBIN "art/pictures/title.2bpp"
-.end
-	ASSERT @ - TitleTiles <= 128 * TILE_SIZE, "art/pictures/title has more than 128 different tiles"
-TitleMap:
-	INCBIN "art/pictures/title.tilemap"
-	ASSERT @ - TitleMap == PICTURE_ROWS * PAGE_COLUMNS, "art/pictures/title must be 160x88"
-; The entry of TitlePalettes for each tile of the map.
-TitleColours:
-	ds 5 * PAGE_COLUMNS, 0
-	REPT 5
-		db 0, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 3, 3, 3, 3, 3, 3, 0
-	ENDR
-	ds PAGE_COLUMNS, 4

@@ -1,9 +1,10 @@
 ; The sound driver.
 ;
-; Music and effects are both streams of events. An event is its length in frames and the five values of
-; NRx0 to NRx4; a length of 0 is followed by the address at which the stream goes on, or by 0 to stop.
-; Four tracks play the tune, one on each channel. Two more play effects on channels 1 and 4. While one
-; of those sounds, the tune's track keeps time in silence, and comes back with its next note.
+; Music and effects are both streams of events. An event is its length in frames, the low byte of a register's address,
+; a count, and that many values for the registers from there on. A length of 0 is followed by the address at which the
+; stream goes on, or by 0 to stop. So the tune's compiler works out vibrato, duties and echo, and the driver only copies.
+; Five tracks play the tune: one on each channel, and one that pans them. Two more play effects on channels 1 and 4, in
+; the middle. While one of those sounds, the tune's track keeps time in silence, and comes back with its next note.
 
 INCLUDE "include/hardware.inc"
 INCLUDE "include/sound.inc"
@@ -13,8 +14,9 @@ DEF TRACK_TIMER RB ; frames until the next event; 0 when stopped
 DEF TRACK_EVENT RW
 DEF SIZEOF_TRACK RB 0
 
-DEF CHANNELS EQU 4
-DEF CHANNEL_REGISTERS EQU 5
+DEF MUSIC_TRACKS EQU 5
+DEF TONE_IN_THE_MIDDLE EQU $11
+DEF NOISE_IN_THE_MIDDLE EQU $88
 DEF WAVE_SIZE EQU 16
 
 SECTION "Sound variables", WRAM0
@@ -23,12 +25,17 @@ wSound:
 wMusicRequest:: db
 wMusic:: db
 wEffectRequest:: db ; 0 for none
-wMusicTracks: ds CHANNELS * SIZEOF_TRACK
+wMusicBank: db
+wMusicTracks: ds MUSIC_TRACKS * SIZEOF_TRACK
 wToneEffect:: db ; the effect that last took the track after it
 wToneTrack: ds SIZEOF_TRACK
 wNoiseEffect:: db
 wNoiseTrack: ds SIZEOF_TRACK
 wSoundEnd:
+
+SECTION "Panning", HRAM
+
+hPan:: db ; NR51, as the tune would have it
 
 SECTION "Sound requests", ROM0
 
@@ -50,7 +57,7 @@ PlayEffect::
 	pop hl
 	ret
 
-SECTION "Sound driver", ROMX, BANK[SOUND_BANK]
+SECTION "Sound driver", ROM0
 
 ; Switches the sound on, with nothing playing. Destroys af, bc, hl.
 InitSound::
@@ -69,6 +76,7 @@ InitSound::
 	ldh [rNR50], a
 	ld a, $FF
 	ldh [rNR51], a
+	ldh [hPan], a
 	ld hl, BassWave
 	ld c, LOW(WAVE_RAM)
 .wave
@@ -85,16 +93,15 @@ BassWave:
 	db $01, $35, $79, $BD, $FF, $ED, $BA, $AB, $CC, $BA, $98, $76, $54, $32, $11, $00
 	ASSERT @ - BassWave == WAVE_SIZE
 
-MACRO step_track ; track, the channel's NRx0, optionally the track that silences it
+MACRO step_track ; track, and optionally the track that silences it
 	ld hl, \1
 	ld a, [hl]
 	and a
 	jr z, .stepped\@
 	dec [hl]
 	jr nz, .stepped\@
-	ld c, LOW(\2)
-	IF _NARG > 2
-		ld a, [\3 + TRACK_TIMER]
+	IF _NARG > 1
+		ld a, [\2 + TRACK_TIMER]
 	ELSE
 		xor a
 	ENDC
@@ -104,6 +111,8 @@ ENDM
 
 ; Plays one frame. Destroys af, bc, de, hl.
 UpdateSound::
+	ld a, SOUND_BANK
+	ld [rROMB], a
 	ld hl, wMusicRequest
 	ld a, [hli]
 	ASSERT wMusicRequest + 1 == wMusic
@@ -111,33 +120,53 @@ UpdateSound::
 	jr z, .sameTune
 	ld [hl], a
 	call StartTune
-	jr .step ; an effect waits a frame, which shortens the worst case
+	ldh a, [hBank]
+	ld [rROMB], a
+	ret
 .sameTune
 	ld a, [wEffectRequest]
 	and a
 	call nz, StartEffect
-.step
-	step_track wToneTrack, rNR10
-	step_track wNoiseTrack, rNR41 - 1
-	step_track wMusicTracks, rNR10, wToneTrack
-	step_track wMusicTracks + SIZEOF_TRACK, rNR21 - 1
-	step_track wMusicTracks + 2 * SIZEOF_TRACK, rNR30
-	step_track wMusicTracks + 3 * SIZEOF_TRACK, rNR41 - 1, wNoiseTrack
+	step_track wToneTrack
+	step_track wNoiseTrack
+	ld a, [wMusicBank]
+	ld [rROMB], a
+	step_track wMusicTracks, wToneTrack
+	step_track wMusicTracks + SIZEOF_TRACK
+	step_track wMusicTracks + 2 * SIZEOF_TRACK
+	step_track wMusicTracks + 3 * SIZEOF_TRACK, wNoiseTrack
+	step_track wMusicTracks + 4 * SIZEOF_TRACK
+	ldh a, [hBank]
+	ld [rROMB], a
+
+	ldh a, [hPan]
+	ld b, a
+	ld a, [wToneTrack + TRACK_TIMER]
+	add -1
+	sbc a
+	and TONE_IN_THE_MIDDLE
+	or b
+	ld b, a
+	ld a, [wNoiseTrack + TRACK_TIMER]
+	add -1
+	sbc a
+	and NOISE_IN_THE_MIDDLE
+	or b
+	ldh [rNR51], a
 	ret
 
-; Points the four music tracks at a tune.
+; Points the music's tracks at a tune. They begin in the next frame, which shortens the worst case.
 ; In: a = MUSIC_*. Destroys af, bc, de, hl.
 StartTune:
-	add a
-	ld c, a
-	ld b, 0
 	ld hl, Tunes
-	add hl, bc
+	ld bc, 1 + 2 * MUSIC_TRACKS
+	call AddTimes
 	ld a, [hli]
-	ld d, [hl]
-	ld e, a
+	ld [wMusicBank], a
+	ld d, h
+	ld e, l
 	ld hl, wMusicTracks
-	ld b, CHANNELS
+	ld b, MUSIC_TRACKS
 .track
 	call StartTrack
 	dec b
@@ -195,7 +224,7 @@ StartTrack:
 	ret
 
 ; Takes a track to its next event.
-; In: hl = track, c = low byte of the channel's NRx0, a = 0 to sound the event. Destroys af, bc, de, hl.
+; In: hl = track, a = 0 to sound the event. Destroys af, bc, de, hl.
 NextEvent:
 	ld b, a
 	ld d, h
@@ -212,15 +241,23 @@ NextEvent:
 	jr z, .follow
 	ld [de], a
 
+	ld a, [hli]
+	ld c, a
 	ld a, b
 	and a
+	ld a, [hli]
+	ld b, a
 	jr nz, .silent
+	ld a, c
+	sub LOW(rNR30)
+	jr nz, .copy
 	ldh [c], a ; stops channel 3: on a DMG, triggering it while it plays corrupts the wave
-	REPT CHANNEL_REGISTERS
-		ld a, [hli]
-		ldh [c], a
-		inc c
-	ENDR
+.copy
+	ld a, [hli]
+	ldh [c], a
+	inc c
+	dec b
+	jr nz, .copy
 .advance
 	inc de
 	ld a, l
@@ -230,6 +267,7 @@ NextEvent:
 	ld [de], a
 	ret
 .silent
-	ld bc, CHANNEL_REGISTERS
+	ld c, b
+	ld b, 0
 	add hl, bc
 	jr .advance

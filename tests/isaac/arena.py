@@ -8,11 +8,13 @@ import numpy
 import isaac
 
 TILES = {"floor": 0, "spikes": 12, "trapdoor": 16, "pit": 20, "pot": 28, "rock": 32, "block": 36}
-DOOR_TILES = {"wall": 44, "open": 52, "hole": 60, "shut": 68, "locked": 76, "crack": 88}
+STAGE = 92
+DOOR_TILES = {"wall": 44, "open": 52, "hole": 60, "shut": 68, "locked": 76, "crack": 88, "fallen": 89}
 STEPS = {"right": 1, "down": 8, "left": -1, "up": -8}
 DOOR_PLACES = {"right": (7, 19), "down": (15, 9), "left": (7, 0), "up": (0, 9)}
 ENEMIES = "bee spider drip shambler bat spitter slime beetle hopper clam wisp hive".split()  # noqa: SIM905
-BOSSES = ["gloop", "queen_bee", "borer", "weaver", "furnace"]
+BOSSES = {"gloop": 1, "queen_bee": 2, "borer": 3, "weaver": 4, "bellows": 5, "anvil": 5, "furnace": 6}
+"""Each with a floor on which it is met."""
 
 
 @functools.cache
@@ -23,6 +25,10 @@ def _first_frame(seed, model):
 def middle(column, row):
     """The middle of a cell, in OAM coordinates."""
     return 24 + 16 * column, 32 + 16 * row
+
+
+def directions(tears):
+    return sorted((tear.direction.x, tear.direction.y) for tear in tears)
 
 
 class Arena:
@@ -51,6 +57,10 @@ class Arena:
     def record(self, frames, read, buttons=""):
         """`read()` after each frame."""
         return [self.play(1, buttons) or read() for _ in range(frames)]
+
+    @functools.cached_property
+    def duel(self):
+        return self.structs.duel
 
     @property
     def scene(self):
@@ -95,7 +105,8 @@ class Arena:
         return self
 
     def cell(self, column, row):
-        return _named(TILES, self.structs.background[1 + 2 * row][1 + 2 * column])
+        tile = self.structs.background[1 + 2 * row][1 + 2 * column]
+        return "floor" if tile >= STAGE else _named(TILES, tile)
 
     def door(self, side):
         row, column = DOOR_PLACES[side]
@@ -137,6 +148,16 @@ class Arena:
     def shots(self):
         return [tear for tear in self.global_.ennemy_tears if tear.direction.alive]
 
+    def next_volley(self, frames=600):
+        """The enemy tears that are fired together next."""
+        ring = self.global_.ennemy_tears
+        for _ in range(frames):
+            free = [tear for tear in ring if not tear.direction.alive]
+            self.play()
+            if fired := [tear for tear in free if tear.direction.alive]:
+                return fired
+        raise AssertionError(f"nothing was fired within {frames} frames")
+
     def hit(self, element, dmg=3):
         """Put one of Isaac's tears on an element, and play the frame in which it lands."""
         self.isaac.dmg = dmg
@@ -170,13 +191,25 @@ class Arena:
         self._jump("Descend")
         return self
 
-    def meet(self, boss, floor=1):
-        """Arrive in a bare room with that boss."""
-        if floor > 1:
+    def meet(self, boss, floor=None):
+        """Arrive in that boss's room, on its usual floor, and return its element."""
+        if (floor := floor or BOSSES[boss]) != self.game.floor:
             self.descend_to(floor)
         self.dungeon.boss = self.kinds[boss]
-        self.warp("boss").sweep()
+        self.warp("boss")
         return self.global_.elements[0]
+
+    def skip_to(self, act):
+        """Let the boss make its entrance, and beat its phases until that act begins."""
+        self.until(lambda: self.duel.act.name != "entrance")
+        while self.duel.act.name != act:
+            self.gb.memory["hElement"] = 17
+            self.call("EndPhase")
+        return self
+
+    @property
+    def caption(self):
+        return "".join(chr(tile - 160) if tile >= 192 else " " for tile in self.gb.memory[0x9C20:0x9C34]).strip()
 
     def beside(self, place):
         """Arrive in a cleared room next to one of that kind, and return the side that it is on."""

@@ -30,6 +30,7 @@ def storm(crowd, frames, model="dmg", seed=0, written=False):
     game = Arena(model=model)
     if crowd[0] in BOSSES:
         game.meet(crowd[0], floor=6)
+        game.skip_to("second")
     else:
         game.descend_to(6).warp("fight").sweep()
     game.give(*(item.name for item in game.items if seed % 2 or item.name not in ("icicle", "mist", "propeller")))

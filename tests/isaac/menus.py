@@ -17,7 +17,7 @@ def power_on(battery=None, **options):
 def tap(gb, buttons):
     for name in buttons.split():
         gb.button(name)
-        gb.tick(12)
+        gb.tick(14)
 
 
 def wait_for(gb, scene):
@@ -39,6 +39,8 @@ def end_run(gb, won=False):
     """End the run being played, and stop on its last screen."""
     if won:
         gb.structs.room.ending = 255
+        gb.tick(30)
+        tap(gb, "start")  # past the credits
     else:
         gb.structs.global_.isaac.hp = 0
     gb.tick(130)

@@ -20,6 +20,8 @@ def test_the_bot_wins_and_its_buttons_alone_give_the_same_run():
         if run.result.outcome == "won":
             break
     assert (run.result.outcome, run.result.floor, run.result.frames) == ("won", 6, len(buttons))
+    assert len(set(run.result.rooms)) == len(run.result.rooms) >= 45
+    assert [fight.name for fight in run.result.bosses][5:] == ["furnace"] and run.result.bosses[5].frames > 30 * 60
     again = isaac.new_game(seed)
     again.play(Replay(bytes(buttons), state=again.state_bytes()))
     assert again.memory.read(0xC000, 0x2000) == gb.memory.read(0xC000, 0x2000)
@@ -30,7 +32,7 @@ def test_it_beats_each_boss_and_takes_the_trapdoor(boss):
     arena = Arena()
     for site in arena.dungeon.map:
         site.flags.visited = True
-    arena.meet(boss)
+    arena.meet(boss, floor=1)
     arena.protect()
     run = Run(arena.gb)
     while arena.game.floor == 1 and run.drive():

@@ -46,7 +46,10 @@ def test_with_no_display_it_points_to_gbcore_run():
 
 def test_bot_prints_json_in_the_order_of_the_seeds():
     results = json.loads(command("bot", "--seeds", "65535,0", "--json").stdout)
-    assert [list(result) for result in results] == [["seed", "outcome", "floor", "frames"]] * 2
+    assert [list(result) for result in results] == [["seed", "outcome", "floor", "frames", "rooms", "bosses"]] * 2
+    assert list(results[0]["bosses"][0]) == ["name", "frames"]
+    designs = (cli.SOURCES / "rooms" / "garden.txt").read_text()
+    assert all(f"room {name}" in designs for name in results[0]["rooms"][:5])
     assert [result["seed"] for result in results] == [65535, 0]
     assert {result["outcome"] for result in results} <= {"won", "died"}
 

@@ -115,6 +115,43 @@ def test_the_enemy_tear_ring_wraps_at_ten(game):
     for count in range(1, 13):
         game.call("FireShot", a=0, b=30, c=40)
         assert game.global_.ennemy_tear_pointer == count % 10
+        game.shots[0].direction.alive = False
+
+
+def test_a_shot_takes_a_free_place_in_the_ring_and_else_waits(game):
+    for index, tear in enumerate(game.global_.ennemy_tears):
+        tear.x, tear.y, tear.direction.alive = 20 + index, 30, True
+    game.spawn("spitter", 0, 6)
+    game.play(200)
+    assert [tear.x for tear in game.shots] == list(range(20, 30))
+    game.global_.ennemy_tears[6].direction.alive = False
+    game.play(5)
+    assert [tear.y != 30 for tear in game.shots] == [index == 6 for index in range(10)]
+
+
+def test_what_finds_no_slot_appears_when_one_is_free(game):
+    slime = game.spawn("slime", 6, 1)
+    while game.spawn("coin", 0, 6):
+        pass
+    game.hit(slime, 99)
+    game.play(5)
+    assert (len(game.alive("drip")), game.room.waiting) == (1, 1)
+    game.alive("coin")[0].hp = 0
+    game.play()
+    assert (len(game.alive("drip")), game.room.waiting) == (2, 0)
+
+
+def test_a_chest_in_a_full_room_loses_nothing(game):
+    game.run.keys = 1
+    game.spawn("chest", 4, 3)
+    while game.spawn("key", 0, 6):
+        pass
+    game.play()
+    game.stand(8, 0)
+    for key in game.alive("key"):
+        key.hp = 0
+    game.play(5)
+    assert len(game.alive()) == 4
 
 
 @pytest.mark.parametrize(

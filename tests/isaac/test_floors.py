@@ -3,9 +3,10 @@
 import pytest
 
 from tests.isaac.arena import STEPS, Arena
+from tests.isaac.measure import shared
 
 SEEDS = [*range(500), *range(500, 65535, 131), 65533, 65534, 65535]
-FIGHT, START, TREASURE, SHOP, SECRET, BOSS = range(1, 7)
+FIGHT, START, TREASURE, SHOP, SECRET, BOSS, TRIAL = range(1, 8)
 OPENED = 0x10
 
 
@@ -51,24 +52,26 @@ def _reach(sites, places):
 def test_every_floor_of_a_thousand_seeds_can_be_finished(game, part):
     """That each design's doors and enemies can be reached on foot is checked as the designs are compiled."""
     assert len(set(SEEDS)) == 1000
-    maps = set()
+    maps, runs = set(), []
     for seed in SEEDS[part::4]:
         game.game.seed = seed
         game.gb.call("NewRun")
         assert sorted(game.run.deck) == list(range(16))
         bosses = []
+        runs.append([])
         for floor in range(1, 7):
             game.gb.call("NextFloor")
             flags = _floor(game)[:64]
             sites = {site: value & 7 for site, value in enumerate(flags) if value}
             where = f"seed {seed}, floor {floor}"
-            assert sorted(sites.values()) == [FIGHT] * (4 + floor) + [START, TREASURE, SHOP, SECRET, BOSS], where
+            others = [START, TREASURE, SHOP, SECRET, BOSS] + [TRIAL] * (1 < floor < 6)
+            assert sorted(sites.values()) == [FIGHT] * (4 + floor) + others, where
 
             free = _reach(sites, (FIGHT, BOSS))
             assert len(free) == 6 + floor, f"{where}: a fight or the boss is cut off"
-            assert len(_reach(sites, range(1, 7))) == len(sites), where
+            assert len(_reach(sites, range(1, 8))) == len(sites), where
             for site, place in sites.items():
-                if place in (TREASURE, SHOP, BOSS):
+                if place in (TREASURE, SHOP, BOSS, TRIAL):
                     assert [sites[site + step] for step in STEPS.values() if site + step in sites] in ([1], [2]), where
             assert free[next(site for site in free if sites[site] == BOSS)] >= 2, where
 
@@ -77,7 +80,9 @@ def test_every_floor_of_a_thousand_seeds_can_be_finished(game, part):
             locks = sum(place in (TREASURE, SHOP) and not flags[site] & OPENED for site, place in sites.items())
             assert prizes.count("key") >= locks and "bomb" in prizes, f"{where}: too few keys or bombs as prizes"
             assert len({chamber.design for chamber in fights}) == len(fights), where
+            runs[-1] += [((floor - 1) // 2, chamber.design) for chamber in fights]
             bosses.append(game.dungeon.boss.name)
             maps.add(flags)
-        assert len(set(bosses[:4])) == 4 and bosses[4] in bosses[:4] and bosses[5] == "furnace"
+        assert len(set(bosses[:4])) == 4 and bosses[4] in ("bellows", "anvil") and bosses[5] == "furnace"
     assert len(maps) > 1400, "of 1,500 floors, nearly all differ"
+    assert all(len(set(designs)) == 45 for designs in runs) and shared(runs[:40]) < 0.35

@@ -93,6 +93,17 @@ def test_holding_a_keeps_his_facing(game):
     assert (game.isaac.tears.x, game.isaac.tears.y, game.isaac.tears.a_pressed) == (0, -3, False)
 
 
+@pytest.mark.parametrize("items", [(), ("sprinkler", "tailpipe")])
+@pytest.mark.parametrize(("late", "turns"), [(1, True), (3, True), (4, False)])
+def test_a_direction_just_after_a_still_turns_him_and_his_tears(game, late, turns, items):
+    game.give(*items)
+    game.play(late, "a")
+    game.play(2, "a left")
+    assert game.hero.facing.name == ("left" if turns else "down")
+    assert len(game.tears) == game.global_.issac_tear_pointer == (4 if items else 1)
+    assert (game.tears[0].direction.x, game.tears[0].direction.y) == ((-3, 0) if turns else (0, 3))
+
+
 def test_the_next_tear_takes_its_speed_from_isaac_tears(game):
     game.isaac.tears.x, game.isaac.tears.y = -2, 1
     game.play(1, "a")
@@ -152,11 +163,13 @@ def test_a_hit_takes_dmg_from_hp(game, dmg):
     assert not game.tears
 
 
-def test_a_hit_flashes_and_knocks_back(game):
+def test_a_hit_splashes_then_holds_the_enemy_then_knocks_it_back(game):
     enemy = game.dummy(6, 1)
     start = enemy.x
     game.hit(enemy)
-    assert game.mind(enemy).stun
+    game.play(2)
+    assert enemy.x == start and game.mind(enemy).stun
+    assert game.gb.memory[0xFE00:0xFEA0][2::4].count(74) == 2, "the two halves of the spray"
     game.play(10)
     assert enemy.x == start + 6
 
@@ -166,6 +179,14 @@ def test_a_kill_frees_the_slot(game, dmg):
     enemy = game.dummy(6, 1, hp=5)
     game.hit(enemy, dmg)
     assert (enemy.hp, game.run.kills) == (0, 1)
+
+
+def test_a_kill_stops_everything_for_three_frames(game):
+    other = game.dummy(1, 1)
+    other.speed.x = 4
+    game.hit(game.dummy(6, 1, hp=1))
+    before = other.x, game.isaac.x
+    assert game.record(4, lambda: (other.x, game.isaac.x), "right") == [before] * 3 + [(before[0] + 1, before[1] + 1)]
 
 
 def test_touching_an_enemy_costs_its_dmg_once_in_each_recovery(game):
@@ -183,7 +204,7 @@ def test_touching_an_enemy_costs_its_dmg_once_in_each_recovery(game):
 
 def test_a_hurt_knocks_him_away(game):
     game.dummy(3, 3).x += 8
-    game.play(5)
+    game.play(10)
     assert game.isaac.speed.x == 7 and game.isaac.x > 84
 
 
@@ -218,7 +239,8 @@ def test_a_bomb_is_kept_if_there_is_no_slot_for_it(game):
     while game.spawn("coin", 0, 0):
         pass
     game.play(1, "b")
-    assert game.isaac.bombs == 2
+    game.play(2)
+    assert (game.isaac.bombs, game.caption) == (2, "NO ROOM FOR MORE")
 
 
 def test_a_blast_hurts_what_is_near_and_breaks_rocks(game):
@@ -231,7 +253,7 @@ def test_a_blast_hurts_what_is_near_and_breaks_rocks(game):
     assert game.isaac.hp == 6
     game.play(6)
     assert game.isaac.hp == 4
-    game.play(20)
+    game.play(25)
     assert (near.hp, far.hp) == (80, 100)
     assert [game.cell(*place) for place in cells] == ["floor", "floor", "block", "pit", "rock"]
 

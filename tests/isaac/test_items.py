@@ -2,11 +2,7 @@
 
 import pytest
 
-from tests.isaac.arena import Arena
-
-
-def directions(game):
-    return sorted((tear.direction.x, tear.direction.y) for tear in game.tears)
+from tests.isaac.arena import Arena, directions
 
 
 def reload_time(game):
@@ -21,8 +17,7 @@ def test_a_pedestal_sets_its_items_bit_and_names_it(game, bit):
     game.spawn("item", 5, 3)
     game.play(15, "right")
     assert int.from_bytes(game.gb.memory.read(0xC00A, 2), "little") == 1 << bit, "isaac.upgrades"
-    caption = "".join(chr(tile - 160) for tile in game.gb.memory[0x9C20:0x9C34])
-    assert caption.strip() == game.items(bit).name.upper().replace("_", " ")
+    assert game.caption == game.items(bit).name.upper().replace("_", " ")
     assert not game.alive()
 
 
@@ -57,7 +52,7 @@ def test_boiler(game):
 def test_sprinkler(game, side, fan):
     game.give("sprinkler")
     game.play(1, f"{side} a")
-    assert directions(game) == fan
+    assert directions(game.tears) == fan
     assert reload_time(game) == 23
 
 
@@ -65,6 +60,29 @@ def test_icicle(game):
     game.give("icicle")
     first, second = game.dummy(6, 3), game.dummy(8, 3)
     game.mind(first).traits.heavy = True
+    game.play(1, "right a")
+    game.play(30)
+    assert (first.hp, second.hp) == (97, 97)
+
+
+@pytest.mark.parametrize("items", [(), ("magnet",), ("soap",)])
+@pytest.mark.parametrize("slot", [0, 9])
+def test_a_piercing_tear_hits_each_enemy_once(game, items, slot):
+    """Though the enemy is large, is knocked along with it, or has the tear turn back on it."""
+    for _ in range(slot):
+        game.spawn("coin", 0, 0)
+    game.give("icicle", *items)
+    game.isaac.range.value = 63
+    enemy = game.dummy(6, 3)
+    game.sheet(enemy).size.index = 4
+    game.play(1, "right a")
+    game.play(64)
+    assert enemy.hp == 97
+
+
+def test_a_piercing_tear_hits_both_of_two_enemies_in_one_place(game):
+    game.give("icicle")
+    first, second = game.dummy(6, 3), game.dummy(6, 3)
     game.play(1, "right a")
     game.play(30)
     assert (first.hp, second.hp) == (97, 97)
@@ -94,7 +112,7 @@ def test_soap(game, side, back):
     game.paint("rock", 6, 3)
     game.play(1, f"{side} a")
     game.play(24)
-    assert directions(game) == [back]
+    assert directions(game.tears) == [back]
 
 
 def test_propeller(game):
@@ -129,6 +147,7 @@ def test_salvage(game):
     game.isaac.hp = 1
     for kills in range(1, 17):
         game.hit(game.dummy(1, 1, hp=1))
+        game.play(3)
         assert game.isaac.hp == 1 + kills // 8
 
 
@@ -150,21 +169,29 @@ def test_umbrella(game):
 def test_tailpipe(game):
     game.give("tailpipe")
     game.play(1, "up a")
-    assert directions(game) == [(0, -3), (0, 3)]
+    assert directions(game.tears) == [(0, -3), (0, 3)]
 
 
 def test_items_stack(game):
     game.give("sprinkler", "tailpipe", "kettle", "mainspring")
     game.play(1, "right a")
-    assert directions(game) == [(-3, 0), (3, -1), (3, 0), (3, 1)]
+    assert directions(game.tears) == [(-3, 0), (3, -1), (3, 0), (3, 1)]
     assert all(tear.direction.upgraded for tear in game.tears)
     assert reload_time(game) == 16
 
 
-def test_a_run_never_offers_an_item_twice():
-    game, offered = Arena(), []
-    for floor in range(1, 7):
+def test_a_floor_offers_no_item_that_is_held_and_none_twice():
+    game = Arena()
+    for floor in range(2, 6):
+        game.give(game.run.other_item.name, game.chamber(game.sites("shop")[0]).item.name)
         game.descend_to(floor)
-        places = ["treasure", "shop"] + ["boss"] * (floor in (2, 4))
-        offered += [game.chamber(game.sites(place)[0]).item for place in places]
-    assert len(set(offered)) == len(offered) == 14
+        offered = [game.chamber(game.sites(place)[0]).item for place in ("treasure", "shop", "trial")]
+        names = {item.name for item in (*offered, game.run.other_item)}
+        assert len(names) == 4 and not any(getattr(game.isaac.upgrades, name) for name in names)
+
+
+def test_an_item_that_is_held_already_gives_a_heart(game):
+    game.give(game.room.item.name)
+    game.spawn("item", 4, 3)
+    game.play()
+    assert game.run.max_hp == 8

@@ -39,7 +39,7 @@ def test_doors_stay_shut_until_the_room_is_clear(game):
 def test_a_slimes_drips_keep_the_doors_shut(game):
     game.warp("fight").sweep().empty()
     game.hit(game.spawn("slime", 6, 3), 99)
-    game.play(3)
+    game.play(6)
     assert not game.dungeon.map[game.run.room].flags.cleared
 
 
@@ -137,7 +137,7 @@ def test_the_next_room_slides_in_and_drops_no_frame(side, model):
     axis, size = (1, 160) if side in ("left", "right") else (0, 128)
     rooms = [old, pictures[-1]] if STEPS[side] > 0 else [pictures[-1], old]
     half_way = numpy.concatenate(rooms, axis).take(range(size // 2, size * 3 // 2), axis)
-    assert min((picture != half_way).sum() for picture in pictures) < 32 * 32 + 3 * 16 * 16
+    assert min((picture != half_way).sum() for picture in pictures) < 3 * 16 * 16
 
 
 def test_the_dissolve_touches_each_tile_once(game):
@@ -145,7 +145,7 @@ def test_the_dissolve_touches_each_tile_once(game):
     game.gb.add_hook(*game.gb.symbol_lookup("PutTile"), lambda: touched.append(game.gb.register_file.DE & 0x1FF))
     game.descend_to(2)
     every = [32 * row + column for row in range(16) for column in range(20)]
-    assert sorted(touched[:320]) == sorted(touched[320:]) == every != touched[:320]
+    assert sorted(touched[:320]) == sorted(touched[320:640]) == every != touched[:320]
     game.play()
     assert (shown(game) == tiles(game)[:, :20]).all()
 
@@ -163,6 +163,31 @@ def test_a_screen_stops_the_game_and_leaves_no_trace(button, scene, model):
         each.play(50, "a")
     assert not game.gb.snapshot(ignore=["game.frame"]).diff(twin.gb.snapshot(ignore=["game.frame"]))
     assert (game.gb.screen.ndarray == twin.gb.screen.ndarray).all()
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+@pytest.mark.parametrize("slides", [1, 2])
+def test_a_shake_shows_nothing_of_the_room_before(slides, model):
+    game = Arena(model=model)
+    side = exits(game)[0]
+    for way in [side, next(name for name, step in STEPS.items() if step == -STEPS[side])][:slides]:
+        game.leave(way)
+        game.empty()
+        game.play(20)
+    still = game.gb.screen.ndarray.copy()
+    game.room.shake = 10
+    shaken = [picture for picture in game.record(10, game.gb.screen.ndarray.copy) if (picture[0] != still[0]).any()]
+    assert shaken and all((picture[126:128] == still[143, 159]).all() for picture in shaken)
+
+
+def test_a_dmg_shows_each_look_on_a_floor_of_its_own_shade():
+    pictures = [Arena().descend_to(floor).gb.screen.indices[8:120, 8:152] for floor in (1, 3, 5)]
+    assert [numpy.bincount(picture.ravel() & 3).argmax() for picture in pictures] == [0, 1, 2]
+
+
+def test_a_fight_shows_the_name_of_its_design(game):
+    game.warp("fight").play(3)
+    assert game.caption == f"1 {bytes(game.structs.room_name).decode().upper().strip()}" != "1 THE GARDEN"
 
 
 def test_the_status_bar_follows_the_counts(game):

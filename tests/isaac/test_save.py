@@ -7,10 +7,11 @@ import pytest
 
 import isaac
 from gbcore import GameBoy
+from isaac.bot import Run
 from tests.isaac.arena import Arena
 from tests.isaac.menus import end_run, page, power_on, suspended, tap, wait_for
 
-SAMPLE = Path(__file__).parent.parent / "samples" / "isaac" / "version1.sav"
+SAMPLES = Path(__file__).parent.parent / "samples" / "isaac"
 
 
 def resume(battery):
@@ -87,7 +88,7 @@ def test_only_a_faster_win_replaces_the_best_time():
         end_run(gb, won=True)
         assert ("NEW RECORD!" in page(gb)) == record
         battery = gb.cartridge_ram()
-    assert page(power_on(battery))[-2:] == ["RUNS 4 WINS 4", "BEST TIME 9:59"]
+    assert page(power_on(battery))[-3:-1] == ["RUNS 4 WINS 4", "BEST TIME 9:59"]
 
 
 @pytest.mark.parametrize("earlier_saves", [0, 1, 2])
@@ -138,11 +139,63 @@ def test_a_new_cartridge_has_no_save(battery):
     assert contents(battery) == (0, None)
 
 
-def test_the_stored_sample_opens_whole():
-    assert page(power_on(SAMPLE.read_bytes()))[-2:] == ["RUNS 2 WINS 1", "BEST TIME 14:07"]
-    structs = resume(SAMPLE.read_bytes()).structs
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_sample_opens_whole(version):
+    battery = (SAMPLES / f"version{version}.sav").read_bytes()
+    assert page(power_on(battery))[-3:-1] == ["RUNS 2 WINS 1", "BEST TIME 14:07"]
+    structs = resume(battery).structs
     game, run, hero = structs.game, structs.run, structs.global_.isaac
     assert (game.seed, game.floor, run.coins, run.keys, run.kills, run.max_hp) == (4242, 3, 17, 2, 300, 10)
     assert (hero.hp, hero.dmg, hero.upgrades.kettle, hero.upgrades.boiler) == (9, 5, True, True)
     assert structs.dungeon.map[run.room].flags.kind.name == "treasure"
     assert [mind.kind.name for mind in structs.minds].count("item") == 1
+    if version == 2:
+        assert (run.character.name, run.pairs.steam, structs.room.choosing) == ("otto", True, True)
+        assert (structs.records.characters.otto, structs.records.bosses.anvil) == (True, True)
+
+
+def suspended_by_the_first_release(floor, place, saves=1):
+    """That game, with loot on the floor of a room that it has cleared, and suspended there."""
+    gb = GameBoy(isaac.RELEASES["0.1.0"], "dmg")
+    isaac.start_run(gb, 11)
+    old = Arena(start=gb).descend_to(floor).warp(place)
+    old.empty()
+    old.play(5)
+    for column, kind in enumerate(["key", "chest", "half_heart"], 5):
+        old.spawn(kind, column, 3)
+    for _ in range(saves - 1):
+        old.gb.call("SuspendRun")
+    tap(old.gb, "start select")
+    return old
+
+
+@pytest.mark.parametrize(("floor", "place", "saves"), [(1, "fight", 1), (4, "boss", 2), (5, "shop", 3), (6, "fight", 2)])
+def test_a_run_suspended_by_the_first_release_goes_on_in_the_same_room(floor, place, saves):
+    def seen(game):
+        things = sorted((game.mind(each).kind.name, each.x, each.y) for each in game.alive())
+        prizes = [getattr(chamber.prize, "name", None) for chamber in game.dungeon.chambers]
+        cells = [game.cell(column, row) for column in range(9) for row in range(7)]
+        return things, prizes[: game.dungeon.count], cells, bytes(game.isaac), game.room.item.name
+
+    old = suspended_by_the_first_release(floor, place, saves)
+    new = Arena(start=resume(bytes(old.gb.cartridge_ram())))
+    tap(old.gb, "start")
+    wait_for(old.gb, "play")
+    assert seen(new) == seen(old)
+    assert new.dungeon.boss.name == ("bellows" if floor == 5 else old.dungeon.boss.name)
+    assert new.structs.records.characters.otto == (floor >= 5)
+
+
+def test_the_bot_plays_on_from_the_first_releases_sample():
+    gb = resume((SAMPLES / "version1.sav").read_bytes())
+    run = Run(gb)
+    while gb.structs.game.floor == 3 and run.drive():
+        gb.tick(1, False, False)
+    assert gb.structs.game.floor == 4
+
+
+def test_converting_leaves_the_old_slot_as_it_was():
+    old = (SAMPLES / "version1.sav").read_bytes()
+    new = bytes(power_on(old).cartridge_ram())
+    assert (old[:4], new[:0x1000], new[0x1000:0x1004]) == (b"ISC\1", old[:0x1000], b"ISC\2")
+    assert bytes(power_on(new).cartridge_ram()) == new

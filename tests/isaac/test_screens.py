@@ -102,6 +102,84 @@ def test_pause_stops_play_and_explains_each_item_held():
     wait_for(arena.gb, "play")
 
 
+@pytest.mark.parametrize(
+    ("items", "buttons", "names"),
+    [
+        ("kettle skates sprinkler soap", "down down down up", "SPRINKLER SOAP KETTLE SOAP"),
+        ("kettle skates tailpipe compass", "down up right down", "COMPASS KETTLE SKATES TAILPIPE"),
+        ("kettle skates", "down up", "KETTLE KETTLE"),
+    ],
+)
+def test_up_and_down_go_between_the_rows_of_the_grid(items, buttons, names):
+    arena = Arena()
+    arena.give(*items.split())
+    tap(arena.gb, "start")
+    assert [tap(arena.gb, button) or page(arena.gb)[1] for button in buttons.split()] == names.split()
+
+
+def pages(gb, scene):
+    """Each full page of text that shows while the scene lasts."""
+    seen = [[]]
+    while gb.structs.game.scene.name == scene and "PRESS START" not in seen[-1]:
+        gb.tick(20, False, False)
+        if not "".join(now := page(gb)).startswith("".join(seen[-1])):
+            seen.append([])
+        seen[-1] = now
+    return [" ".join(lines) for lines in seen if lines]
+
+
+def test_a_newcomer_sees_the_opening_and_then_plays():
+    gb = power_on()
+    tap(gb, "a")
+    assert pages(gb, "opening")[1] == "THEN, FAR BELOW, AN OLD FORGE WOKE."
+    wait_for(gb, "play")
+
+
+@pytest.mark.parametrize(("button", "scene"), [("b", "title"), ("start", "play")])
+def test_the_opening_plays_on_an_idle_title_and_start_still_plays_at_once(button, scene):
+    gb = power_on()
+    gb.tick(750)
+    assert gb.structs.game.scene.name == "opening"
+    tap(gb, button)
+    gb.tick(100)
+    assert gb.structs.game.scene.name == scene
+
+
+@pytest.mark.parametrize("button", ["a", "select"])
+def test_start_run_finds_its_way_from_the_other_screens(button):
+    gb = power_on()
+    tap(gb, button)
+    isaac.start_run(gb, 123)
+    assert gb.structs.game.seed == 123
+
+
+def test_a_win_is_saved_before_the_credits_which_name_every_boss():
+    arena = Arena()
+    arena.room.ending = 255
+    arena.play(10)
+    assert power_on(arena.gb.cartridge_ram()).structs.records.wins == 1
+    shown = pages(arena.gb, "victory")
+    assert sum(text.startswith("WITH ") for text in shown) == 7
+    assert "THE END THANKS FOR PLAYING" in shown and shown[-1].startswith("THE FIRE IS OUT!")
+
+
+def test_the_pages_of_finds_outlast_the_power():
+    arena = Arena()
+    arena.give("kettle", "mist")
+    arena.meet("weaver").hp = 0
+    arena.play(5)
+    arena.descend_to(5)
+    gb = power_on(arena.gb.cartridge_ram())
+    tap(gb, "select right")
+    assert page(gb)[:2] == ["ITEMS FOUND", "MIST"]
+    tap(gb, "a")
+    assert page(gb)[:3] == ["PAIRS MADE", "STEAM", "???"]
+    tap(gb, "a")
+    assert [line for line in page(gb) if line != "???"][1:4] == ["THE WEAVER", "FRIENDS", "OTTO"]
+    tap(gb, "a")
+    assert gb.structs.game.scene.name == "title"
+
+
 @pytest.mark.parametrize(("won", "heading"), [(False, "RUSTED OUT"), (True, "THE FIRE IS OUT!")])
 def test_an_ending_shows_the_figures_then_the_title_shows_the_records(won, heading):
     arena = Arena(40506)
@@ -112,4 +190,4 @@ def test_an_ending_shows_the_figures_then_the_title_shows_the_records(won, headi
     assert page(arena.gb) == [heading, *figures, "NEW RECORD!", "PRESS START"]
     tap(arena.gb, "start")
     arena.play(20)
-    assert page(arena.gb)[-2:] == [f"RUNS 1 WINS {won:d}", "BEST TIME 12:05" if won else "BEST FLOOR 4"]
+    assert page(arena.gb)[-3:-1] == [f"RUNS 1 WINS {won:d}", "BEST TIME 12:05" if won else "BEST FLOOR 4"]

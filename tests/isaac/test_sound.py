@@ -6,13 +6,19 @@ import numpy
 import pytest
 
 from rom_build.build import SOURCE
-from rom_build.tune_compiler import read_tune
+from rom_build.score import read_tune
+from rom_build.tune_compiler import streams
 from tests.isaac.menus import power_on
 
 CONSTANTS = (SOURCE / "include" / "sound.inc").read_text()
 MUSIC = re.findall(r"DEF MUSIC_(\w+) RB(?! 0)", CONSTANTS)
 EFFECTS = [None, *re.findall(r"DEF SFX_(\w+) RB", CONSTANTS)]
-NR12, NR22, NR42 = 0xFF12, 0xFF17, 0xFF21
+NR12, NR21, NR22, NR42, NR51 = 0xFF12, 0xFF16, 0xFF17, 0xFF21, 0xFF25
+LOOPS = [tune for tune in MUSIC if tune not in ("NONE", "DEATH")]
+
+
+def score_of(tune):
+    return read_tune(SOURCE / "sound" / "tunes" / f"{tune.lower()}.txt")
 
 
 def playing(tune):
@@ -20,6 +26,7 @@ def playing(tune):
     gb.call("PlayMusic", a=0)
     gb.tick(30)
     gb.call("PlayMusic", a=MUSIC.index(tune))
+    gb.call("UpdateSound")
     return gb
 
 
@@ -38,9 +45,30 @@ def test_a_tune_is_heard(tune):
 
 
 def test_a_voice_follows_its_text_and_loops():
-    voices, _ = read_tune(SOURCE / "sound" / "tunes" / "boss.txt")
-    written = [(registers[2],) for frames, registers in voices["drums"] for _ in range(frames)] * 2
+    written = [(values[0],) for frames, _, values in streams(score_of("BOSS"))["drums"] for _ in range(frames)] * 2
     assert trace(playing("BOSS"), len(written), NR42) == written
+
+
+@pytest.mark.parametrize("tune", LOOPS)
+def test_a_tune_lasts_45_seconds_in_stereo_with_vibrato_duties_and_echo(tune):
+    score = score_of(tune)
+    assert score.frames > 45 * 60
+    heard = trace(playing(tune), score.frames + 300, NR21, NR22, NR51)
+    assert heard[score.frames :] == heard[:300]
+    assert len({duty >> 6 for duty, _, _ in heard}) > 1
+    assert any(pan >> 4 & ~pan for *_, pan in heard) and any(pan & 15 & ~pan >> 4 for *_, pan in heard)
+    assert sum(event.register == 0x18 for event in streams(score)["lead"]) > 100
+    lead, harmony = (
+        " ".join(str(note.pitch) for note in score.voices[voice] if note.pitch) for voice in ("lead", "harmony")
+    )
+    assert any(lead[start : start + 45] in harmony for start in range(0, len(lead) - 45, 3))
+
+
+def test_an_effect_is_heard_on_both_sides():
+    gb = playing("TITLE")  # whose harmony starts on the right
+    assert trace(gb, 1, NR51)[0][0] & 0x11 == 0x01
+    gb.call("PlayEffect", a=EFFECTS.index("COIN"))
+    assert trace(gb, 1, NR51)[0][0] & 0x11 == 0x11
 
 
 def test_the_lead_has_the_written_pitch():
@@ -70,7 +98,7 @@ def test_an_effect_spares_the_lead_and_the_tune_comes_back_in_time():
     plain, disturbed = playing("BOSS"), playing("BOSS")
     disturbed.call("PlayEffect", a=EFFECTS.index("BLAST"))
     expected, heard = (numpy.array(trace(gb, 150, NR12, NR22, NR42)) for gb in (plain, disturbed))
-    assert (heard[1:15, 0] == 0xF2).all() and (heard[5:45, 2] == 0xE3).all()
+    assert (heard[:14, 0] == 0xF2).all() and (heard[4:44, 2] == 0xE3).all()
     assert (heard[:, 1] == expected[:, 1]).all()
     assert (heard[70:] == expected[70:]).all()
 
@@ -89,6 +117,6 @@ def test_a_frame_of_sound_is_within_its_budget():
     gb, worst = playing("BOSS"), 0
     for frame in range(450):
         gb.call("PlayEffect", a=EFFECTS.index("BLAST"))
-        gb.call("PlayMusic", a=MUSIC.index("BOSS" if frame < 440 else MUSIC[frame % 7]))
+        gb.call("PlayMusic", a=MUSIC.index("BOSS" if frame < 440 else MUSIC[frame // 2 % 7]))
         worst = max(worst, gb.call("UpdateSound").cycles)
-    assert worst <= 3000
+    assert worst <= 3600

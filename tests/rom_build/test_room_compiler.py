@@ -1,6 +1,7 @@
 """Room designs compile to the bytes that the game reads, and a design that cannot be played is refused."""
 
 import shutil
+from itertools import product
 
 import pytest
 
@@ -21,9 +22,15 @@ def read(tmp_path, text, pool="garden"):
     return read_pool(path, LEGEND)
 
 
-def test_the_game_has_sixty_different_fights_that_use_every_enemy():
+def mirrors(room):
+    for columns, rows in product([range(9), range(8, -1, -1)], [range(7), range(6, -1, -1)]):
+        yield str([(room.terrain[cell], room.things.get(cell)) for cell in product(columns, rows)])
+
+
+def test_the_game_has_180_different_fights_that_use_every_enemy():
     rooms = [room for pool in FIGHT_POOLS for room in read_pool(SOURCE / "rooms" / f"{pool}.txt", LEGEND)]
-    assert len({(*room.terrain.values(), *room.things.items()) for room in rooms}) >= 60
+    assert len({min(mirrors(room)) for room in rooms}) == len(rooms) >= 180
+    assert len({room.name for room in rooms}) == len(rooms)
     assert {thing for room in rooms for thing in room.things.values()} == set(LEGEND.values())
 
 
@@ -31,7 +38,7 @@ def test_a_design_becomes_terrain_a_prize_cell_and_things(tmp_path):
     folder = shutil.copytree(SOURCE / "rooms", tmp_path / "rooms")
     (folder / "garden.txt").write_text(design(r0="o_^#.u...", r1=".b.......", r3="....#...."))
     terrain = [1, 2, 3, 4, 0, 5] + [0] * 25 + [4] + [0] * 31
-    assert f".room0\n\tdb {str(terrain)[1:-1]}\n\tdb 30, 1\n\tdb KIND_BEE, 10\n" in compile_rooms(folder)
+    assert f'.room0\n\tdb "Test             "\n\tdb {str(terrain)[1:-1]}\n\tdb 30, 1\n\tdb KIND_BEE, 10\n' in compile_rooms(folder)
 
 
 def test_marks_line_endings_spacing_and_comments_change_nothing(tmp_path):
@@ -53,6 +60,8 @@ def test_a_flyer_may_be_walled_in(tmp_path):
         (design(r2="....?...."), r":4: '\?' is neither terrain"),
         (design() + ".........", "8 rows"),
         (design(), "no enemy"),
+        (design().replace("Test", "A name that is too long"), "1 to 17"),
+        (design().replace("Test", "Café"), "English letters"),
         (design(r0="b...o...."), "top door must be bare floor"),
         (design(r0="b........", r2="oooo^uooo"), "joins the top door to the bottom door"),
         (design(r0="so.......", r1="oo......."), "row 1, column 1: the SPIDER is walled in"),
