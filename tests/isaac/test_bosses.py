@@ -70,7 +70,7 @@ def test_every_attack_can_be_seen_coming_and_overwrites_no_shot(kind):
             game.isaac.x, game.isaac.y = (20, 24) if frame // 45 % 2 else (140, 116)
             before = [(tear.direction.alive, tear.x, tear.y) for tear in ring]
             game.gb.tick(1, False, False)
-            attacks = was_harmless and not mind.pose.away or mind.pose.dashing
+            attacks = (was_harmless and not mind.pose.away) or mind.pose.dashing
             for (alive, x, y), tear, origin in zip(before, ring, origins, strict=True):
                 assert not alive or max(abs(tear.x - x), abs(tear.y - y)) <= 3
                 if tear.direction.alive and not alive:

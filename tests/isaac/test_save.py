@@ -169,7 +169,9 @@ def suspended_by_the_first_release(floor, place, saves=1):
     return old
 
 
-@pytest.mark.parametrize(("floor", "place", "saves"), [(1, "fight", 1), (4, "boss", 2), (5, "shop", 3), (6, "fight", 2)])
+@pytest.mark.parametrize(
+    ("floor", "place", "saves"), [(1, "fight", 1), (4, "boss", 2), (5, "shop", 3), (6, "fight", 2)]
+)
 def test_a_run_suspended_by_the_first_release_goes_on_in_the_same_room(floor, place, saves):
     def seen(game):
         things = sorted((game.mind(each).kind.name, each.x, each.y) for each in game.alive())

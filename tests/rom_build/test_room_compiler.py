@@ -38,7 +38,10 @@ def test_a_design_becomes_terrain_a_prize_cell_and_things(tmp_path):
     folder = shutil.copytree(SOURCE / "rooms", tmp_path / "rooms")
     (folder / "garden.txt").write_text(design(r0="o_^#.u...", r1=".b.......", r3="....#...."))
     terrain = [1, 2, 3, 4, 0, 5] + [0] * 25 + [4] + [0] * 31
-    assert f'.room0\n\tdb "Test             "\n\tdb {str(terrain)[1:-1]}\n\tdb 30, 1\n\tdb KIND_BEE, 10\n' in compile_rooms(folder)
+    assert (
+        f'.room0\n\tdb "Test             "\n\tdb {str(terrain)[1:-1]}\n\tdb 30, 1\n\tdb KIND_BEE, 10\n'
+        in compile_rooms(folder)
+    )
 
 
 def test_marks_line_endings_spacing_and_comments_change_nothing(tmp_path):

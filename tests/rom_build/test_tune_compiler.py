@@ -45,9 +45,7 @@ def test_pans_are_merged(tmp_path):
 
 
 def test_figures_follow_the_chords_and_an_echo_the_lead(tmp_path):
-    score = read(
-        tmp_path, "tune: bar=3\nchords: am c\nbass: 1.3*2\nlead: a4 . b4 c5 - -\nharmony: delay=2 echo*2"
-    )
+    score = read(tmp_path, "tune: bar=3\nchords: am c\nbass: 1.3*2\nlead: a4 . b4 c5 - -\nharmony: delay=2 echo*2")
     assert notes(score, "bass") == [(45, 2), (48, 1), (36, 2), (40, 1)]
     assert notes(score, "harmony") == [(None, 1), (None, 1), (57, 2), (59, 1), (60, 1)]
 
