@@ -6,6 +6,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.vector import AutoresetMode
 
 import isaac
 from gbcore import GameBoy
@@ -30,7 +31,7 @@ def _start_run(seed: int | None, gb: GameBoy, rng: np.random.Generator) -> None:
 class IsaacEnv(GameBoyEnv):
     """A run of Isaac, with a new seed in each episode unless `run_seed` fixes one.
 
-    `observation` is "pixels", "structs", or paths of fields. Other options are those of `GameBoyEnv`.
+    `observation` is "pixels", "grey", "structs", or paths of fields. Other options are those of `GameBoyEnv`.
     """
 
     def __init__(
@@ -46,9 +47,14 @@ class IsaacEnv(GameBoyEnv):
         super().__init__(GameBoy(isaac.ROM, model), observation=seen, **options)
 
 
-def make_vector(num_envs: int, max_episode_steps: int | None = None, **options: Any) -> GameBoyVectorEnv:
+def make_vector(
+    num_envs: int,
+    max_episode_steps: int | None = None,
+    autoreset_mode: AutoresetMode | str = "NextStep",
+    **options: Any,
+) -> GameBoyVectorEnv:
     """What `gymnasium.make_vec("Isaac-v0")` gives."""
-    return GameBoyVectorEnv(IsaacEnv(**options), num_envs, max_episode_steps)
+    return GameBoyVectorEnv(IsaacEnv(**options), num_envs, max_episode_steps, autoreset_mode=autoreset_mode)
 
 
 gymnasium.register(

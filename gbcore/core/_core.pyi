@@ -69,6 +69,7 @@ class BitField:
         width: int,
         is_signed: bool,
         is_flag: bool,
+        is_real: bool,
         decode: Callable[[int], object] | None,
     ) -> None: ...
 
@@ -470,8 +471,24 @@ class ThreadPool:
         self, items: Iterable[Machine] | Iterable[QuickPyBoy], count: int, render: bool, sound: bool
     ) -> list[bool]: ...
 
-def pack_pictures(machines: Sequence[Machine]) -> bytearray:
-    """The machines' pictures in RGB, one after the other."""
+class Sampler:
+    """Takes from each machine the fields `seen` or its picture in 3 `channels` or 1, a score, and an end.
+
+    The score is the sum of the `scored` fields times their weights. It has ended if a `final` field has its value.
+    """
+
+    def __init__(
+        self,
+        seen: Iterable[BitField],
+        scored: Iterable[tuple[BitField, float]],
+        final: Iterable[tuple[BitField, float]],
+        channels: int,
+        shrink: int,
+    ) -> None: ...
+    def take(
+        self, machines: Sequence[Machine], pool: ThreadPool, frames: Sequence[int], buttons: Sequence[int], render: bool
+    ) -> tuple[bytearray, bytearray, bytearray]:
+        """Run each machine for its frames with its buttons, if given. Gives floats or pixels, doubles, and flags."""
 
 def set_picture(machine: Machine, pixels: bytes, scroll: bytes) -> None:
     """Show a picture from another emulator's state: RGBA on a CGB, and a shade for each pixel on a DMG."""

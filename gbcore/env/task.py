@@ -1,18 +1,15 @@
 """What an agent may do, sees and earns, and when its episode ends."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from gbcore.core import BUTTONS
-from gbcore.core._core import pack_pictures
-from gbcore.env.columns import Columns
+from gbcore.env.observer import CHANNELS, Observer
 from gbcore.errors import InvalidValueError
 from gbcore.gameboy import GameBoy
-from gbcore.output import HEIGHT, WIDTH
 from gbcore.structs.field import Field
 
 ACTIONS = ("", *BUTTONS)
@@ -22,19 +19,17 @@ Reward = Mapping[str, float] | Callable[[GameBoy], float]
 End = Mapping[str, int | str | Collection[int | str]] | Callable[[GameBoy], bool]
 
 
-class Outcome(NamedTuple):
-    """How some machines stand, a row for each."""
-
-    observations: NDArray[Any]
-    scores: NDArray[np.float64]
-    ended: NDArray[np.bool_]
-
-
 class Task:
-    """The rules of an environment, applied to a list of machines at once."""
+    """The rules of an environment, applied to a list of machines at once. Rules that are functions are left to it."""
 
     def __init__(
-        self, gb: GameBoy, observation: str | Sequence[str], reward: Reward, end: End, actions: Sequence[str]
+        self,
+        gb: GameBoy,
+        observation: str | Sequence[str],
+        shrink: int,
+        reward: Reward,
+        end: End,
+        actions: Sequence[str],
     ) -> None:
         def leaves(paths: Sequence[str]) -> list[Field]:
             if strays := [path for path in paths if not isinstance(path, str)]:
@@ -44,30 +39,26 @@ class Task:
         if isinstance(actions, str) or not len(actions):
             raise InvalidValueError(f"Give the actions as a list, such as ['', 'left', 'left a'], not {actions!r}.")
         self._buttons = {number: _button_bits(action) for number, action in enumerate(actions)}
-        self.pixels = isinstance(observation, str) and observation == "pixels"
+        channels = CHANNELS.get(observation, 0) if isinstance(observation, str) else 0
+        if not channels and shrink != 1:
+            raise InvalidValueError('Only a picture can shrink; observe "pixels" or "grey".')
+        self.pixels = bool(channels)
         seen = [] if self.pixels else leaves([observation] if isinstance(observation, str) else observation)
         self.fields = tuple(leaf.path for leaf in seen)
-        self._score = reward if callable(reward) else None
-        self._is_over = end if callable(end) else None
         weights = {} if callable(reward) else reward
         endings = {} if callable(end) else end
-        scored = [(leaf, weight) for path, weight in weights.items() for leaf in leaves([path])]
+        scored = [(leaf.path, float(weight)) for path, weight in weights.items() for leaf in leaves([path])]
         final = [
-            (leaf, leaf.decode(leaf.encode(value)))
+            (leaf.path, float(leaf.decode(leaf.encode(value))))
             for path, values in endings.items()
             for leaf in leaves([path])
             for value in ([values] if isinstance(values, str) or not isinstance(values, Collection) else values)
         ]
-        self._columns = Columns([*seen, *(leaf for leaf, _ in scored + final)])
-        self._scored, self._final = slice(len(seen), len(seen) + len(scored)), slice(len(seen) + len(scored), None)
-        self._weights = np.array([weight for _, weight in scored], float)
-        self._final_values = np.array([value for _, value in final], float)
-
-    def observation_space(self) -> spaces.Box:
+        self.observer = Observer(gb.fields, self.fields, scored, final, channels, shrink)
         if self.pixels:
-            return spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
-        low, high = (bound[: len(self.fields)].astype(np.float32) for bound in (self._columns.low, self._columns.high))
-        return spaces.Box(low, high)
+            self.observation_space = spaces.Box(0, 255, self.observer.shape, np.uint8)
+        else:
+            self.observation_space = spaces.Box(*np.array(list(map(_bounds, seen)), np.float32).reshape(-1, 2).T)
 
     def buttons(self, actions: ArrayLike, count: int) -> list[int]:
         """The buttons that each of `count` actions holds."""
@@ -81,20 +72,12 @@ class Task:
                 f"There is no action {error}; they go from 0 to {len(self._buttons) - 1}."
             ) from None
 
-    def judge(self, machines: Sequence[GameBoy]) -> Outcome:
-        values = self._columns.read(machines)
-        scores = np.array([self._score(gb) for gb in machines], float) if self._score else None
-        ended = np.array([self._is_over(gb) for gb in machines], bool) if self._is_over else None
-        return Outcome(
-            pictures(machines) if self.pixels else values[:, : len(self.fields)].astype(np.float32),
-            values[:, self._scored] @ self._weights if scores is None else scores,
-            (values[:, self._final] == self._final_values).any(axis=1) if ended is None else ended,
-        )
 
-
-def pictures(machines: Sequence[GameBoy]) -> NDArray[np.uint8]:
-    """(machines, 144, 160, 3): a copy of each one's picture in RGB."""
-    return np.frombuffer(pack_pictures(machines), np.uint8).reshape(len(machines), HEIGHT, WIDTH, 3)
+def _bounds(leaf: Field) -> tuple[float, float]:
+    if getattr(leaf.type, "real", False):
+        return -np.inf, np.inf
+    low = -(1 << leaf.width - 1) if getattr(leaf.type, "signed", False) else 0
+    return low, low + (1 << leaf.width) - 1
 
 
 def _button_bits(action: str) -> int:

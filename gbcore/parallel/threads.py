@@ -8,12 +8,13 @@ from gbcore.core._core import Machine, QuickPyBoy, ThreadPool
 
 
 @cache
-def _pool() -> ThreadPool:
+def thread_pool() -> ThreadPool:
+    """The process's threads, one for each core."""
     return ThreadPool(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of the threads
+    os.register_at_fork(after_in_child=thread_pool.cache_clear)  # a child has none of the threads
 
 
 def tick_all(
@@ -23,4 +24,4 @@ def tick_all(
 
     Hooks and callbacks run on the calling thread. If one raises, the other machines finish first.
     """
-    return _pool().tick(machines, count, render, sound)
+    return thread_pool().tick(machines, count, render, sound)

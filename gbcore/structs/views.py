@@ -37,17 +37,23 @@ def _part(field: Field, memory: Memory) -> BitField | View:
         return ArrayView(memory, field, kind.count)
     if not field.is_leaf:
         return (PackedView if field.is_packed else StructView)(memory, field, 0)
-    number = kind if isinstance(kind, Number) and not kind.enum and not kind.real else None
+    return bit_field(field)
+
+
+def bit_field(leaf: Field) -> BitField:
+    """How the core reads a leaf."""
+    number = leaf.type if isinstance(leaf.type, Number) else None
     return BitField(
-        max(field.home_bank, 0),
-        field.address,
-        field.size,
-        field.order == "big",
-        field.shift,
-        field.width,
+        max(leaf.home_bank, 0),
+        leaf.address,
+        leaf.size,
+        leaf.order == "big",
+        leaf.shift,
+        leaf.width,
         number is not None and number.signed,
         number is not None and number.flag,
-        None if number else field.decode,
+        number is not None and number.real,
+        None if number and not (number.enum or number.real) else leaf.decode,
     )
 
 

@@ -3,11 +3,13 @@ import pickle
 import numpy as np
 import pytest
 
+import isaac
 from gbcore import Error, GameBoy
 from tests.pyboy.scripts import probe
 
 gymnasium = pytest.importorskip("gymnasium", reason="needs Gymnasium")
-from gymnasium.utils.env_checker import check_env  # noqa: E402
+from gymnasium.utils.env_checker import check_env, data_equivalence  # noqa: E402
+from gymnasium.vector import AutoresetMode  # noqa: E402
 
 from gbcore.env import GameBoyEnv, GameBoyVectorEnv  # noqa: E402
 
@@ -16,8 +18,8 @@ version = 1
 [structs.report]
 frames = "u8"
 pad.bits = { a = 0, b = 1, x = "5:4 signed" }
-pair = "i16"
 [variables]
+pair = { type = "i16", at = "$C210" }
 report = { type = "report", at = "$C000" }
 wide = { type = "u32[2]", at = "$C200" }
 high = { type = "u8", label = "wHigh" }
@@ -49,10 +51,10 @@ def test_the_checker(gb, observation):
 
 def test_observations_are_the_fields_values(gb):
     gb.memory[0xC200:0xC208] = [1, 2, 3, 0, 0, 0, 0, 0x80]
-    env = make(gb, observation=["report", "wide", "high", "fast"], actions=["", "A left"])
+    env = make(gb, observation=["report", "pair", "wide", "high", "fast"], actions=["", "A left"])
     env.reset(seed=1)
-    env.gb.structs.report.pair = -300
-    assert env.task.judge([env.gb]).observations[0, 4] == -300
+    env.gb.structs.pair = -300
+    assert env.task.observer.observe([env.gb], [0], [], False).observations[0, 4] == -300
     seen = env.step(1)[0]
     snapshot = env.gb.snapshot()
     assert seen.tolist() == [snapshot[path] for path in env.fields]
@@ -160,3 +162,107 @@ def test_isaac_can_be_pickled_in_mid_episode():
     twin = pickle.loads(pickle.dumps(env))
     assert np.array_equal(env.step(1)[0], twin.step(1)[0])
     assert np.array_equal(env.reset()[0], twin.reset()[0])
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+@pytest.mark.parametrize("shrink", [1, 2, 4, 8])
+def test_grey_and_smaller_pictures(model, shrink):
+    game = isaac.new_game(seed=7, model=model)
+    for observation, weights in ("pixels", np.eye(3)), ("grey", [[0.2126], [0.7152], [0.0722]]):
+        vector = GameBoyVectorEnv(GameBoyEnv(game, observation=observation, shrink=shrink), 3)
+        vector.reset()
+        seen = vector.step([0, 1, 2])[0]
+        rgb = np.array([gb.screen.ndarray[..., :3] for gb in vector.machines], float)
+        expected = rgb.reshape(3, 144 // shrink, shrink, 160 // shrink, shrink, 3).mean(axis=(2, 4)) @ weights
+        assert seen in vector.observation_space and seen.shape == expected.shape and len(np.unique(seen)) > 3
+        assert np.abs(seen - expected).max() <= (shrink.bit_length() - 1) + 1.5 * (observation == "grey")
+
+
+@pytest.mark.parametrize("options", [{"shrink": 3}, {"shrink": 0}, {"observation": "report", "shrink": 2}])
+def test_only_a_picture_shrinks_and_by_a_power_of_two(gb, options):
+    with pytest.raises(Error, match="shrink"):
+        make(gb, **options)
+
+
+def pair(gb, mode, **options):
+    """Our vector environment, and Gymnasium's of the same rules."""
+
+    def limited():
+        return gymnasium.wrappers.TimeLimit(make(gb, **options), 4)
+
+    ours = GameBoyVectorEnv(make(gb, **options), 5, 4, autoreset_mode=mode)
+    return ours, gymnasium.vector.SyncVectorEnv([limited] * 5, autoreset_mode=mode)
+
+
+def play_alike(ours, theirs, mode):
+    assert data_equivalence(ours.reset(seed=3), theirs.reset(seed=3), exact=True)
+    endings = 0
+    for actions in np.random.default_rng(0).integers(9, size=(20, 5)):
+        results = ours.step(actions), theirs.step(actions)
+        for *_, infos in results:
+            infos.get("episode", {}).pop("t", None)
+        assert data_equivalence(*results, exact=True)
+        ended = results[0][2] | results[0][3]
+        endings += ended.sum()
+        if mode is AutoresetMode.DISABLED and ended.any():
+            assert data_equivalence(*(each.reset(options={"reset_mask": ended}) for each in (ours, theirs)), exact=True)
+    assert endings > 10
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_each_autoreset_mode_equals_gymnasiums(gb, mode):
+    play_alike(*pair(gb, mode, observation="report"), mode)
+    play_alike(*pair(gb, mode, reward=lambda gb: gb.frame_count, end=lambda gb: gb.structs.report.frames > 15), mode)
+
+
+@pytest.mark.parametrize("wrapper", ["RecordEpisodeStatistics", "NormalizeReward", "NormalizeObservation"])
+def test_under_gymnasiums_vector_wrappers(gb, wrapper):
+    mode = AutoresetMode.NEXT_STEP
+    play_alike(*map(getattr(gymnasium.wrappers.vector, wrapper), pair(gb, mode, observation="report")), mode)
+
+
+def test_an_ended_episode_must_be_reset_if_that_is_not_automatic(gb):
+    vector = GameBoyVectorEnv(make(gb), 2, 1, autoreset_mode="Disabled")
+    vector.reset()
+    vector.step([0, 0])
+    with pytest.raises(gymnasium.error.ResetNeeded, match="reset_mask"):
+        vector.step([0, 0])
+    with pytest.raises(Error, match="NextStep"):
+        GameBoyVectorEnv(make(gb), 2, autoreset_mode="later")
+
+
+def test_attributes_and_calls_reach_each_environment(gb):
+    class Levels(GameBoyEnv):
+        level = 0
+
+        def __init__(self):
+            super().__init__(gb, observation="report.frames", start=self.set_up)
+
+        def set_up(self, gb, rng):
+            gb.structs.report.frames = self.level
+
+        def plus(self, number):
+            return self.level + number
+
+    vector = GameBoyVectorEnv(Levels(), 3)
+    vector.set_attr("level", [10, 20, 30])
+    vector.set_attr("frames", (1, 2, 3))
+    assert vector.reset()[0].tolist() == [[10], [20], [30]] and vector.step([0] * 3)[0].tolist() == [[11], [22], [33]]
+    assert vector.call("plus", number=1) == (11, 21, 31) and vector.get_attr("gb") == tuple(vector.machines)
+    for name, value in ("level", [1]), ("task", None):
+        with pytest.raises(Error):
+            vector.set_attr(name, value)
+
+
+def test_an_observation_shows_what_a_callback_did_last(gb):
+    vector = GameBoyVectorEnv(make(gb, observation="pair"), 2)
+    vector.reset()
+    first = vector.machines[0]
+    first.frame_callbacks.append(lambda: setattr(first.structs, "pair", -5))
+    assert vector.step([0, 0])[0][0] == -5
+
+
+@pytest.mark.parametrize("frames", [0, 200])
+def test_pixels_are_the_screens_in_any_palette(frames):
+    (game := GameBoy(isaac.ROM, "dmg", palette="sepia")).tick(frames)
+    assert np.array_equal(GameBoyEnv(game).reset()[0], game.screen.ndarray[..., :3])

@@ -9,6 +9,8 @@ from cpython.pythread cimport (
     PyThread_type_lock,
 )
 
+include "sampler.pyx"
+
 cdef extern from "bindings/batch.h" nogil:
     long shared_get(long* place)
     long shared_add(long* place, long value)
@@ -24,6 +26,8 @@ cdef enum:
 cdef struct BatchJob:
     long taken
     Burst burst
+    const Sampling* sampling  # what to take of the machine if it finishes with no need of Python, or NULL
+    size_t row
 
 cdef struct Batch:
     long round, is_open, inside
@@ -40,7 +44,12 @@ cdef void batch_work(BatchJob* jobs, Py_ssize_t count, Py_ssize_t first) noexcep
     for index in range(first, first + count):
         job = &jobs[index if index < count else index - count]
         if not shared_get(&job.taken) and not shared_swap(&job.taken, 1):
-            burst_run(&job.burst)
+            if job.burst.gb.frames_left:
+                burst_run(&job.burst)
+            else:
+                job.burst.done = True
+            if job.sampling and job.burst.done and job.burst.reasons == STOP_FRAME and not job.burst.report_frames:
+                sampling_take(job.sampling, job.burst.gb, job.row)
 
 
 cdef void batch_serve(Batch* batch, Py_ssize_t number) noexcept nogil:
@@ -108,14 +117,14 @@ cdef class ThreadPool:
             Thread(target=self._serve, args=(self.started - 1,), name="tick_all", daemon=True).start()
         return 0
 
-    cdef int share(self, list machines, BatchJob* jobs) except -1:
+    cdef int share(self, list machines, BatchJob* jobs, const Sampling* sampling, size_t first) except -1:
         """Run each machine until it is done or needs Python."""
         cdef Machine machine
         cdef Py_ssize_t index, count = len(machines), threads = min(self.size, count)
         if self.started < threads:
             self.grow(threads)
         for index, machine in enumerate(machines):
-            jobs[index] = BatchJob(0, machine.start_burst())
+            jobs[index] = BatchJob(0, machine.start_burst(), sampling, first + index)
         if self.busy or threads == 1:
             with nogil:
                 batch_work(jobs, count, 0)
@@ -129,12 +138,13 @@ cdef class ThreadPool:
             machine.allocation.running = False
         return 0
 
-    cdef int finish(self, list machines, BatchJob* jobs, list errors) except -1:
+    cdef int finish(self, list machines, BatchJob* jobs, list errors, const Sampling* sampling, size_t first) except -1:
         cdef Machine machine
         cdef Py_ssize_t index
         cdef list unfinished
         while machines:
-            self.share(machines, jobs)
+            self.share(machines, jobs, sampling, first)
+            sampling = NULL  # those that go on are no longer in their rows
             unfinished, interrupt = [], None
             for index, machine in enumerate(machines):
                 try:
@@ -151,7 +161,7 @@ cdef class ThreadPool:
             machines = unfinished
         return 0
 
-    cdef int run(self, list machines, i64 frames, list errors) except -1:
+    cdef int run(self, list machines, i64 frames, list errors, const Sampling* sampling=NULL) except -1:
         """Do what `Machine.proceed` does, for machines that have begun runs of `frames` or less."""
         cdef Py_ssize_t first, group = self.size * BATCH_FRAMES // max(1, min(frames, FRAMES_PER_BURST))
         cdef BatchJob* jobs = <BatchJob*>malloc((min(group, len(machines)) + 1) * sizeof(BatchJob))
@@ -159,19 +169,25 @@ cdef class ThreadPool:
             raise MemoryError
         try:
             for first in range(0, len(machines), group):
-                self.finish(machines[first:first + group], jobs, errors)
+                self.finish(machines[first:first + group], jobs, errors, sampling, first)
         finally:
             free(jobs)
         return 0
 
     def tick(self, items, count, bint render, bint sound):
-        cdef list listed = list(items), begun = [], errors = []
+        cdef list listed = list(items)
         if listed and isinstance(listed[0], QuickPyBoy):
             return pyboy_tick_all(self, listed, count, render, sound)
-        cdef i64 frames = checked(count, 0, NEVER >> 24, "the number of frames")
+        return self.tick_machines(listed, [count] * len(listed), render, sound, NULL)
+
+    cdef list tick_machines(self, list listed, list counts, bint render, bint sound, const Sampling* sampling):
+        cdef list begun = [], errors = []
+        cdef i64 frames, most = 0
         cdef Machine machine
         try:
-            for item in listed:
+            for item, count in zip(listed, counts, strict=True):
+                frames = checked(count, 0, NEVER >> 24, "the number of frames")
+                most = max(most, frames)
                 if not isinstance(item, Machine):
                     raise InvalidValueError(f"{item!r} is not a GameBoy; give a list of GameBoys, or of PyBoys")
                 machine = <Machine>item
@@ -179,8 +195,8 @@ cdef class ThreadPool:
                     raise InvalidValueError("a machine is in the list twice; give each one once")
                 machine.begin(frames, render, sound)
                 begun.append(machine)
-            if frames:
-                self.run(begun, frames, errors)
+            if most:
+                self.run(begun, most, errors, sampling)
             if errors:
                 raise errors[0]
             return [not machine.stop_requested for machine in begun]

@@ -18,36 +18,58 @@ cdef inline u8 field_peek(Core* gb, int bank, u32 address) noexcept nogil:
     return place[0] if place else 0xFF
 
 
+cdef struct FieldPlace:
+    int bank
+    u32 address, size, shift, width
+    bint big_endian, is_signed, is_real
+
+
+cdef inline u64 field_bits(const FieldPlace* field, Core* gb) noexcept nogil:
+    """A field's bits, with its sign extended if it has one."""
+    cdef u64 bits = 0
+    cdef u32 index, last = field.size - 1
+    for index in range(field.size):
+        bits = bits << 8 | field_peek(gb, field.bank, field.address + (index if field.big_endian else last - index))
+    bits <<= 64 - field.shift - field.width
+    return <u64>(<i64>bits >> (64 - field.width)) if field.is_signed else bits >> (64 - field.width)
+
+
+cdef inline double field_number(const FieldPlace* field, Core* gb) noexcept nogil:
+    cdef u64 bits = field_bits(field, gb)
+    cdef u32 word = <u32>bits
+    cdef float real
+    if unlikely(field.is_real):
+        memcpy(&real, &word, 4)
+        return real
+    return <double><i64>bits if field.is_signed or field.width < 64 else <double>bits
+
+
 @cython.final
 cdef class BitField:
-    """How to read one leaf: as an `int`, as a `bool`, or through `decode`."""
-
-    cdef int bank
-    cdef u32 address, size, shift, width
-    cdef bint big_endian, is_signed, is_flag
+    cdef FieldPlace place
+    cdef bint is_flag
     cdef object decode
 
-    def __cinit__(self, bank, address, size, bint big_endian, shift, width, bint is_signed, bint is_flag, decode):
-        self.bank, self.address = checked(bank, 0, 0xFFFF, "a bank"), checked(address, 0, 0xFFFF, "an address")
-        self.size = checked(size, 1, FIELD_MAX_SIZE, "a field's size")
-        self.width = checked(width, 1, 8 * self.size, "a field's width")
-        self.shift = checked(shift, 0, 8 * self.size - self.width, "a field's shift")
-        self.big_endian, self.is_signed, self.is_flag, self.decode = big_endian, is_signed, is_flag, decode
+    def __cinit__(
+        self, bank, address, size, bint big_endian, shift, width, bint is_signed, bint is_flag, bint is_real, decode
+    ):
+        cdef FieldPlace* place = &self.place
+        place.bank, place.address = checked(bank, 0, 0xFFFF, "a bank"), checked(address, 0, 0xFFFF, "an address")
+        place.size = checked(size, 1, FIELD_MAX_SIZE, "a field's size")
+        place.width = checked(width, 1, 8 * place.size, "a field's width")
+        place.shift = checked(shift, 0, 8 * place.size - place.width, "a field's shift")
+        place.big_endian, place.is_signed, place.is_real = big_endian, is_signed, is_real
+        self.is_flag, self.decode = is_flag, decode
 
     cdef inline object read(self, Core* gb):
-        cdef u64 bits = 0
-        cdef u32 index
-        for index in range(self.size):
-            bits = bits << 8 | field_peek(
-                gb, self.bank, self.address + (index if self.big_endian else self.size - 1 - index)
-            )
-        bits <<= 64 - self.shift - self.width
+        cdef u64 bits = field_bits(&self.place, gb)
         if self.is_flag:
-            return bits >> (64 - self.width) != 0
-        if self.is_signed:
-            return <i64>bits >> (64 - self.width)
-        bits >>= 64 - self.width
-        return bits if self.decode is None else self.decode(bits)
+            return bits != 0
+        if self.decode is not None:
+            return self.decode(bits << (64 - self.place.width) >> (64 - self.place.width))
+        if self.place.is_signed:
+            return <i64>bits
+        return bits
 
 
 cdef class FieldView:
