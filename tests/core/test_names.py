@@ -14,8 +14,8 @@ def public(kind):
     return [name for name in dir(kind) if not name.startswith("_")]
 
 
-def test_the_manual_shows_every_public_compiled_name():
-    assert [name for name in public(Machine) if not re.search(rf"\bgb\.{name}\b", MANUAL)] == []
+def test_the_manual_shows_every_public_name():
+    assert [name for name in public(GameBoy) if not re.search(rf"\bgb\.{name}\b", MANUAL)] == []
 
 
 def test_compiled_members_have_docstrings():
