@@ -377,6 +377,10 @@ class Tracer:
         """The place of a cell of WRAM or HRAM."""
     def take_hits(self) -> list[Hit]:
         """The latest hits, `MOST_HITS` at most."""
+    def keep_bare_messages(self, on: bool) -> None:
+        """Whether an `ld d,d` with no text is kept for `take_bare_messages`, and is no hit."""
+    def take_bare_messages(self) -> list[tuple[int, int, _Place, tuple[int, ...]]]:
+        """The frame, the cycles, the place, and AF, BC, DE, HL and SP of the latest thousand or so."""
 
     # The log
     @property

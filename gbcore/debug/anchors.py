@@ -24,18 +24,15 @@ def find_line(text: Sequence[str], line: int, anchor: Sequence[str]) -> int | No
     """Where the line that had that number and anchor is now, or None if it is gone."""
     if len(anchor) != 2 * _CONTEXT + 1:
         return line
-    code, best = _code(text), []
+    code, wanted, found = _code(text), anchor[_CONTEXT], []
     for index, (number, own) in enumerate(code):
-        if own == anchor[_CONTEXT] or (index and code[index - 1][1] == anchor[_CONTEXT - 1]):
-            near = _around(code, index)
+        if own != wanted and code[index - 1][1] != anchor[_CONTEXT - 1]:
+            continue
+        near = _around(code, index)
+        if own == wanted or near[_CONTEXT + 1] == anchor[_CONTEXT + 1]:  # or else it was edited where it stands
             sides = slice(0, _CONTEXT), slice(_CONTEXT + 1, None)
-            shared = sum(len({*near[side]} & {*anchor[side]}) for side in sides)
-            in_place = sum(map(str.__eq__, near, anchor))
-            if own == anchor[_CONTEXT] or near[_CONTEXT + 1] == anchor[_CONTEXT + 1]:  # else it was edited in place
-                best.append(
-                    (shared + in_place + _CONTEXT * (own == anchor[_CONTEXT]), -abs(number - line), shared, number)
-                )
-    if not best:
-        return None
-    *_, shared, number = max(best)
-    return number if shared or len(best) == 1 else None
+            shared = sum(len(({*near[side]} & {*anchor[side]}) - {"", wanted}) for side in sides)
+            likeness = shared + sum(map(str.__eq__, near, anchor)) + _CONTEXT * (own == wanted)
+            found.append((likeness, -abs(number - line), shared, number))
+    *_, shared, number = max(found, default=(0, 0, 0, 0))
+    return number if shared or len(found) == 1 else None

@@ -13,6 +13,7 @@ from gbcore.debug.places import Where, data_name, find_field, label_at, locate, 
 from gbcore.errors import InvalidValueError, UnknownNameError
 from gbcore.files.symbols.places import Place, format_place
 from gbcore.hardware import VRAM
+from gbcore.program.routines import labelled_routines
 from gbcore.structs.field import Field
 from gbcore.structs.table import FieldTable, field_table
 
@@ -55,13 +56,24 @@ class Checks:
         self._gb, self._tracer = gb, tracer
         self.kinds: frozenset[str] = frozenset()
         self._found: list[tuple[Fault, Place | None]] = []  # each with the byte that was never written
+        self._reported: set[tuple[str, int, int]] = set()
         self._blind = False
-        self._allowed: set[Place] = set()
+        self._allowed: set[Place] = set()  # bytes of RAM, and the starts of routines
         self._variables: dict[int, Field] = {}
 
     @property
     def faults(self) -> list[Fault]:
-        return [fault for fault, origin in self._found if origin not in self._allowed]
+        found = {
+            (f.kind, f.bank, f.pc): f
+            for f, origin in self._found
+            if not (origin and self._excuses(f.bank, f.pc, origin))
+        }
+        return list(found.values())
+
+    def _excuses(self, bank: int, pc: int, origin: Place) -> bool:
+        if not self._allowed:
+            return False
+        return origin in self._allowed or labelled_routines(self._gb.symbols).start_of((bank, pc)) in self._allowed
 
     @property
     def unchecked(self) -> dict[str, str]:
@@ -86,10 +98,11 @@ class Checks:
         allowed = {place for name in names for field in self._fields_named(name) for place in places_of(field)}
         if allowed != self._allowed:
             self._allowed = allowed
+            self._reported = {(fault.kind, fault.bank, fault.pc) for fault in self.faults}
             self._arm()
 
     def clear(self) -> None:
-        self._found, self._blind = [], False
+        self._found, self._reported, self._blind = [], set(), False
         self._arm()
 
     def resume(self) -> None:
@@ -129,7 +142,7 @@ class Checks:
         kind = {HitKind.UNWRITTEN: "unwritten", HitKind.PUSH: "stack"}.get(HitKind(hit.kind), "locked")
         if len(self._found) >= _MAX_FAULTS or (kind == "stack" and self._is_own_stack(hit)):
             return None
-        if any((fault.pc, fault.bank, fault.kind) == (hit.pc, hit.bank, kind) for fault in self.faults):
+        if (kind, *at) in self._reported:
             return None
         origin, variable = None, ""
         if kind == "unwritten":
@@ -140,11 +153,12 @@ class Checks:
         else:
             verb = "wrote" if hit.kind == HitKind.LOCKED_WRITE else "read"
             deed = f"{verb} ${hit.address:04X} while {'VRAM' if hit.address in VRAM else 'OAM'} was locked"
-        if origin in self._allowed:
+        if origin and self._excuses(*at, origin):
             return None
         facts = kind, label_at(gb.symbols, *at), hit.frame, hit.address, *at, f"{gb.symbols.describe(*at)} {deed}"
         fault = Fault(*facts, variable, hit.cycles, _find_line=LineFinder.at(gb, *at))
         self._found.append((fault, origin))
+        self._reported.add((kind, *at))
         return fault
 
     def _describe_read(self, hit: Hit, origin: Place) -> str:

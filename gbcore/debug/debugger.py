@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
@@ -20,7 +19,7 @@ from gbcore.debug.history import History
 from gbcore.debug.host import Host
 from gbcore.debug.line_steps import LineStep
 from gbcore.debug.locals import Locals, read_locals
-from gbcore.debug.messages import Message, MessageReader
+from gbcore.debug.messages import Message, MessageLog
 from gbcore.debug.places import Where, find_field, here, locate, program_of
 from gbcore.debug.profile import FrameTime, Profile, read_profile
 from gbcore.debug.reverse import Reverse
@@ -53,16 +52,13 @@ class Debugger:
         self._gb = gb
         self._tracer = tracer = Tracer(gb, self._on_trace)
         self.timeline = timeline = Timeline(gb, tracer)
-        self.log: deque[Message] = deque(maxlen=1000)
-        """The latest messages of `ld d,d`."""
-        self.message_callbacks: list[Callable[[Message], object]] = []
-        """Each is called with every new message."""
+        self._log = MessageLog(gb, tracer)
         self.break_on_fault = False
         """Whether a new fault breaks."""
         self._watches = Watches(gb, tracer, timeline)
         self._history = History(gb, tracer, timeline)
         self._execution = Execution(gb, tracer, timeline)
-        self._stops = Stops(gb, tracer, self._watches, self._execution, self._tell)
+        self._stops = Stops(gb, tracer, self._watches, self._execution, self._log.add)
         self._checks = Checks(gb, tracer)
         self._profiler = Profiler(tracer)
         self._frozen: dict[str, Target] = {}
@@ -85,7 +81,7 @@ class Debugger:
             elif hit.kind == HitKind.TRAP:
                 trapped.append(hit)
             elif hit.kind == HitKind.MESSAGE:
-                self._tell(self._reader.read(hit))
+                self._log.add(self._log.reader.read(hit))
             elif hit.kind == HitKind.BREAK:
                 self._execution.stop(f"ld b,b at {gb.symbols.describe(hit.bank, hit.pc)}")
             elif hit.kind == HitKind.RETURN:
@@ -95,14 +91,17 @@ class Debugger:
         if written or trapped:
             self._stops.deliver(trapped, written)
 
-    @cached_property
-    def _reader(self) -> MessageReader:
-        return MessageReader(self._gb)
+    # Messages
 
-    def _tell(self, message: Message) -> None:
-        self.log.append(message)
-        for callback in tuple(self.message_callbacks):
-            callback(message)
+    @property
+    def log(self) -> deque[Message]:
+        """The latest thousand messages of `ld d,d` and of log points."""
+        return self._log.messages
+
+    @property
+    def message_callbacks(self) -> list[Callable[[Message], object]]:
+        """Each is called with every new message."""
+        return self._log.callbacks
 
     # Expressions
 
@@ -389,7 +388,10 @@ class Debugger:
         return self._checks.kinds
 
     def allow_unwritten(self, *fields: Where | Field) -> None:
-        """Let these fields, or those that match a pattern with `*`, be read before they are written, and no others."""
+        """Let these fields, and no others, be read before they are written.
+
+        A pattern with `*` stands for the fields that match it, and a routine for all that it reads.
+        """
         self._checks.allow(fields)
 
     @property

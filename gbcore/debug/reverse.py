@@ -12,7 +12,7 @@ from gbcore.debug.stops import set_traps
 from gbcore.debug.timeline import Interval, Timeline
 from gbcore.debug.trail import footprints
 from gbcore.debug.watches import Watches
-from gbcore.debug.writes import last_write
+from gbcore.debug.writes import last_hits
 
 
 class Reverse:
@@ -96,8 +96,9 @@ class Reverse:
             timeline.go(hit.frame, hit.dots)
         if not point.targets:
             return (not point.function or point.function()) and point.describe(gb, trap, hit)
-        targets = [target for target in point.targets if target.changed_by(hit)]
-        if (point.function or trap.condition) and self._watches.goes_on(targets[0], [hit]):
+        target = next(each for each in point.targets if each.changed_by(hit))
+        hits = found[1] if (found := last_hits(timeline, [target])) else [hit]
+        if (point.function or trap.condition) and self._watches.goes_on(target, hits):
             return None  # half of a value
-        write = last_write(gb, timeline, targets)
+        write = target.write(gb, hits, target.field.read_bytes(gb.memory))
         return write if not point.function or point.function(write) else None

@@ -12,6 +12,7 @@ from gbcore.debug.host import Host
 from gbcore.debug.locals import Members, Unavailable
 from gbcore.debug.places import find_field
 from gbcore.errors import Error, InvalidValueError, UnknownNameError
+from gbcore.files.text import did_you_mean
 from gbcore.hardware import ROM
 from gbcore.program.expressions.compiler import Scope
 from gbcore.program.expressions.machine import REGISTERS, machine_name
@@ -61,7 +62,8 @@ class MachineScope(Scope):
             return found
         if name in (constants := self._gb.symbols.constants):
             return Operand(name, constants[name])
-        raise UnknownNameError(f"There is no register, field or label {name!r}{self._gb.fields.suggest(name) or '.'}")
+        hint = did_you_mean(name, (*self._first, *self._gb.fields.variables, *self._gb.symbols.labels))
+        raise UnknownNameError(f"There is no register, field or label {name!r}{hint or '.'}")
 
     def path(self, path: str) -> Operand | None:
         gb = self._gb
@@ -74,14 +76,14 @@ class MachineScope(Scope):
         return layout_constant(gb.fields, path)
 
     def beside(self, left: Operand, right: Node) -> Operand | None:
-        """Beside a register pair a name is an address, and beside a field it may be one of that field's values."""
+        """Beside a register pair or `address` a name is an address. Beside a field it may be one of its values."""
         named = right.parts[0] if right.kind in ("+", "-") and right.parts[1].kind == "number" else right
         if named.kind not in ("name", "member", "item") or named.text in self._first:
             return None
         if isinstance(left, FieldOperand):
             with suppress(Error):
                 return Operand(right.text, int(left.field.parse(right.text)))
-        elif len(left.name) == 2 and left.name.lower() in REGISTERS:
+        elif left is ARGUMENTS["address"] or (len(left.name) == 2 and left.name.lower() in REGISTERS):
             return self.as_address(right)
         return None
 

@@ -104,7 +104,8 @@ class Stops:
             return
         point.hits += 1
         if point.spec.log:
-            self._log(Message.of(self._gb, hit, log_text(self._gb, trap, point.arrivals.count, hit)))
+            text = log_text(self._gb, trap, point.arrivals.count, hit)
+            self._log(Message.of(self._gb, hit.frame, hit.cycles, (hit.bank, hit.pc), text))
         else:
             self._execution.stop(reason, point)
 

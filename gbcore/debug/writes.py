@@ -110,6 +110,12 @@ def _rerun_hits(timeline: Timeline, intervals: list[Interval], masks: Mapping[in
 
 def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write | None:
     """The latest write that changed any of `targets`; failing that, the latest to a byte that is all theirs."""
+    found = last_hits(timeline, targets)
+    return found and found[0].write(gb, found[1], found[0].field.read_bytes(timeline.spare.machine.memory))
+
+
+def last_hits(timeline: Timeline, targets: Sequence[Target]) -> tuple[Target, list[Hit]] | None:
+    """The bytes of `last_write`. The spare machine is left after them."""
     past = list(timeline.backwards())
     changed = masks_of(targets)
     for masks in (changed, {cell: ANY_WRITE for cell, bits in changed.items() if bits == 0xFF}):
@@ -127,7 +133,7 @@ def last_write(gb: Host, timeline: Timeline, targets: Sequence[Target]) -> Write
         for hit in hits:
             if target.changed_by(hit) if masks is changed else hit.cell in target.masks:
                 group = [*group, hit] if joins(group, hit) else [hit]
-        return target.write(gb, group, target.field.read_bytes(timeline.spare.machine.memory))
+        return target, group
     return None
 
 

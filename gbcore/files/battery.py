@@ -70,7 +70,8 @@ def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: floa
         machine.set_clock(registers[:5], registers[5:])
     if now is not None and 0 < saved_at < now:
         machine.advance_clock(int(now) - saved_at)
-    machine.restore(machine.dump())  # the debugger cannot see writes to the RAM's buffer, but sees a load
+    if not machine.dots:  # the save is then part of the power-on from which a timeline starts, and no edit on it
+        machine.restore(machine.dump())
 
 
 def encode_battery(machine: Machine, cartridge: Cartridge, now: float | None = None) -> bytes:

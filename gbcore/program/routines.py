@@ -25,9 +25,13 @@ def is_local(label: str) -> bool:
 
 @lru_cache(maxsize=8)
 def global_labels(symbols: Symbols) -> dict[Place, str]:
-    """The labels that may begin a routine, in order of place."""
+    """The labels that may begin a routine, in order of place. One whose name is taken has its place added."""
     named = {at: [name for name in names if not is_local(name)] for at, names in symbols.by_place.items()}
-    return {at: names[0] for at, names in named.items() if names}
+    labels: dict[str, Place] = {}
+    for at, names in named.items():
+        if names:
+            labels[f"{names[0]} ({format_place(*at)})" if names[0] in labels else names[0]] = at
+    return {at: name for name, at in labels.items()}
 
 
 class Routines:

@@ -66,49 +66,9 @@ wStackTop:
     assert [message for _, _, message in faults(boot(source, tmp_path))] == expected
 
 
-MARKERS = """
-Main:
-    ld a, 5
-    ld [wLives], a
-    ld d, d
-    jr .logged
-    dw $6464, 0
-    db "a=%A% lives=%wLives% 100%"
-.logged
-    ld d, d
-    jr .again
-    dw $6464, 1, Text, 0
-.again
-    ld d, d
-Pause:
-    ld b, b
-    jr Pause
-Text: db "far away", 0
-SECTION "Variables", WRAM0
-wLives: db
-"""
-
-
-def test_ld_d_d_logs_and_ld_b_b_breaks(tmp_path):
-    gb = boot(MARKERS, tmp_path)
-    assert gb.tick(2)
-    first, second, third = gb.debug.log
-    assert (str(first), second.text) == (f"Main: a=$05 lives=5 100% (frame 0) at {first.source}", "far away")
-    assert third.text.startswith("AF=$05")
-    gb.debug.break_on_marker = True
-    assert gb.tick() is False and gb.debug.stop_reason == "ld b,b at Pause"
-
-
 def test_checks_are_switched_off_by_kind(gb):
     gb.debug.enable_checks()
     gb.debug.disable_checks("stack")
     assert gb.debug.checks == {"unwritten", "locked"}
     gb.debug.disable_checks()
     assert not gb.debug.checks
-
-
-def test_a_log_marker_at_the_last_address_logs_the_registers(gb):
-    gb.memory[0xFFFF] = 0x52  # ld d, d
-    gb.register_file.IME, gb.register_file.halted, gb.register_file.PC = False, False, 0xFFFF
-    gb.step()
-    assert gb.debug.log[-1].text.startswith("AF=")

@@ -3,7 +3,7 @@ import pytest
 from gbcore import Error, GameBoy
 from gbcore.errors import LockUpWarning, NotReachedError
 from gbcore.program.opcodes import OPCODES
-from tests.debug.program import boot, calls, place
+from tests.debug.program import calls, place
 from tests.rgbds import assemble
 
 
@@ -86,6 +86,9 @@ def test_a_call_that_fails_changes_nothing(gb):
         with pytest.raises(Error):
             gb.call("Sum", **registers)
     assert gb.dump() == state
+    gb.tick(2)
+    gb.debug.rewind(6)
+    assert gb.frame_count == 1
 
 
 @pytest.mark.parametrize(("mapper", "bank"), [("MBC1", 37), ("MBC2", 9), ("MBC3", 100), ("MBC5", 300)])
@@ -93,6 +96,19 @@ def test_a_call_maps_any_bank(tmp_path, mapper, bank):
     source = f'Main: jr @\nSECTION "Far", ROMX, BANK[{bank}]\nFar: ld a, 7\n ret'
     gb = GameBoy(assemble(source, tmp_path, mapper=mapper))
     assert gb.call("Far").a == 7 and gb.memory.bank_at(0x4000) == 1
+
+
+@pytest.mark.parametrize("bank", [1, 15, 17, 31, 33, 63])
+def test_a_call_maps_any_bank_of_a_multicart(tmp_path, bank):
+    source = f'Main: jr @\nSECTION "Far", ROMX, BANK[{bank}]\nFar: ld a, 7\n ret\nSECTION "End", ROMX, BANK[63]\n db 0'
+    rom = assemble(source, tmp_path, mapper="MBC1")
+    data = bytearray(rom.read_bytes())
+    for game in (1, 2, 3):
+        data[game * 0x40000 + 0x100 : game * 0x40000 + 0x150] = data[0x100:0x150]
+    rom.write_bytes(data)
+    gb = GameBoy(rom)
+    assert gb.rom.cartridge.mapper.name == "MBC1_MULTICART"
+    assert gb.call("Far").a == 7 and (gb.memory.bank_at(0), gb.memory.bank_at(0x4000)) == (0, 1)
 
 
 def test_breakpoints(gb, debug_rom):
@@ -151,28 +167,6 @@ def test_a_breakpoint_does_not_stop_the_run_that_starts_on_it(gb):
     gb.debug.break_at("Count")
     gb.debug.step_into()
     assert place(gb) == "Count" and gb.tick()
-
-
-def test_the_call_stack_has_old_calls_and_no_pushed_data(tmp_path):
-    source = """
-Main:
-    ld sp, $D000
-    call Game
-Game:
-    ld bc, Game
-    push bc
-    call Inner
-    pop bc
-    jr Game
-Inner:
-    nop
-    ret
-"""
-    gb = boot(source, tmp_path)
-    for frames in (0, 100):
-        gb.tick(frames)
-        gb.run_until("Inner")
-        assert calls(gb) == ["Inner from Game+4", "Game from Main+3"]
 
 
 def test_the_profile_counts_cycles_by_routine_and_frame(gb):

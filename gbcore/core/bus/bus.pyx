@@ -31,6 +31,8 @@ cdef inline void bus_map_pages(Core* gb, u32 first, u32 count, u8* memory, bint 
         gb.read_pages[page] = start if readable else NULL
         gb.code_pages[page] = start if readable and not bus_page_hooked(gb, page) else NULL
         gb.write_pages[page] = start if writable else NULL
+        if writable and start and unlikely(trace_records(gb)):
+            trace_map_page(gb, page)
 
 
 cdef void bus_map_rom_bank(Core* gb) noexcept nogil:
@@ -39,7 +41,7 @@ cdef void bus_map_rom_bank(Core* gb) noexcept nogil:
 
 cdef void bus_map_cartridge_ram(Core* gb) noexcept nogil:
     cdef bint whole = gb.banks.access == RAM_PLAIN and gb.ram_size >= 0x2000
-    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, not trace_records(gb))
+    bus_map_pages(gb, 0xA, 2, gb.ram + cartridge_ram_offset(gb) if whole else NULL, True)
 
 
 cdef void bus_map_cartridge(Core* gb) noexcept nogil:

@@ -95,7 +95,8 @@ cdef inline void cpu_go_to(Regs* r, u32 target) noexcept nogil:
 
 cdef inline void cpu_trace_read(Regs* r, u32 address) noexcept nogil:
     if r.traced and unlikely(marks_at(r.gb, address)[0] & r.gb.trace.suspect | r.gb.trace.reads_trapped):
-        trace_read(cpu_publish(r), address)
+        if not trace_is_muted(cpu_publish(r)) or r.gb.trace.reads_trapped:
+            trace_read(r.gb, address)
 
 
 cdef inline u32 cpu_read_bus(Regs* r, u32 address, bint may_poll) noexcept nogil:
@@ -129,8 +130,8 @@ cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:
     cdef u8* page = r.gb.write_pages[address >> 12]
     cdef u32 offset = address & 0xFFF
     if likely(page != NULL):
-        if r.traced:  # then only WRAM is reached this way
-            trace_store(r.gb, CELLS_WRAM + (page + offset - &r.gb.s.wram[0]), page + offset, value)
+        if r.traced:
+            trace_store(r.gb.trace.change_pages[address >> 12] + offset, page + offset, value)
         page[offset] = value
     else:
         bus_write(cpu_publish(r), address, value)
@@ -156,7 +157,7 @@ cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
     if bus_in_hram(IO_START | offset) and r.gb.hram_writable:
         cpu_idle(r)
         if r.traced:
-            trace_store(r.gb, CELLS_HIGH + 0x100 + offset, &r.gb.s.hram[offset & 0x7F], value)
+            trace_store(&r.gb.trace.changes[CELLS_HIGH + 0x100 + offset], &r.gb.s.hram[offset & 0x7F], value)
         r.gb.s.hram[offset & 0x7F] = value
         r.gb.s.marks.bytes[MARKS_HRAM + (offset & 0x7F)] = MARK_DATA
     else:
@@ -195,7 +196,7 @@ cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
     r.gb.instruction_pc = r.pc
     if r.traced and unlikely(r.pc >= WRAM_START) and marks_at(r.gb, r.pc)[0] & r.gb.trace.suspect:
         r.gb.s.now = r.now
-        unwritten_use(r.gb, r.pc)
+        unwritten_run(r.gb)
     if likely(page != NULL):
         opcode = page[r.pc & 0xFFF]
     else:

@@ -30,8 +30,7 @@ cdef inline void cpu_reti(Regs* r) noexcept nogil:
 
 cdef inline void cpu_marker(Regs* r, u8 opcode) noexcept nogil:
     if unlikely(r.gb.tracing & TRACE_MARKERS):
-        cpu_store(r)
-        trace_marker(cpu_publish(r), opcode)
+        trace_marker(r, opcode)
 
 
 cdef inline void cpu_prefixed(Regs* r, u32 opcode) noexcept nogil:

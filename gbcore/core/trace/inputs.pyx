@@ -65,7 +65,7 @@ cdef void trace_share_ram(Core* gb) noexcept nogil:
 cdef inline void trace_note_ram(Core* gb) noexcept nogil:
     """Called as a run ends: what has changed in cartridge RAM so far is the program's doing."""
     if unlikely(gb.ram_shared) and trace_records(gb) and gb.trace.ram_written:
-        gb.trace.ram_written = False
+        gb.trace.ram_written = gb.mapped[SRAM_START >> 12] != NULL
         memcpy(gb.trace.known_ram, gb.ram, gb.ram_size)
 
 

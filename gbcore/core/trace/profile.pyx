@@ -130,17 +130,18 @@ cdef void profile_unwind(Profile* p, u32 depth) noexcept nogil:
 cdef void profile_arrive(Profile* p, u32 count, int sp) noexcept nogil:
     """The first instruction of a routine runs. Unless it was called or loops, it was jumped to."""
     cdef u32 depth = p.depth
-    while depth and p.calls[depth - 1].sp == sp:
-        if p.calls[depth - 1].count == count:
-            if depth == p.depth:
-                return
-            if not p.calls[depth - 1].is_jump:
-                profile_unwind(p, depth)
-                profile_add(p, &p.counts[count].calls, 1)
-                return
-            profile_unwind(p, depth - 1)
-            break
+    cdef bint loops = False
+    if depth and p.calls[depth - 1].count == count:
+        return
+    while depth and p.calls[depth - 1].is_jump:
         depth -= 1
+        loops |= p.calls[depth].count == count
+    if depth and p.calls[depth - 1].count == count:  # back in the routine that was called
+        profile_unwind(p, depth)
+        profile_add(p, &p.counts[count].calls, 1)
+        return
+    if loops:
+        profile_unwind(p, depth)
     profile_enter(p, count, sp, False, True)
 
 

@@ -39,6 +39,7 @@ cdef struct Input:
 
 cdef struct Trace:
     u16* changes  # by cell: the bits that have changed since the keyframe, and CELL_WRITTEN
+    u16* change_pages[16]  # the part of `changes` for each page that the CPU can write quickly
     u32 looking  # the reasons to look that hold now
     u8 suspect  # MARK_SUSPECT while reads are checked
     u8 reads_trapped
@@ -54,7 +55,7 @@ cdef struct Trace:
     Input* inputs
     u32 input_count, input_room
     u8* known_ram  # cartridge RAM as the log has it, since Python can write there unseen
-    bint ram_written  # by the program, since `known_ram` was brought up to date
+    bint ram_written  # perhaps, by the program, since `known_ram` was brought up to date
     u8 held
     u32 frame_count
     u8 buttons[MOST_SPAN]
@@ -63,11 +64,14 @@ cdef struct Trace:
     u8 expected_oam[160]
     u64 hit_count
     HitRecord hits[HIT_QUEUE_LENGTH]
-    Site sites[SITE_COUNT]
+    bint keeps_bare
+    u64 bare_count, site_pages
     Steps steps
     Profile profile
     Traps traps
     Unwritten unwritten
+    BareMessage bare[BARE_MESSAGES]
+    Site sites[0x10000]  # by address; `site_pages` says which are in use
 
 
 cdef inline int trace_cell(Core* gb, u8* place) noexcept nogil:

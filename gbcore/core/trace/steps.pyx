@@ -45,8 +45,10 @@ cdef void steps_choose(Core* gb) noexcept nogil:
 cdef inline void steps_after(Regs* r, u32 opcode) noexcept nogil:
     """Called after each instruction under TRACE_WRITES."""
     cdef Trace* t = r.gb.trace
+    if likely(not t.looking):
+        return
     cdef u32 reasons = t.looks[opcode] & t.looking
-    if likely(not reasons) or (reasons == LOOK_CYCLES and profile_count_quickly(r.gb, t, r.now)):
+    if not reasons or (reasons == LOOK_CYCLES and profile_count_quickly(r.gb, t, r.now)):
         return
     if reasons & (LOOK_REGISTERS | LOOK_LOAD):
         cpu_store(r)

@@ -26,7 +26,7 @@ cdef struct Unwritten:
     Suspect loads[2]  # of the instruction under way
     u32 load_count
     u64 followed
-    bint any_origins
+    bint ran, any_origins
     u16 origins[MARKS_END]  # by mark, for a copy: the cell that was never written, or 0 if that is not known
 
 
@@ -91,36 +91,26 @@ cdef u32 unwritten_touches(u32 op) noexcept nogil:
     return LOOK_REGISTERS if op == 0xCB else unwritten_uses(op) | unwritten_sets(op) | unwritten_moves(op)
 
 
-cdef inline u32 unwritten_code(Core* gb, int offset) noexcept nogil:
-    """A byte near the instruction under way."""
-    cdef u32 address = (gb.instruction_pc + offset) & 0xFFFF
-    return bus_peek(gb, address) if address < OAM_START or bus_in_hram(address) else 0
-
-
-cdef inline u32 unwritten_word(Core* gb, int offset) noexcept nogil:
-    return unwritten_code(gb, offset) | unwritten_code(gb, offset + 1) << 8
-
-
 cdef bint unwritten_may_copy(Core* gb, u32 address) noexcept nogil:
     """Whether the instruction under way only loads, and does not single the byte out from its neighbours."""
-    cdef u32 op = unwritten_code(gb, 0), near
+    cdef u32 op = trace_code(gb, 0), near
     cdef int offset, size = 3 if op == 0xFA else 2 if op == 0xF0 else 1
     if op & 0xCF == 0xC1 or op in (0x2A, 0x3A, 0xF2):  # pop, and loads that step or index
         return True
     if not (op & 0xC7 == 0x46 or op in (0x0A, 0x1A, 0xF0, 0xFA)):
         return False
-    if size == 1 and (unwritten_code(gb, -3) & 0xCF != 0x01 or unwritten_word(gb, -2) != address):
+    if size == 1 and (trace_code(gb, -3) & 0xCF != 0x01 or trace_code_word(gb, -2) != address):
         return True  # the address was worked out
-    op = unwritten_code(gb, size)
+    op = trace_code(gb, size)
     if op & 0xCF == 0xC5:  # push
         return True
     if size > 1 and not (unwritten_moves(op) == USES_A or op & 0xCF == 0x01 or op == 0xF8):  # a store, or its pointer
         return False
     for offset in range(-NEARBY if size > 1 else 1, NEARBY + 1):
-        op = unwritten_code(gb, offset)
+        op = trace_code(gb, offset)
         if size == 1 and (op & 0xC7 == 0x03 or op & 0xCE == 0x0C):  # the pointer is stepped
             return True
-        near = IO_START | unwritten_code(gb, offset + 1) if op == 0xF0 else unwritten_word(gb, offset + 1)
+        near = IO_START | trace_code(gb, offset + 1) if op == 0xF0 else trace_code_word(gb, offset + 1)
         if (op in (0xF0, 0xFA) or op & 0xCF == 0x01) and (near == address + 1 or near + 1 == address):
             return True
     return False
@@ -136,13 +126,6 @@ cdef void unwritten_report(Core* gb, Suspect* suspect) noexcept nogil:
             hit.bank, hit.pc = suspect.bank, suspect.pc
 
 
-cdef inline void unwritten_read(Core* gb, u32 address) noexcept nogil:
-    """The CPU is about to read a byte whose mark is suspect."""
-    cdef Site* site = trace_site(gb)
-    if site.copies < MANY_COPIES or gb.trace.unwritten.followed < MOST_FOLLOWED:
-        unwritten_follow(gb, site, address)
-
-
 cdef Suspect unwritten_suspect(Core* gb, u32 address) noexcept nogil:
     cdef u8* mark = marks_at(gb, address)
     cdef int cell = trace_cell_at(gb, MAPPED_BANK, address), pc = gb.instruction_pc
@@ -152,17 +135,28 @@ cdef Suspect unwritten_suspect(Core* gb, u32 address) noexcept nogil:
 
 cdef void unwritten_use(Core* gb, u32 address) noexcept nogil:
     cdef Suspect suspect = unwritten_suspect(gb, address)
-    marks_at(gb, address)[0] &= ~MARK_SUSPECT
     unwritten_report(gb, &suspect)
+    trace_site(gb).key |= SITE_MUTED
 
 
-cdef void unwritten_follow(Core* gb, Site* site, u32 address) noexcept nogil:
+cdef void unwritten_run(Core* gb) noexcept nogil:
+    """The CPU is about to run a suspect byte. Only the first is a fault, since it goes on to thousands."""
+    if not gb.trace.unwritten.ran:
+        gb.trace.unwritten.ran = True
+        unwritten_use(gb, gb.instruction_pc)
+
+
+cdef void unwritten_read(Core* gb, u32 address) noexcept nogil:
+    """The CPU is about to read a byte whose mark is suspect."""
+    cdef Site* site = trace_site(gb)
     cdef Unwritten* u = &gb.trace.unwritten
     if not unwritten_may_copy(gb, address):
         unwritten_use(gb, address)
         return
     site.copies += site.copies < MANY_COPIES
     u.followed += 1
+    if site.copies == MANY_COPIES and u.followed > MOST_FOLLOWED:
+        site.key |= SITE_MUTED
     u.loads[u.load_count & 1] = unwritten_suspect(gb, address)
     u.load_count += 1
     gb.trace.looking |= LOOK_LOAD
@@ -191,9 +185,9 @@ cdef void unwritten_step(Core* gb, u32 op) noexcept nogil:
     cdef u32 uses = unwritten_uses(op), sets = unwritten_sets(op), row = op >> 3 & 7, column = op & 7, number, index
     cdef u32 high = NUMBER_A if row == 6 else row, low = NUMBER_F if row == 6 else row + 1, code
     if op == 0xCB:
-        code = unwritten_code(gb, 1)
+        code = trace_code(gb, 1)
         uses, sets = unwritten_operand(code & 7) | USES_F * (code >> 4 == 1), USES_F * (code < 0x80)
-    elif op == 0xE6 and not unwritten_code(gb, 1) or op == 0xF6 and unwritten_code(gb, 1) == 0xFF:
+    elif op == 0xE6 and not trace_code(gb, 1) or op == 0xF6 and trace_code(gb, 1) == 0xFF:
         uses = 0  # the result is a constant
     if uses & t.looking:
         unwritten_report(gb, &u.registers[lowest_bit(uses & t.looking)])
@@ -211,9 +205,9 @@ cdef void unwritten_step(Core* gb, u32 op) noexcept nogil:
     elif op == 0x12: unwritten_store(gb, NUMBER_A, cpu.d << 8 | cpu.e)
     elif op == 0x22: unwritten_store(gb, NUMBER_A, (cpu.hl - 1) & 0xFFFF)
     elif op == 0x32: unwritten_store(gb, NUMBER_A, (cpu.hl + 1) & 0xFFFF)
-    elif op == 0xE0: unwritten_store(gb, NUMBER_A, IO_START | unwritten_code(gb, 1))
+    elif op == 0xE0: unwritten_store(gb, NUMBER_A, IO_START | trace_code(gb, 1))
     elif op == 0xE2: unwritten_store(gb, NUMBER_A, IO_START | cpu.c)
-    elif op == 0xEA: unwritten_store(gb, NUMBER_A, unwritten_word(gb, 1))
+    elif op == 0xEA: unwritten_store(gb, NUMBER_A, trace_code_word(gb, 1))
     for index in range(min(u.load_count, 2) if sets else 0):
         if op & 0xCF == 0xC1:
             number = low if u.loads[index].address == (cpu.sp - 2) & 0xFFFF else high
@@ -235,7 +229,7 @@ cdef void unwritten_arm(Core* gb) noexcept nogil:
             store64(marks + index, load64(marks + index) | (load64(marks + index) & EACH_BYTE) * MARK_SUSPECT)
         for index in range(MARKS_HRAM, MARKS_END):
             marks[index] |= (marks[index] & MARK_UNWRITTEN) * MARK_SUSPECT
-    t.unwritten.followed = 0
+    t.unwritten.followed, t.unwritten.ran = 0, False
 
 
 cdef void unwritten_forget(Trace* t) noexcept nogil:
@@ -248,7 +242,7 @@ cdef void unwritten_forget(Trace* t) noexcept nogil:
 
 cdef void trace_read(Core* gb, u32 address) noexcept nogil:
     """Called under TRACE_WRITES before the CPU reads data, if the byte is suspect or any read is trapped."""
-    if marks_at(gb, address)[0] & gb.trace.suspect:
+    if marks_at(gb, address)[0] & gb.trace.suspect and not trace_is_muted(gb):
         unwritten_read(gb, address)
     if unlikely(gb.trace.reads_trapped):
         traps_read(gb, address)

@@ -33,9 +33,16 @@ cdef inline u8 trace_change(Core* gb, int cell, u32 address, u8 old, u8 value, i
     return value
 
 
-cdef inline void trace_store(Core* gb, size_t cell, u8* place, u8 value) noexcept nogil:
-    """Called before a write to WRAM or HRAM that no guard has an interest in."""
-    gb.trace.changes[cell] |= place[0] ^ value | CELL_WRITTEN
+cdef inline void trace_map_page(Core* gb, u32 page) noexcept nogil:
+    """The bus lets the CPU write to a page of RAM by itself."""
+    cdef int cell = trace_cell(gb, gb.mapped[page])
+    gb.trace.change_pages[page] = gb.trace.changes + cell
+    gb.trace.ram_written |= cell >= CELLS_CARTRIDGE
+
+
+cdef inline void trace_store(u16* changes, u8* place, u8 value) noexcept nogil:
+    """Called before a write to RAM that no guard has an interest in."""
+    changes[0] |= place[0] ^ value | CELL_WRITTEN
 
 
 cdef inline bint trace_write_quickly(Core* gb, u32 address, u8 value) noexcept nogil:
@@ -52,7 +59,7 @@ cdef inline bint trace_write_quickly(Core* gb, u32 address, u8 value) noexcept n
         return False
     if gb.idle.probing | oam_dma_busy(gb) or trace_guards(gb.trace, cell):
         return False
-    trace_store(gb, cell, place, value)
+    trace_store(gb.trace.changes + cell, place, value)
     place[0] = value
     return True
 

@@ -97,6 +97,19 @@ cdef class Tracer:
         cdef u64 first = end - min(end, <u64>HIT_QUEUE_LENGTH)
         return [hit_of(&t.hits[index % HIT_QUEUE_LENGTH]) for index in range(first, end)]
 
+    def keep_bare_messages(self, bint on):
+        self.trace().keeps_bare = on
+
+    def take_bare_messages(self):
+        cdef Trace* t = self.trace()
+        cdef u64 end = t.bare_count, index
+        cdef BareMessage* m
+        t.bare_count, messages = 0, []
+        for index in range(end - min(end, <u64>BARE_MESSAGES), end):
+            m = &t.bare[index % BARE_MESSAGES]
+            messages.append((m.frame, m.cycles, (m.bank, m.pc), (m.af, m.bc, m.de, m.hl, m.sp)))
+        return messages
+
     # The log
 
     @property
@@ -301,7 +314,7 @@ cdef class Tracer:
         steps_choose(self.allocation.gb)
 
     def report_again(self):
-        memset(self.trace().sites, 0, sizeof(self.t.sites))
+        trace_forget_sites(self.trace())
 
     def pushed(self, u32 first, u32 count):
         cdef Trace* t = self.trace()
