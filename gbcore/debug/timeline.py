@@ -134,6 +134,7 @@ class Timeline:
         """Intervals from before the first frame, kept because they hold the last write to something."""
         self._future: list[Interval] = []
         """After a seek, the whole timeline, which stays until the machine runs or is edited."""
+        self._last_buttons = b""  # those of the frame in which that future ends
         self._arrival = (0, 0)
         self._size = 0
         self._old_buttons: list[bytes] = []
@@ -241,6 +242,12 @@ class Timeline:
         self.update()
         return sum(interval.size for interval in self._archive + (self._future or self.intervals()))
 
+    def buttons_ahead(self) -> bytes:
+        """After a seek, the buttons of the frame under way and of each later one, as they were recorded."""
+        self.update()
+        held = b"".join(interval.log.buttons for interval in self._future)
+        return (held + self._last_buttons)[self._gb.frame_count - self._future[0].frame :] if self._future else b""
+
     def seek(self, frame: int) -> None:
         """Go to the moment at which the frame count became `frame`; for the last frame, to where the run ended."""
         first, last = self.first_frame, self.last_frame
@@ -263,6 +270,8 @@ class Timeline:
     def go(self, frame: int, dots: int | None = None) -> None:
         """Put the machine at the start of a frame, or at a time within it."""
         self.update()
+        if not self._future:
+            self._last_buttons = bytes([self._gb.buttons])
         whole = self._future or self.intervals()
         self.spare.machine.copy_from(self._gb)  # for its colours
         index = self.rerun(whole, frame, dots, draw=True)

@@ -16,6 +16,7 @@ from gbcore.session.battery import Battery
 from gbcore.session.builds import EarlierBuilds, is_other_build
 from gbcore.session.messages import Messages
 from gbcore.session.outbox import Outbox
+from gbcore.session.retracing import Retrace
 from gbcore.session.saved_state import SavedState
 
 Preparation = Callable[[GameBoy], object]
@@ -55,6 +56,7 @@ class Session:
         """How many calls of `run` have had a button held."""
         self.outbox = Outbox(messages)
         self._playback: Playback | None = None
+        self._retrace = Retrace()
         self._started: tuple[int, bytes] | None = None  # the frame at which `start` ended, and the save before it
         self._battery, self._wants_battery = Battery(messages, folder), battery
         if folder and (rom := gb.rom.path):
@@ -111,7 +113,7 @@ class Session:
         gb = self.gb
         self.presses += bool(buttons)
         for _ in range(frames):
-            if self._playback and (played := self._playback.next_buttons()) is not None:
+            if (played := self._recorded_buttons(buttons)) is not None:
                 gb.buttons = played
             elif self._playback:
                 self._playback = None
@@ -125,6 +127,32 @@ class Session:
             if not gb.tick():
                 self.paused = True
                 return
+
+    def _recorded_buttons(self, held: int = 0) -> int | None:
+        return self._playback.next_buttons() if self._playback else self._retrace.buttons(self.gb, held)
+
+    def move(self, action: Callable[[], _Result]) -> _Result:
+        """Pause, and make one of the debugger's moves. Frames that it goes through again have their old buttons."""
+        gb, self.paused = self.gb, True
+
+        def press() -> None:
+            if (played := self._recorded_buttons()) is not None and played != gb.buttons:
+                gb.buttons = played
+
+        self._battery.poll()
+        self._retrace.note(gb)
+        press()
+        gb.frame_callbacks.append(press)
+        try:
+            return action()
+        finally:
+            gb.frame_callbacks.remove(press)
+            self._retrace.note(gb)
+
+    def resume(self) -> None:
+        """Run on. From the past, the recorded buttons are pressed again until the player presses one."""
+        self._retrace.note(self.gb)
+        self.paused = False
 
     def step(self, buttons: int) -> None:
         """Pause, or else go one frame on: to the recorded one, if the player has gone back and holds nothing."""
@@ -144,6 +172,7 @@ class Session:
         debug, now = self.gb.debug, self.gb.frame_count
         frame = max(debug.timeline.first_frame, min(now - frames, debug.timeline.last_frame))
         if frame != now:
+            self._retrace.forget()
             self._battery.poll()
             debug.seek(frame)
 
@@ -170,6 +199,7 @@ class Session:
         if self._start:
             self._start(gb)
         self._started, self._playback = (gb.frame_count, battery), None
+        self._retrace.forget()
 
     # States and replays
 
@@ -190,11 +220,16 @@ class Session:
         """Load a state as part of a `Preparation`."""
         self.gb.load_state(state, other_build=other_build)
         self._started = self._playback = None
+        self._retrace.forget()
 
     def play_replay(self, path: Path) -> None:
         """Watch a replay, on a machine without the battery save, which would change what it does."""
         replay = Replay.load(path)
         self._playback = self._open_apart(SavedState(path.name, replay.state or b""), lambda gb: Playback(gb, replay))
+
+    def follow(self, playback: Playback) -> None:
+        """Take the buttons from a replay that has been begun on this machine."""
+        self._playback, self._started = playback, None
 
     def _open_apart(self, state: SavedState, load: Callable[[GameBoy], _Result]) -> _Result:
         """Go to a new machine, of the build that made `state`, unless `load` refuses. It has no battery save."""
@@ -243,6 +278,7 @@ class Session:
         self._battery.move_to(gb)
         self.gb, self.paused, self._set_aside = gb, False, None
         self._started = self._playback = None
+        self._retrace.forget()
         prepared = self.messages.attempt(lambda: prepare(gb))
         self._battery.poll(jumped=True)
         gb.debug.copy_breaks(old.debug)

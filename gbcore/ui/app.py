@@ -189,8 +189,9 @@ class App:
             self.stack.finish_from(1)
             self.stack.push(UnsavedMenu(self, self.game.session.problems, partial(self._leave_game, leave), leave))
 
-    def run(self) -> None:
-        pacer = Pacer()
+    def run(self, sleep: Callable[[float], object] | None = None) -> None:
+        """Make passes until no screen is left. `sleep` may put the time between them to use."""
+        pacer = Pacer(sleep)
         with _on_signals(self.stop):
             while self.step():
                 pacer.wait(self.game.speaker.stretch if self.game else 1)

@@ -8,8 +8,8 @@ REGISTERS = {
     **{name: term(name) for name in (*_PAIRS, "sp", "pc")},
     **{name: bits(term(pair), 8 * (name == pair[0]), 8) for pair in _PAIRS for name in pair},
 }
-_FLAG_BITS = {"z": 7, "zf": 7, "zero": 7, "nf": 6, "hf": 5, "cf": 4, "cy": 4, "carry": 4}
-_FLAGS = {"ime": term("ime"), **{name: bits(term("af"), bit, 1) for name, bit in _FLAG_BITS.items()}}
+FLAG_BITS = {"z": 7, "zf": 7, "zero": 7, "nf": 6, "hf": 5, "cf": 4, "cy": 4, "carry": 4}
+_FLAGS = {"ime": term("ime"), **{name: bits(term("af"), bit, 1) for name, bit in FLAG_BITS.items()}}
 _BANKS = {"rombank": ROMX, "srambank": SRAM, "xrambank": SRAM, "wrambank": WRAMX, "vrambank": VRAM}
 _COUNTS = {
     **{name: term("bank_at", area.start) for name, area in _BANKS.items()},

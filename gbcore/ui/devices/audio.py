@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,15 +101,18 @@ class Speaker:
 
 
 class Pacer:
-    """Keeps frames on a fixed beat, so that a late one is made up for and no error adds up."""
+    """Keeps frames on a fixed beat, so that a late one is made up for and no error adds up.
 
-    def __init__(self) -> None:
+    `sleep` is called once for each frame, with no time if that is late.
+    """
+
+    def __init__(self, sleep: Callable[[float], object] | None = None) -> None:
+        self._sleep = sleep or time.sleep
         self._due = time.perf_counter()
 
     def wait(self, stretch: float = 1.0) -> None:
         now = time.perf_counter()
         self._due += FRAME_SECONDS * stretch
-        if self._due > now:
-            time.sleep(self._due - now)
-        elif now - self._due > _LEAD:  # after a stall, hurrying would only flood the sound, which starts afresh
+        if now - self._due > _LEAD:  # after a stall, hurrying would only flood the sound, which starts afresh
             self._due = now
+        self._sleep(max(0.0, self._due - now))
