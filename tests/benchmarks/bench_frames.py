@@ -1,18 +1,14 @@
-"""Time per frame, one call a frame, against gambaterm and PyBoy.
+"""Time per frame, one call a frame, against gambaterm, PyBoy and an earlier commit.
 
 GBCORE_BENCH_SEED repeats a draw of ROMs, and GBCORE_BENCH_PICTURES names a folder for the scenes that were timed.
 """
 
-import functools
+import contextlib
 import itertools
-import math
-import multiprocessing
 import os
 import random
 import shutil
 import tempfile
-import time
-import warnings
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -21,8 +17,9 @@ from PIL import Image
 import isaac
 from gbcore import Error, GameBoy
 from gbcore.core import BUTTONS
-from tests.benchmarks.harness import REPEATS, Row
-from tests.benchmarks.players import Gambaterm, Ours, RealPyBoy, is_cgb
+from tests.benchmarks import earlier
+from tests.benchmarks.harness import Row
+from tests.benchmarks.players import Gambaterm, Ours, RealPyBoy, is_cgb, play, time_script
 from tests.outside import ROMS
 from tests.rgbds import assemble
 
@@ -36,15 +33,16 @@ LISTED = (
     "demotronic/mb-dtrnc.gbc",
 )
 DRAWN = 20
-PATIENCE = 60  # seconds for one ROM; PyBoy hangs on some
+ROUNDS = 3
+PATIENCE = 15  # seconds for one round of one player; PyBoy hangs on some ROMs
 A, START = 0x10, 0x80
-PLAYERS = {
-    "ours": Ours,
-    "gambaterm": Gambaterm,
-    "PyBoy": RealPyBoy,
-    "ours, bare": functools.partial(Ours, output=False),
-    "PyBoy, bare": functools.partial(RealPyBoy, output=False),
-}
+OURS = "ours"
+
+# The least ratio to each rival. "earlier" holds for the last release, and "bare" is PyBoy with no picture or sound.
+ISAAC_TARGETS = {"gambaterm": 3, "PyBoy": 5, "bare": 5, "earlier": 1}
+WORST_CASE_TARGETS = {"gambaterm": 2, "earlier": 1}
+ROM_TARGETS = {"gambaterm": 3, "earlier": 1}
+MEAN_TARGETS = {"gambaterm": 3, "bare": 5, "earlier": 1.3}
 
 
 def common_script():
@@ -65,6 +63,7 @@ def isaac_script():
         taps = ["down", "a", *["right"] * 4, *["up"] * 7, "a", "a"]
         before = [0] * 60 + [held for name in taps for held in hold(name, 4)] + [0] * 90 + hold(door, 130)
         player = Ours(isaac.ROM)
+        player.gb = GameBoy(isaac.ROM)  # with its structs
         play(player, before)
         structs = player.gb.structs
 
@@ -77,56 +76,71 @@ def isaac_script():
     return max(map(fight, ("right", "left", "up", "down")), key=lambda script: len(script[1]))
 
 
-def play(player, buttons):
-    """Seconds per frame."""
-    runs = [(held, len(list(frames))) for held, frames in itertools.groupby(buttons)]
-    start = time.perf_counter()
-    for held, frames in runs:
-        player.run(held, frames)
-    return (time.perf_counter() - start) / len(buttons)
+class PeerError(Exception):
+    """A peer refuses a ROM, or hangs on it."""
 
 
-def measure(rom, script, players=PLAYERS):
-    """The best seconds per frame of each player, taking turns."""
-    warnings.simplefilter("ignore")
-    best, pictures = dict.fromkeys(players, math.inf), {}
-    for _, name in itertools.product(range(REPEATS), players):
-        player = PLAYERS[name](rom)
-        play(player, script[0])
-        best[name] = min(best[name], play(player, script[1]))
-        pictures[name] = player.picture()
-    if folder := os.environ.get("GBCORE_BENCH_PICTURES"):
-        scenes = Image.new("RGB", (480, 144))
-        for place, picture in enumerate(pictures.values()):
-            scenes.paste(picture, (160 * place, 0))
-        scenes.save(Path(folder, f"{rom.stem}.png"))
-    return best
+class Race:
+    """Each emulator has a process of its own, and they take turns."""
 
+    def __init__(self, commit, peers):
+        self.commit = commit
+        self.kinds = {OURS: Ours} | ({commit: Ours} if commit else {})
+        self.kinds |= {"gambaterm": Gambaterm, "PyBoy": RealPyBoy} if peers else {}
+        self.workers = {name: earlier.worker(commit if name == commit else None) for name in self.kinds}
+        self.entries = [
+            (name, output) for output in (True, False) for name in self.kinds if output or name != "gambaterm"
+        ]
 
-def measure_apart(rom):
-    """None if a peer refuses the ROM or hangs on it."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
+    def close(self):
+        for worker in self.workers.values():
+            worker.terminate()
+
+    def run(self, name, output, rom, script):
         try:
-            return pool.apply_async(measure, (rom, common_script())).get(PATIENCE)
+            return self.workers[name].apply_async(time_script, (self.kinds[name], output, rom, script)).get(PATIENCE)
         except Exception as error:
-            print(f"{rom.name} is left out, as a peer cannot run it: {error!r}"[:120])
-            return None
+            if name == OURS:
+                raise
+            self.workers[name].terminate()
+            self.workers[name] = earlier.worker(name if name == self.commit else None)
+            raise PeerError(f"{name} cannot run it: {error!r}") from error
 
+    def measure(self, rom, script):
+        """Seconds per frame by emulator and output. Of each stretch of the script, the best round counts."""
+        rounds, pictures = {entry: [] for entry in self.entries}, {}
+        for _, entry in itertools.product(range(ROUNDS), self.entries):
+            stretches, pictures[entry] = self.run(*entry, rom, script)
+            rounds[entry].append(stretches)
+        if folder := os.environ.get("GBCORE_BENCH_PICTURES"):
+            scenes = Image.new("RGB", (160 * len(self.kinds), 144))
+            for place, name in enumerate(self.kinds):
+                scenes.paste(pictures[name, True], (160 * place, 0))
+            scenes.save(Path(folder, f"{rom.stem}.png"))
+        return {entry: sum(map(min, *times)) / len(script[1]) for entry, times in rounds.items()}
 
-def compare(name, times, gambaterm=None, pyboy=None, bare=None):
-    yield Row(name, times["ours"], "gambaterm", times["gambaterm"], gambaterm)
-    yield Row(name, times["ours"], "PyBoy", times["PyBoy"], pyboy)
-    yield Row(f"{name}, no picture or sound", times["ours, bare"], "PyBoy", times["PyBoy, bare"], bare)
+    def compare(self, work, times, targets):
+        for (name, output), theirs in times.items():
+            if name == self.commit:
+                target = targets["earlier"] if name == earlier.LAST_RELEASE else None
+            else:
+                target = targets.get(name if output else "bare")
+            if name != OURS:
+                yield Row(work if output else f"{work}, no picture or sound", times[OURS, output], name, theirs, target)
 
-
-def group(title, roms, count):
-    results = []
-    for rom in roms:
-        if len(results) < count and (times := measure_apart(rom)):
-            results.append(times)
-            yield from compare(f"  {rom.name[:28]} ({'CGB' if is_cgb(rom) else 'DMG'})", times, gambaterm=1.2)
-    means = {name: geometric_mean(times[name] for times in results) for name in PLAYERS}
-    yield from compare(f"{title}, geometric mean", means, gambaterm=3, bare=5)
+    def group(self, title, roms, count):
+        results = []
+        for rom in roms:
+            try:
+                results.append(self.measure(rom, common_script()))
+            except PeerError as error:
+                print(f"{rom.name} is left out, as {error}"[:120])
+                continue
+            yield from self.compare(f"  {rom.name[:28]} ({'CGB' if is_cgb(rom) else 'DMG'})", results[-1], ROM_TARGETS)
+            if len(results) == count:
+                break
+        means = {entry: geometric_mean(times[entry] for times in results) for entry in self.entries}
+        yield from self.compare(f"{title}, geometric mean", means, MEAN_TARGETS)
 
 
 def supported(rom):
@@ -137,21 +151,25 @@ def supported(rom):
     return True
 
 
-def rows():
-    yield from compare("Isaac in a fight", measure(isaac.ROM, isaac_script()), gambaterm=3, pyboy=5, bare=5)
-    if shutil.which("rgbasm"):
-        with tempfile.TemporaryDirectory() as folder:
-            rom = assemble(Path(__file__).with_name("worst_case.asm").read_text(), folder)
-            yield from compare("Our worst case", measure(rom, ([0] * 60, [0] * 600)))
+def rows(commit=None, quick=False):
+    with contextlib.closing(Race(commit, peers=not quick)) as race:
+        yield from race.compare("Isaac in a fight", race.measure(isaac.ROM, isaac_script()), ISAAC_TARGETS)
+        if shutil.which("rgbasm"):
+            with tempfile.TemporaryDirectory() as folder:
+                rom = assemble(Path(__file__).with_name("worst_case.asm").read_text(), folder)
+                yield from race.compare("Our worst case", race.measure(rom, ([0] * 60, [0] * 600)), WORST_CASE_TARGETS)
+        yield from homebrew_rows(race)
 
+
+def homebrew_rows(race):
     entries = ROMS / "database" / "entries"
     if not entries.is_dir():
         print("The homebrew ROMs are left out: `make roms` downloads them.")
         return
     listed = [entries / name for name in LISTED]
-    yield from group("Seven listed ROMs", listed, len(listed))
+    yield from race.group("Seven listed ROMs", listed, len(listed))
 
     seed = int(os.environ.get("GBCORE_BENCH_SEED", random.randrange(100_000)))
     others = sorted({*entries.glob("*/*.gb"), *entries.glob("*/*.gbc")} - {*listed})
     random.Random(seed).shuffle(others)
-    yield from group(f"{DRAWN} drawn ROMs (seed {seed})", filter(supported, others), DRAWN)
+    yield from race.group(f"{DRAWN} drawn ROMs (seed {seed})", filter(supported, others), DRAWN)

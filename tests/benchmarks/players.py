@@ -1,13 +1,21 @@
-"""Ours and the two peers behind one interface: hold these buttons, and run frames with one call each."""
+"""Ours and the two peers behind one interface: hold these buttons, and run frames with one call each.
+
+An earlier commit's gbcore runs this too, so it keeps to what every release has.
+"""
 
 import io
+import itertools
 import tempfile
+import time
+import warnings
 
 import numpy as np
 from PIL import Image
 
 from gbcore import GameBoy
 from gbcore.core import BUTTONS
+
+STRETCH = 100  # frames that are timed together
 
 
 def is_cgb(rom):
@@ -16,7 +24,7 @@ def is_cgb(rom):
 
 class Ours:
     def __init__(self, rom, output=True):
-        self.gb, self.output = GameBoy(rom), output
+        self.gb, self.output = GameBoy(rom.read_bytes()), output
 
     def run(self, buttons, frames):
         self.gb.buttons = buttons
@@ -31,7 +39,7 @@ class Ours:
 class Gambaterm:
     SAMPLES = 35112  # in a frame
 
-    def __init__(self, rom):
+    def __init__(self, rom, output=True):
         from gambaterm.libgambatte import GB
 
         self.saves = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -74,3 +82,21 @@ class RealPyBoy:
 
     def picture(self):
         return self.gb.screen.image.convert("RGB")
+
+
+def play(player, buttons):
+    """The seconds that it takes."""
+    runs = [(held, len(list(frames))) for held, frames in itertools.groupby(buttons)]
+    start = time.perf_counter()
+    for held, frames in runs:
+        player.run(held, frames)
+    return time.perf_counter() - start
+
+
+def time_script(kind, output, rom, script):
+    """The seconds of each stretch of the script's second part, and the last picture."""
+    warnings.simplefilter("ignore")
+    player = kind(rom, output)
+    before, timed = script
+    play(player, before)
+    return [play(player, timed[start : start + STRETCH]) for start in range(0, len(timed), STRETCH)], player.picture()
