@@ -42,6 +42,11 @@ class Pieces:
     def lcd_off(self):
         return write(LCDC, self._byte() & 0x7F) + self.delay() + self.lcdc() if self._byte() < 30 else []
 
+    def lcdc_toggles(self):
+        """Switch the window or the tile set to and fro, so that some write lands within a fetch."""
+        value, bit = self._byte() | 0x80, self._pick([0x10, 0x20])
+        return [byte for turn in range(8) for byte in write(LCDC, value ^ bit * (turn & 1))]
+
     def drawing(self):
         return write(self._pick([SCY, SCX, 0x47, 0x48, 0x49]), self._byte())
 

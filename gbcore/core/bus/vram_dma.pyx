@@ -88,7 +88,7 @@ cdef inline void vram_dma_pass(Core* gb, int dots) noexcept nogil:
     gb.s.vram_dma.blocked = False
     for dot in range(-2, 0):
         ppu_sync(gb, ppu_reach(gb, dot))
-        gb.s.vram_dma.blocked |= pipeline_began_read(&gb.s.ppu.pipe)
+        gb.s.vram_dma.blocked |= fetcher_began_read(&gb.s.ppu.pipe)
     scheduler_run(gb, gb.s.now)
 
 

@@ -75,6 +75,8 @@ cdef void ppu_corrupt_oam(Core* gb, int access, u32 address, u8 value) noexcept 
     if gb.s.ppu.first_line or not (0 < row < OAM_ROWS or (reaches and 0 <= row <= OAM_ROWS)):
         return
     ppu_sync_scan(gb, gb.s.now)
+    if 0 < row < OAM_ROWS:
+        gb.s.ppu.pipe.scanned = 2 * row  # it misses the object that it was reading (oam_scan_blocked_by_cpu_write)
     cdef u16 words[4 * OAM_ROWS]
     cdef u8* oam = <u8*>words
     memcpy(oam, gb.s.oam, sizeof(words))

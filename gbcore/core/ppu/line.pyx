@@ -2,31 +2,22 @@
 # from the last picture. The result is that of ppu/pipeline.pyx, which takes every other line.
 
 cdef enum:
-    NO_WINDOW = 0xFF
     LINE_MARGIN = 16
 
 
 cdef inline bint ppu_line_is_plain(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    ppu_check_window_line(gb, LINE_DOTS)
+    window_check_line(gb, LINE_DOTS)
     if ppu.pipe.dot or ppu.window_carried or gb.s.oam_dma.active or not gb.fast_paths & FAST_LINES:
         return False
-    if not ppu.window_reached or ppu.wx > 166:
-        return True
-    if ppu.lcdc & LCDC_WINDOW:
-        return not (ppu.wx == 0 and ppu.scx & 7) and (ppu.wx < 166 or gb.s.cgb)
-    return gb.s.cgb or (ppu.wx + ppu.scx) & 7 != 7
-
-
-cdef inline u32 ppu_plain_wx(Ppu* ppu) noexcept nogil:
-    return ppu.wx if ppu.window_reached and ppu.lcdc & LCDC_WINDOW and ppu.wx <= 166 else NO_WINDOW
+    return window_is_plain(gb)
 
 
 cdef int ppu_plain_hblank_dot(Core* gb) noexcept nogil:
     """Pan Docs, "Mode 3 length": each object takes six dots, once the tile under its left edge has been fetched."""
     cdef Ppu* ppu = &gb.s.ppu
-    cdef int wx = ppu_plain_wx(ppu)
-    cdef int dot = DOT_HBLANK + ppu_delay(ppu) + (ppu.scx & 7) + (0 if wx == NO_WINDOW else 6)
+    cdef int wx = window_plain_wx(ppu)
+    cdef int dot = DOT_HBLANK + ppu_delay(ppu) + (ppu.scx & 7) + (0 if wx == NO_WINDOW else WINDOW_DOTS)
     cdef int index, x, place, fetched = -1
     if not ppu.lcdc & LCDC_OBJECTS and not gb.s.cgb:
         return dot
@@ -43,7 +34,7 @@ cdef int ppu_plain_hblank_dot(Core* gb) noexcept nogil:
 
 cdef inline void ppu_finish_plain_line(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    cdef u32 wx = ppu_plain_wx(ppu)
+    cdef u32 wx = window_plain_wx(ppu)
     if ppu_showing(gb):
         ppu_show_plain_line(gb, wx)
     elif gb.pyboy_frames:  # PyBoy's game area follows the scrolling with no picture too

@@ -36,14 +36,6 @@ cdef inline int ppu_delay(Ppu* ppu) noexcept nogil:
     return FIRST_LINE_DELAY * ppu.first_line
 
 
-cdef inline void ppu_check_window_line(Core* gb, int dot) noexcept nogil:
-    """WY is compared all the time, so call this before the line is drawn, and on both sides of a change."""
-    cdef Ppu* ppu = &gb.s.ppu
-    cdef int line = ppu.line - (dot < (DOT_LY - 1 if ppu.line else DOT_SCAN) << gb.s.double_speed)
-    if line == ppu.wy and ppu.lcdc & LCDC_WINDOW:
-        ppu.window_reached = True
-
-
 cdef inline int ppu_catch_up(Core* gb, i64 time) noexcept nogil:
     """Finish the lines that end by `time`, and return the dot in the current one. The PPU must be running."""
     if unlikely(time - gb.s.ppu.line_start >= LINE_DOTS):
@@ -94,7 +86,7 @@ cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
     cdef int dot = ppu_catch_up(gb, time)
     if gb.s.ppu.line >= HEIGHT:
         return
-    ppu_check_window_line(gb, dot)
+    window_check_line(gb, dot)
     if gb.s.ppu.hblank:  # even if that is after `time`: the two writes of a push can land out of order
         return
     if dot > DOT_PIPELINE + ppu_delay(&gb.s.ppu) and dot < ppu_hblank_dot(gb, dot):

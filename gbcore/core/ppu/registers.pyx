@@ -41,10 +41,9 @@ cdef void ppu_write_stat(Core* gb, u8 value) noexcept nogil:
     elif not gb.s.cgb:
         ppu_write_compared(gb, stat, stat[0] | STAT_SCAN, -1)
         ppu_write_compared(gb, stat, 0x78, 0)
-        ppu_write_compared(gb, stat, value | STAT_SCAN, 1)
-        ppu_write_compared(gb, stat, value, 2)
+        ppu_write_compared(gb, stat, value, 1)
     elif gb.s.double_speed:
-        ppu_write_compared(gb, stat, ppu_land(stat[0], value, STAT_HBLANK | STAT_SCAN, STAT_VBLANK | STAT_SCAN), 1)
+        ppu_write_compared(gb, stat, ppu_land(stat[0], value, 0x78 ^ STAT_LYC, 0x78 ^ STAT_HBLANK), 1)
         ppu_write_compared(gb, stat, value, 2)
     else:
         ppu_write_compared(gb, stat, ppu_land(stat[0], value, STAT_HBLANK, 0), 0)
@@ -106,6 +105,8 @@ cdef void ppu_step_lcdc(Core* gb, u8 value, int offset) noexcept nogil:
     ppu_sync(gb, time)
     if changed & LCDC_TALL:
         ppu_scan_until(gb, gb.s.now)
+    if gb.s.cgb and changed & ~value & LCDC_WINDOW:
+        window_switch_off_cgb(gb)
     gb.s.ppu.lcdc = value
     if changed & LCDC_WINDOW:
         ppu_sync(gb, time)
@@ -132,12 +133,12 @@ cdef void ppu_write_lcdc_cgb(Core* gb, u8 value) noexcept nogil:
         ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, fetched, fetched | LCDC_WINDOW), -1)
         ppu_step_lcdc(gb, value, 0)
         return
-    ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, 0, LCDC_WINDOW), -2)
     ppu_step_lcdc(gb, ppu_land(ppu.lcdc, value, 0xFF ^ LCDC_WINDOW, 0xFF ^ LCDC_TALL), 0)
     if other_tiles:
         gb.drawing.tile_select_changing = True
         ppu_sync(gb, ppu_reach(gb, 1))
         gb.drawing.tile_select_changing = False
+        ppu.pipe.tiles_switched = ppu.pipe.dot != 0
     ppu_step_lcdc(gb, value, 1)
 
 

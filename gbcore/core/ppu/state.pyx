@@ -7,7 +7,9 @@ cdef struct Pipeline:
     u16 address
     i16 x
     u8 queued, step, phase
-    u8 tile, attributes, row, low, high, last_plane
+    u8 tile, attributes, row, low, high
+    u8 read_lost  # the fetcher's next read leaves its latch as it is
+    u8 last_plane, tiles_switched  # the last byte read from below $9000, and whether LCDC bit 4 changed on this line
     u8 in_window, window_fresh, window_column, extra_pixel, no_gap
     u8 object_tile, object_attributes, object_low
     u8 scanned, count, next
@@ -28,6 +30,7 @@ cdef struct Ppu:
     u8 lcdc, stat, scy, scx, lyc, wy, wx
     u8 shades[3]  # BGP, OBP0, OBP1
     u8 color_index[2]  # BCPS, OCPS
+    u8 last_plane  # as the last line on which LCDC bit 4 changed left it; other lines are not followed
     u8 vram_bank
     u8 opri, opri_written  # the priority mode in force, and the one that OPRI reads
     u8 colors[128]
@@ -51,6 +54,7 @@ cdef void ppu_fields(Walk* w, State* s) noexcept nogil:
     walk_u8(w, "ppu.window_reached", &ppu.window_reached, 1)
     walk_u8(w, "ppu.window_row", &ppu.window_row, 0xFF)
     walk_u8(w, "ppu.window_carried", &ppu.window_carried, 1)
+    walk_u8(w, "ppu.last_plane", &ppu.last_plane, 0xFF)
     walk_u8(w, "ppu.coincidence", &ppu.coincidence, 1)
     walk_u8(w, "ppu.lcdc", &ppu.lcdc, 0xFF)
     walk_u8(w, "ppu.stat", &ppu.stat, 0x78)
@@ -90,6 +94,8 @@ cdef void pipeline_fields(Walk* w, Pipeline* pipe) noexcept nogil:
     walk_u8(w, "pipeline.low", &pipe.low, 0xFF)
     walk_u8(w, "pipeline.high", &pipe.high, 0xFF)
     walk_u8(w, "pipeline.last_plane", &pipe.last_plane, 0xFF)
+    walk_u8(w, "pipeline.tiles_switched", &pipe.tiles_switched, 1)
+    walk_u8(w, "pipeline.read_lost", &pipe.read_lost, 1)
     walk_u8(w, "pipeline.in_window", &pipe.in_window, 1)
     walk_u8(w, "pipeline.window_fresh", &pipe.window_fresh, 1)
     walk_u8(w, "pipeline.window_column", &pipe.window_column, 0xFF)
