@@ -58,3 +58,31 @@ def test_opri_reorders_objects_that_are_already_on_screen():
     machine.memory[0xFF6C] = 1
     machine.tick()
     assert pixel(machine, 1) == GREEN
+
+
+def with_header(changes):
+    rom = bytearray(CARTRIDGE)
+    for address, value in changes.items():
+        rom[address] = value
+    return Machine(bytes(rom), Mapper.NONE, 0, model="cgb")
+
+
+@pytest.mark.parametrize(
+    ("flag", "banks", "colors"),
+    [(0x00, False, False), (0x80, True, True), (0xC0, True, True), (0x84, False, False), (0x88, True, False)],
+)
+def test_the_header_chooses_which_registers_a_cgb_keeps(flag, banks, colors):
+    memory = with_header({0x143: flag}).memory
+    memory[0xFF70], memory[0xFF68], memory[0xFF69] = 2, 0, 0x12
+    assert (memory[0xFF70] == 0xFA, memory[0xFF69] == 0x12) == (banks, colors)
+
+
+def test_opri_reads_back_after_the_boot_but_orders_nothing():
+    machine = with_header({0x143: 0x80})
+    machine.memory[0xFF6C] = 1
+    assert (machine.memory[0xFF6C], machine.get_fields()["ppu.opri"]) == (0xFF, 0)
+
+
+@pytest.mark.parametrize(("licensee", "divider"), [(0x00, 0x1E), (0x01, 0x2F)])
+def test_a_cgb_boots_for_longer_when_it_looks_up_the_title(licensee, divider):
+    assert with_header({0x143: 0x80, 0x14B: licensee}).memory[0xFF04] == divider

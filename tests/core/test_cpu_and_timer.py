@@ -117,3 +117,9 @@ def test_a_register_set_from_outside_ends_a_loop_on_ly_in_time(program):
         gb.tick()
         ends.append(gb.take_serial())
     assert ends[0] == ends[1] != b""
+
+
+@pytest.mark.parametrize(("wait", "data"), [(0, 0), (64, 1), (128, 1), (192, 3)])
+def test_a_serial_transfer_that_is_cut_short_shifts_the_bit_under_way(program, wait, data):
+    gb = program(f"put rSB, 0\n ldh [rDIV], a\n put rSC, $81\n nops {wait}\n put rSC, 0")
+    assert gb.memory[0xFF01] == data

@@ -223,3 +223,18 @@ def test_oam_dma_keeps_the_bytes_that_it_took_before_vram_dma_changed_them(progr
     transfers = "put $FF51, $C0\n put $FF52, 0\n put $FF53, 0\n put $FF54, 0\n put rDMA, $80\n nops 20\n put rHDMA5, 0"
     gb = program(f"put $8000, 1\n put $C000, 2\n {transfers}\n nops 160", "cgb")
     assert (gb.memory[0xFE00], gb.memory[0x8000]) == (1, 2)
+
+
+@pytest.mark.parametrize(("x", "requested"), [(166, 0), (167, 2)])
+def test_hblank_interrupt_does_not_wait_for_an_object_on_the_last_pixel(reports, x, requested):
+    source = f"{objects_at(x, x, x)}\n put rSTAT, 8\n put rLCDC, $83\n nops 114\n put rIF, 0\n nops 56\n"
+    source += "ldh a, [rIF]\n and 2\n report"
+    assert reports(source) == [requested]
+
+
+def test_reading_oam_during_the_scan_garbles_the_row_before_too(program):
+    fill = "FOR n, 160\n put $FE00 + n, (n * 37) & 255\n ENDR\n"
+    gb = program(fill + "ld hl, $FE00\n put rLCDC, $91\n nops 112\n ld a, [hl]\n put rLCDC, 0")
+    before, after = bytes(n * 37 & 255 for n in range(160)), gb.memory.read(0xFE00, 160)
+    garbled = bytes(before[n] | before[n + 4] & before[n + 8] for n in range(2)) + before[2:8]
+    assert after == garbled * 2 + before[16:]

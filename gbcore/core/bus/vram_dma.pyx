@@ -16,7 +16,7 @@ cdef enum:
 
 cdef void vram_dma_schedule(Core* gb, i64 after) noexcept nogil:
     cdef bint waiting = gb.s.vram_dma.per_hblank and ppu_running(gb)
-    scheduler_set(gb, EVENT_VRAM_DMA, ppu_next_hblank(gb, after, VRAM_DMA_DELAY) if waiting else NEVER)
+    scheduler_set(gb, EVENT_VRAM_DMA, ppu_next_hblank(gb, after, VRAM_DMA_DELAY, False) if waiting else NEVER)
 
 
 cdef void vram_dma_event(Core* gb, i64 time) noexcept nogil:
@@ -29,7 +29,10 @@ cdef void vram_dma_event(Core* gb, i64 time) noexcept nogil:
 
 
 cdef bint vram_dma_in_hblank(Core* gb, int overhang) noexcept nogil:
-    """Whether this HBlank's request has been made. It counts until `overhang` dots into the next line."""
+    """Whether this HBlank's request has been made. It counts until `overhang` dots into the next line.
+
+    The request follows STAT's mode, so a mode 2 that reads as 0 counts too (hdma_remaining_length_ly0).
+    """
     if not ppu_running(gb):
         return True
     cdef int dot = ppu_catch_up(gb, gb.s.now)
@@ -45,7 +48,10 @@ cdef void vram_dma_sleep(Core* gb) noexcept nogil:
 
 
 cdef void vram_dma_wake(Core* gb) noexcept nogil:
-    """HALT holds the transfer back. It asks for a block if the CPU fell asleep outside HBlank and wakes within."""
+    """HALT holds the transfer back. It asks for a block if the CPU fell asleep outside HBlank and wakes within.
+
+    Gambatte's hdma_late_m0halt and hdma_late_m0unhalt show where HBlank ends for each.
+    """
     scheduler_run(gb, gb.s.now)
     if gb.s.vram_dma.missed and vram_dma_in_hblank(gb, DOT_SCAN):
         gb.s.vram_dma.due = 1

@@ -51,7 +51,7 @@ cdef inline void ppu_pick_object(Pipeline* pipe, u8 slot, u8 y, u8 x) noexcept n
 
 
 cdef void ppu_scan(Core* gb, int dot) noexcept nogil:
-    """Look at the objects that are due by `dot`, one every two dots."""
+    """Look at the objects that are due by `dot`, one every two dots (DocBoy's oam_scan_blocked_by_dma)."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef Pipeline* pipe = &ppu.pipe
     cdef OamDma* dma = &gb.s.oam_dma

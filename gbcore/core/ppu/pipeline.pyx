@@ -128,10 +128,15 @@ cdef inline int pipeline_flow(Core* gb, int dots, bint showing) noexcept nogil:
     return dots - left
 
 
+cdef inline int pipeline_soonest_end(Pipeline* pipe) noexcept nogil:
+    return pipe.dot + WIDTH - max(0, pipe.x)
+
+
 cdef void pipeline_run(Core* gb, int until) noexcept nogil:
     """Run the dots before `until`, or to the end of the line."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef bint showing = ppu_showing(gb)
+    cdef bint last
     cdef int dots
     if not pipe.dot:
         pipeline_start(gb)
@@ -142,6 +147,7 @@ cdef void pipeline_run(Core* gb, int until) noexcept nogil:
         pipe.phase = PHASE_RESUME
     while pipe.dot < until:
         dots = 1
+        last = pipe.x == WIDTH - 1
         if pipe.phase == PHASE_PIXELS and gb.s.ppu.window_reached | pipe.in_window and window_check(gb):
             pipe.phase = PHASE_RESUME
         elif pipeline_fetching_object(pipe) or pipeline_object_due(gb):
@@ -157,3 +163,5 @@ cdef void pipeline_run(Core* gb, int until) noexcept nogil:
         if pipe.x >= WIDTH or pipe.dot >= LINE_DOTS:
             pipeline_finish(gb)
             return
+        if unlikely(last):
+            gb.s.ppu.last_wait += dots

@@ -13,14 +13,14 @@ cdef enum:
     LCDC_ON = 0x80
 
 cdef enum:
-    DOT_LY = 4
-    DOT_SCAN = 5
-    DOT_VBLANK = 6
-    DOT_DRAW = 85
-    DOT_PIPELINE = 89  # the fetcher's first step, which is seen a dot later
-    DOT_HBLANK = 257  # with nothing to lengthen mode 3
-    FIRST_LINE_SKIPPED = 8  # the line after switching on is this much shorter (lcdon_timing)
-    FIRST_LINE_DELAY = 2  # and draws this much later
+    DOT_LY = 4  # LY changes (GBMicrotest's lcdon_to_ly)
+    DOT_SCAN = 5  # STAT shows mode 2 (AGE's stat-mode)
+    DOT_VBLANK = 6  # on line 144, the interrupt is requested (GBMicrotest's vblank_int)
+    DOT_DRAW = 85  # STAT shows mode 3 (Mooneye's intr_2_mode3_timing)
+    DOT_PIPELINE = 89  # the fetcher takes its first step, which is seen a dot later (Mealybug's m3_scx_low_3_bits)
+    DOT_HBLANK = 257  # STAT shows mode 0, with nothing to lengthen mode 3 (Mooneye's intr_2_mode0_timing)
+    FIRST_LINE_SKIPPED = 8  # the line after switching on is this much shorter (Mooneye's lcdon_timing)
+    FIRST_LINE_DELAY = 2  # and draws this much later (GBMicrotest's lcdon_to_stat)
 
 
 cdef inline bint ppu_running(Core* gb) noexcept nogil:
@@ -53,7 +53,7 @@ cdef void ppu_pass_lines(Core* gb, i64 time) noexcept nogil:
                 pipeline_run(gb, LINE_DOTS)
         ppu.line_start += LINE_DOTS
         ppu.line += 1
-        ppu.hblank = ppu.first_line = 0
+        ppu.hblank = ppu.first_line = ppu.last_wait = 0
         if ppu.line == LINES:
             ppu.line = ppu.window_reached = ppu.window_row = 0
     gb.drawing.predicted_hblank = 0
@@ -68,15 +68,25 @@ cdef inline int ppu_hblank_dot(Core* gb, int dot) noexcept nogil:
 
 cdef int ppu_find_hblank_dot(Core* gb, int dot) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    if not ppu_line_is_plain(gb):
-        pipeline_run(gb, dot)
-        return ppu.hblank if ppu.hblank else ppu.pipe.dot + WIDTH - max(0, ppu.pipe.x)
-    if not gb.drawing.predicted_hblank:
+    cdef bint plain = ppu_line_is_plain(gb)
+    if plain and not gb.drawing.predicted_hblank:
         gb.drawing.predicted_hblank = ppu_plain_hblank_dot(gb)
+    if not plain or not gb.drawing.predicted_hblank:
+        pipeline_run(gb, dot)
+        return ppu.hblank if ppu.hblank else pipeline_soonest_end(&ppu.pipe)
     if dot >= <int>gb.drawing.predicted_hblank:
         ppu_finish_plain_line(gb)
         ppu.hblank = gb.drawing.predicted_hblank
     return gb.drawing.predicted_hblank
+
+
+cdef inline int ppu_hblank_signal_dot(Core* gb, int dot) noexcept nogil:
+    """As `ppu_hblank_dot`, for the interrupt. That does not wait with the last pixel (Gambatte's wxA6_spxA7_m0irq)."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef int end = ppu_hblank_dot(gb, dot)
+    if likely(not ppu.last_wait):
+        return end
+    return (ppu.hblank if ppu.hblank else pipeline_soonest_end(&ppu.pipe)) - ppu.last_wait
 
 
 cdef void ppu_sync(Core* gb, i64 time) noexcept nogil:
@@ -121,13 +131,13 @@ cdef inline i64 ppu_next_time(Ppu* ppu, i64 after, int line, int dot) noexcept n
     return time if time > after else time + DOTS_PER_FRAME
 
 
-cdef i64 ppu_next_hblank(Core* gb, i64 after, int delay) noexcept nogil:
-    """A time after `after`, and no later than `delay` dots into the next HBlank."""
+cdef i64 ppu_next_hblank(Core* gb, i64 after, int delay, bint signal) noexcept nogil:
+    """A time after `after`, and no later than `delay` dots after the next HBlank, or its signal, begins."""
     cdef int dot = ppu_catch_up(gb, after)
     cdef Ppu* ppu = &gb.s.ppu
     cdef int due
     if ppu.line < HEIGHT:
-        due = ppu_hblank_dot(gb, dot) + delay
+        due = (ppu_hblank_signal_dot(gb, dot) if signal else ppu_hblank_dot(gb, dot)) + delay
         if due > dot:
             return ppu.line_start + due
     return ppu_next_time(ppu, after, ppu.line + 1 if ppu.line < HEIGHT - 1 else 0, DOT_HBLANK + delay)
@@ -160,7 +170,8 @@ cdef void ppu_place(Core* gb, u8 line, i64 line_start) noexcept nogil:
     memset(&ppu.pipe, 0, sizeof(Pipeline))
     ppu.line = line
     ppu.line_start = line_start
-    ppu.hblank = ppu.first_line = ppu.window_reached = ppu.window_row = ppu.window_carried = 0
+    ppu.hblank = ppu.first_line = ppu.last_wait = 0
+    ppu.window_reached = ppu.window_row = ppu.window_carried = 0
     gb.drawing.predicted_hblank = 0
 
 

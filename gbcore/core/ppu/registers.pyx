@@ -34,7 +34,10 @@ cdef void ppu_write_compared(Core* gb, u8* register, u8 value, int offset) noexc
 
 
 cdef void ppu_write_stat(Core* gb, u8 value) noexcept nogil:
-    """A DMG enables every source for a moment (Pan Docs, "Spurious STAT interrupts")."""
+    """A DMG enables every source for a moment (Pan Docs, "Spurious STAT interrupts").
+
+    A CGB's bits arrive over several dots, in the order that Gambatte's m0enable, m1, m2enable and lycEnable show.
+    """
     cdef u8* stat = &gb.s.ppu.stat
     if gb.outside:
         ppu_write_compared(gb, stat, value, 0)
@@ -68,6 +71,7 @@ cdef void ppu_write_shades(Core* gb, u32 which, u8 value) noexcept nogil:
 
 
 cdef void ppu_write_wx(Core* gb, u8 value) noexcept nogil:
+    """A CGB sees it a dot later than a DMG (m3_wx_4_change, Gambatte's late_wx)."""
     if gb.s.ppu.wx == value:
         return
     ppu_write_drawn(gb, &gb.s.ppu.wx, value, gb.s.cgb - gb.s.double_speed)
@@ -126,6 +130,7 @@ cdef void ppu_write_lcdc_dmg(Core* gb, u8 value) noexcept nogil:
 
 
 cdef void ppu_write_lcdc_cgb(Core* gb, u8 value) noexcept nogil:
+    """The window comes on, and objects shrink, a dot after the rest (Mealybug's m3_lcdc, AGE's m3-bg-lcdc-ds)."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef u8 fetched = LCDC_BACKGROUND_MAP | LCDC_LOW_TILES
     cdef bint other_tiles = (ppu.lcdc ^ value) & LCDC_LOW_TILES
@@ -152,6 +157,7 @@ cdef void ppu_write_lcdc(Core* gb, u8 value) noexcept nogil:
 
 
 cdef void ppu_write_wy(Core* gb, u8 value) noexcept nogil:
+    """A CGB compares with the new value an M-cycle later than a DMG (Gambatte's late_wy)."""
     cdef int offset = 1 if gb.s.double_speed else 4 * gb.s.cgb
     if gb.s.ppu.wy != value:
         ppu_write_drawn(gb, &gb.s.ppu.wy, value, offset)
@@ -192,7 +198,10 @@ cdef u8 ppu_read(Core* gb, u32 reg) noexcept nogil:
 
 
 cdef void ppu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
-    """LCDC to WX. Unlike other writes, these run the due events themselves."""
+    """LCDC to WX. Unlike other writes, these run the due events themselves.
+
+    The dots are those of m3_scy_change and AGE's m3-bg-scx for scrolling, and of Gambatte's lycEnable for LYC.
+    """
     cdef Ppu* ppu = &gb.s.ppu
     cdef bint slow_cgb = gb.s.cgb and not gb.s.double_speed
     if reg == REG_LCDC: ppu_write_lcdc(gb, value)

@@ -21,6 +21,7 @@ cdef struct Ppu:
     i64 line_start
     Pipeline pipe
     u16 hblank  # the dot from which this line is in mode 0, once it is drawn; else 0
+    u8 last_wait  # how many of the dots before that its last pixel has waited
     u8 line
     u8 first_line  # the LCD has just been switched on
     u8 hidden  # and it does not show the frame that follows
@@ -47,6 +48,7 @@ cdef void ppu_fields(Walk* w, State* s) noexcept nogil:
     walk_section(w, "ppu", 1)
     walk_time(w, "ppu.line_start", &ppu.line_start)
     walk_u16(w, "ppu.hblank", &ppu.hblank, LINE_DOTS)
+    walk_u8(w, "ppu.last_wait", &ppu.last_wait, 0xFF)
     walk_u8(w, "ppu.line", &ppu.line, LINES - 1)
     walk_u8(w, "ppu.first_line", &ppu.first_line, 1)
     walk_u8(w, "ppu.hidden", &ppu.hidden, 1)

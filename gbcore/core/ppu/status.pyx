@@ -9,8 +9,8 @@ cdef enum:
     STAT_LYC = 0x40
 
 cdef enum:
-    DOT_COMPARE = 6  # LYC's interrupt follows the new line
-    DOT_COMPARE_ZERO = 14  # and line 0, during line 153
+    DOT_COMPARE = 6  # LYC's interrupt follows the new line (GBMicrotest's lyc1_int)
+    DOT_COMPARE_ZERO = 14  # and line 0, during line 153 (GBMicrotest's line_153_lyc0)
 
 
 cdef inline int ppu_previous_line(Ppu* ppu) noexcept nogil:
@@ -18,7 +18,7 @@ cdef inline int ppu_previous_line(Ppu* ppu) noexcept nogil:
 
 
 cdef u8 ppu_read_ly(Core* gb) noexcept nogil:
-    """LY is 153 for a moment only."""
+    """LY is 153 for one M-cycle, and a dot more on a CGB-E (AGE's ly)."""
     cdef Ppu* ppu = &gb.s.ppu
     if not ppu_running(gb):
         return ppu.line
@@ -47,6 +47,7 @@ cdef inline bint ppu_scan_unseen(Core* gb) noexcept nogil:
 
 
 cdef inline u8 ppu_mode(Core* gb, int dot) noexcept nogil:
+    """A CGB shows mode 1 a dot later (single_speed_ppu_sx_vblank), and in double speed mode 0 (AGE's stat-mode-ds)."""
     cdef Ppu* ppu = &gb.s.ppu
     if ppu.line >= HEIGHT:
         return ppu.line > HEIGHT or dot >= DOT_SCAN + gb.s.cgb
@@ -66,6 +67,7 @@ cdef inline u8 ppu_read_stat(Core* gb) noexcept nogil:
 
 
 cdef inline int ppu_scan_pulse_dot(int line) noexcept nogil:
+    """Mode 2's interrupt comes before the mode does, but not on line 0 (GBMicrotest's oam_int, AGE's stat-int)."""
     return DOT_LY if line else DOT_COMPARE
 
 
@@ -88,7 +90,7 @@ cdef inline u8 ppu_stat_sources(Core* gb, int dot) noexcept nogil:
         return sources | (STAT_HBLANK if ppu.line else STAT_VBLANK)
     if dot <= DOT_COMPARE:
         return sources | STAT_SCAN
-    return sources | STAT_HBLANK if dot > ppu_hblank_dot(gb, dot) else sources
+    return sources | STAT_HBLANK if dot > ppu_hblank_signal_dot(gb, dot) else sources
 
 
 cdef bint ppu_stat_line(Core* gb, i64 time) noexcept nogil:
@@ -106,7 +108,7 @@ cdef void ppu_schedule_stat(Core* gb, i64 after) noexcept nogil:
     if ppu.stat and ppu_running(gb):
         dot = ppu_catch_up(gb, after)
         if ppu.stat & STAT_HBLANK:
-            time = ppu_next_hblank(gb, after, 1)
+            time = ppu_next_hblank(gb, after, 1, True)
         if ppu.stat & STAT_VBLANK:
             time = min(time, ppu_next_time(ppu, after, HEIGHT, DOT_VBLANK))
         if ppu.stat & STAT_SCAN:
@@ -136,6 +138,7 @@ cdef inline int ppu_visible_dot(Core* gb) noexcept nogil:
 
 
 cdef bint ppu_vram_locked(Core* gb, bint write) noexcept nogil:
+    """A DMG refuses reads an M-cycle before mode 3, and a CGB is late (AGE's vram-read, Gambatte's vram_m3)."""
     cdef int dot = ppu_visible_dot(gb)
     cdef int first = DOT_DRAW + ppu_delay(&gb.s.ppu)
     if gb.s.cgb and not gb.s.double_speed:
@@ -146,6 +149,7 @@ cdef bint ppu_vram_locked(Core* gb, bint write) noexcept nogil:
 
 
 cdef bint ppu_oam_locked(Core* gb, bint write) noexcept nogil:
+    """From the change of LY to mode 0, give or take a dot (AGE's oam-read and oam-write)."""
     cdef int dot = ppu_visible_dot(gb)
     cdef int first = DOT_LY
     if gb.s.ppu.first_line:
@@ -160,5 +164,6 @@ cdef bint ppu_oam_locked(Core* gb, bint write) noexcept nogil:
 
 
 cdef bint ppu_colors_locked(Core* gb) noexcept nogil:
+    """The palettes are in use for as long as mode 3, but an M-cycle later (Gambatte's cgbpal_m3)."""
     cdef int dot = ppu_visible_dot(gb)
     return dot >= DOT_DRAW + 3 + gb.s.ppu.first_line and dot < ppu_hblank_dot(gb, dot) + 4 - gb.s.double_speed

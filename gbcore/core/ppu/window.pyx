@@ -80,7 +80,7 @@ cdef inline void window_match_again(Core* gb) noexcept nogil:
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     if not pipe.step and pipe.queued == 8:
         pipe.extra_pixel = True
-    elif gb.s.cgb and pipe.step in (FETCH_TILE, FETCH_LOW):
+    elif gb.s.cgb and gb.s.ppu.wx and pipe.step in (FETCH_TILE, FETCH_LOW):
         pipe.read_lost = True
 
 
