@@ -34,4 +34,4 @@ def test_general_dma_takes_the_bus_from_oam_dma(program):
 @pytest.mark.parametrize(("register", "mode"), [("rDMA", 0), ("rSCX", 2)])
 def test_mode_2_reads_as_0_during_oam_dma(program, register, mode):
     source = f"put rLCDC, $91\n nops 20\n put {register}, 0\n ld a, 22\n: dec a\n jr nz, :-\n ldh a, [rSTAT]\n ld b, a"
-    assert program(in_hram(source)).register_file.B & 3 == mode
+    assert mode == program(in_hram(source)).register_file.B & 3
