@@ -5,7 +5,7 @@ from __future__ import annotations
 import lzma
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gbcore.errors import SnapshotError
@@ -42,13 +42,17 @@ class Values(dict[str, str]):
 
     def word(self, byte: Byte) -> bytes:
         """The two bytes from there on of a variable with no declared type."""
-        low, high = (self._number((byte[0], byte[1] + step)) for step in (0, 1))
-        return ((low if low > 0xFF else high << 8 | low) & 0xFFFF).to_bytes(2, "little")
+        low, also_low, high, also_high = _paths_of_word(byte)
+        first, second = self.get(low) or self.get(also_low) or "", self.get(high) or self.get(also_high) or ""
+        value = int(first) if first.isdecimal() else 0
+        if value <= 0xFF and second.isdecimal():
+            value |= int(second) << 8
+        return (value & 0xFFFF).to_bytes(2, "little")
 
-    def _number(self, byte: Byte) -> int:
-        first, second = paths_of(byte)
-        text = self.get(first) or self.get(second) or ""
-        return int(text) if text.isdecimal() else 0
+
+@lru_cache(maxsize=1 << 16)
+def _paths_of_word(byte: Byte) -> tuple[str, ...]:
+    return *paths_of(byte), *paths_of((byte[0], byte[1] + 1))
 
 
 def read_changes(lines: str, source: str = "") -> dict[str, str]:

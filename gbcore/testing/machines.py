@@ -9,7 +9,6 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from gbcore.debug.hangs import find_lock_up
-from gbcore.debug.places import find_field
 from gbcore.errors import Error
 from gbcore.gameboy import GameBoy
 from gbcore.testing.coverage import CoverageLog
@@ -24,7 +23,9 @@ class Findings:
     """What is wrong with the machines of one test. Each dict is a set of lines, in order."""
 
     faults: dict[str, None] = field(default_factory=dict)
-    advice: dict[str, None] = field(default_factory=dict)
+    unwritten: dict[str, None] = field(default_factory=dict)
+    """The variables that were read too soon."""
+    locked_up: bool = False
     unchecked: dict[str, None] = field(default_factory=dict)
     """Why a check could not be made."""
     culprit: GameBoy | None = None
@@ -37,7 +38,12 @@ class Findings:
     def lines(self) -> list[str]:
         faults = list(self.faults)
         more = [f"... and {len(faults) - _SHOWN_FAULTS} more"] if len(faults) > _SHOWN_FAULTS else []
-        return [*faults[:_SHOWN_FAULTS], *more, *self.advice]
+        lines = faults[:_SHOWN_FAULTS] + more
+        if names := " ".join(list(self.unwritten)[:_SHOWN_FAULTS]):
+            lines.append(f"If that is meant, as for a random seed, add to pytest.ini: gbcore_allow_unwritten = {names}")
+        if self.locked_up:
+            lines.append("If it is meant to end so, add @pytest.mark.gameboy(allow_lock_up=True).")
+        return lines
 
 
 class Machines:
@@ -52,7 +58,7 @@ class Machines:
         self._seen_at: WeakKeyDictionary[GameBoy, int | None] = WeakKeyDictionary()
         """The dots of each when a test last answered for it, or None if none has."""
         self._modules: WeakKeyDictionary[GameBoy, Path] = WeakKeyDictionary()
-        """For one that was made by importing a test module, that module, until its first test."""
+        """For one that was made by an import, the test module or the folder, until the first test in that."""
 
     def follow(self, gb: GameBoy, module: Path | None) -> None:
         if len(self.recent) >= self._limit:
@@ -70,6 +76,10 @@ class Machines:
         debug, settings = gb.debug, self._settings  # from here on, it knows who wrote what
         if not debug.checks.issuperset(settings.checks):
             debug.enable_checks(*settings.checks)
+        try:
+            debug.allow_unwritten(*settings.allow_unwritten)
+        except Error:  # the tests of one project may run several programs
+            debug.allow_unwritten(*[name for name in settings.allow_unwritten if _can_allow(gb, name)])
 
     def _free_dropped(self) -> None:
         alive = WeakKeyDictionary(dict.fromkeys(self.recent))
@@ -85,13 +95,15 @@ class Machines:
         self._settings = settings
         for gb in list(self._seen_at):
             self._configure(gb)
-            if self._modules.get(gb) == module:
+            if gb in self._modules and module.is_relative_to(self._modules[gb]):
                 del self._modules[gb]
                 self.recent.append(gb)
+            elif gb in self._modules:
+                self._seen_at[gb] = gb.dots
 
     def in_use(self) -> list[GameBoy]:
         """The machines that the running test answers for, the latest last."""
-        unseen = [gb for gb, dots in self._seen_at.items() if gb not in self._modules and dots != gb.dots]
+        unseen = [gb for gb, dots in self._seen_at.items() if dots != gb.dots]
         return list(dict.fromkeys([*unseen, *self.recent]))
 
     def inspect(self) -> None:
@@ -111,23 +123,17 @@ class Machines:
         if self._coverage:
             self._coverage.add(gb)
         for fault in debug.faults:
-            if fault.kind in settings.checks and not (fault.kind == "unwritten" and self._allows(gb, fault.address)):
+            if fault.kind in settings.checks:
                 findings.add(gb, str(fault))
-                if fault.kind == "unwritten" and not any("allow_unwritten" in line for line in findings.advice):
-                    name = gb.symbols.describe(0, fault.address)
-                    line = f"If that is meant, as for a random seed, add `gbcore_allow_unwritten = {name}`"
-                    findings.advice[f"{line} to pytest.ini."] = None
+                if fault.kind == "unwritten":
+                    findings.unwritten[fault.variable] = None
+        findings.unchecked |= {reason: None for kind, reason in debug.unchecked.items() if kind in settings.checks}
         self._find_lock_up(gb)
-
-    def _allows(self, gb: GameBoy, address: int) -> bool:
-        """Whether a byte is allowed. A machine of a module's may have read it before the test's marker applied."""
-        fields = (find_field(gb, name) for name in self._settings.allow_unwritten if _has(gb, name))
-        return any(0 <= address - each.address < each.size for each in fields)
 
     def _find_lock_up(self, gb: GameBoy) -> None:
         if not self._settings.allow_lock_up and (lock_up := find_lock_up(gb)):
             self.findings.add(gb, f"The program locked up: {lock_up.with_line(gb)}")
-            self.findings.advice["If it is meant to end so, add @pytest.mark.gameboy(allow_lock_up=True)."] = None
+            self.findings.locked_up = True
 
     def end(self, settings: Settings) -> None:
         """A test has ended, and `settings` hold until the next."""
@@ -138,9 +144,9 @@ class Machines:
         self._settings, self.findings, self.recent, self._limit = settings, Findings(), [], _KEPT_MACHINES
 
 
-def _has(gb: GameBoy, name: str) -> bool:
-    """Whether a program has a variable. The tests of one project may run several programs."""
+def _can_allow(gb: GameBoy, name: str) -> bool:
     try:
-        return bool(find_field(gb, name).size)
+        gb.debug.allow_unwritten(name)
     except Error:
         return False
+    return True

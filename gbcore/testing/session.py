@@ -201,7 +201,7 @@ class Session:
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._unchecked:
-            terminalreporter.section("gbcore: not checked for unwritten RAM", yellow=True)
+            terminalreporter.section("gbcore: checks that could not be made", yellow=True)
         for reason, tests in self._unchecked.items():
             more = f" and {len(tests) - _SHOWN_TESTS} more" if len(tests) > _SHOWN_TESTS else ""
             terminalreporter.line(f"{', '.join(tests[:_SHOWN_TESTS])}{more}: {reason}")

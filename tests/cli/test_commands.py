@@ -81,6 +81,14 @@ def test_an_illegal_opcode_fails_a_run_whose_outputs_are_still_written(replay, t
     assert gbcore("run", walker(tmp_path, planted="di\n jr @"), "--replay", replay).exit_code == 0
 
 
+def test_run_prints_the_programs_messages(replay, tmp_path):
+    rom = walker(tmp_path, after='ld d, d\n jr :+\n dw $6464, 0\n db "x=%wX%"\n:')
+    lines = gbcore("run", rom, "--replay", replay, "--frames", 1100).stdout.splitlines()
+    assert len(lines) >= 1099 and "x=0" in lines[0] and "x=3" in lines[-1]
+    result = gbcore("run", rom, "--frames", 3, "--snapshot", "-")
+    assert "x=0" in result.stderr and Snapshot.parse(result.stdout)["wX"] == 0
+
+
 @pytest.mark.parametrize("frames", [-1, 10**30])
 def test_frames_out_of_range_are_refused(walker_rom, frames):
     assert "--frames cannot be" in refusal("run", walker_rom, "--frames", frames)

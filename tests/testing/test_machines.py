@@ -56,6 +56,60 @@ def test_explored(gameboy):
     assert len(re.findall(r"locked up: .*\(Planted", output)) == 5 and "--snapshot-update" not in output
 
 
+UNSET = {"variables": "wCount:: db\nwSeed:: db\n", "planted": "ld hl, wCount\n inc [hl]\n jr z, :+\n:"}
+
+
+def test_unwritten_ram_fails_a_test_on_every_kind_of_machine(project):
+    project.build(**UNSET)
+    project.write("from gbcore import GameBoy\nEARLY = GameBoy('walker.gb')", "conftest.py")
+    project.write(f"""{PRESS_B}
+import pickle
+from conftest import EARLY
+SHARED = GameBoy("walker.gb")
+SHARED.tick(3)
+STATE = SHARED.state_bytes()
+
+def test_fixture(gameboy): play(gameboy)
+def test_copy(): play(copy.deepcopy(SHARED))
+def test_pickle(): play(pickle.loads(pickle.dumps(SHARED)))
+def test_conftest(): play(EARLY)
+def test_module(): play(SHARED)
+def test_sound(gameboy): gameboy.tick(9)
+
+def test_state(gameboy):
+    gameboy.load_state(STATE)
+    play(gameboy)
+
+def test_module_again():
+    SHARED.load_state(STATE)
+    play(SHARED)
+
+@pytest.mark.gameboy(allow_unwritten="wCount")
+def test_allowed():
+    SHARED.load_state(STATE)
+    play(SHARED)
+
+@pytest.mark.gameboy(allow_unwritten=["wSeed", "wOfAnotherGame"])
+def test_another_allowed(gameboy): play(gameboy)
+""")
+    output = project.run("-v", "-rN")[1]
+    assert [name for name, outcome in outcomes(output).items() if outcome != "FAILED"] == ["sound", "allowed"]
+    assert len(re.findall(r"Planted\S* read wCount", output)) == 8 and "gbcore_allow_unwritten = wCount" in output
+    assert project.run("-ogbcore_allow_unwritten=wCo*")[0] == project.run("--gbcore-checks=none")[0] == 0
+
+
+def test_the_report_says_where_the_check_cannot_work(project):
+    project.build(**UNSET)
+    project.write(f"""{PRESS_B}
+def test_foreign(gameboy):
+    gameboy.save_state("both.state", bess=True)
+    gameboy.load_state(bytes(8) + open("both.state", "rb").read()[8:])
+    play(gameboy)
+""")
+    status, output = project.run()
+    assert status == 0 and re.search(r"could not be made =+\ntest_game.py::test_foreign: ", output)
+
+
 def test_a_routine_may_be_called_in_a_program_that_would_end_in_a_loop(project):
     assemble("Main: jr Main\nDouble: add a\n ret", project.path, "math")
     project.write('def test_double(): assert GameBoy("math.gb").call("Double", a=4).a == 8')
