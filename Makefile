@@ -8,7 +8,7 @@ CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:
-.PHONY: play test lowest lint docs roms conformance corpus bench fuzz faults rgbds clean
+.PHONY: play test lowest lint docs roms conformance corpus bench fuzz faults deep-faults rgbds clean
 
 play: .venv/core
 	$(BIN)/isaac
@@ -51,6 +51,9 @@ bench: .venv/dev rgbds
 
 fuzz: .venv/dev rgbds
 	$(BIN)/python -m tests.fuzz $(ARGS)
+
+deep-faults: .venv/dev
+	$(BIN)/python -m tests.benchmarks.deep_faults $(ARGS)
 
 faults: .venv/dev rgbds
 	$(BIN)/python -m tests.isaac.faults

@@ -20,6 +20,9 @@ def explore(
     seeds: Annotated[str, Option(help="The runs to play: 7, 1-100 or 1-10,42.")] = "1-100",
     frames: Annotated[int, Option(min=1, help="Frames in each run.")] = 3600,
     buttons: Annotated[str | None, Option(help="The buttons to use, such as left,right,a. By default all.")] = None,
+    field: Annotated[list[str] | None, Option(help="Make for new values of these fields. May be repeated.")] = None,
+    slowest: Annotated[bool, Option("--slowest", help="Also make for the busiest frame, and save it.")] = False,
+    blind: Annotated[bool, Option("--blind", help="Play every run straight from the start.")] = False,
     replay: Annotated[Path | None, Option(help="A replay that opens each run, to get past the menus.")] = None,
     state: StateFile = None,
     out: Annotated[Path, Option(help="The folder for the replays of failures.")] = Path("failures"),
@@ -30,7 +33,7 @@ def explore(
     layout: LayoutFile = None,
     other_build: OtherBuild = False,
 ) -> None:
-    """Find bugs with random buttons.
+    """Find bugs with random buttons, going on from wherever they reach something new.
 
     Each broken invariant or lock-up is shrunk to a short replay. Exit status 1 if there is one.
     """
@@ -49,10 +52,14 @@ def explore(
         buttons=buttons.split(",") if buttons else None,
         opening=opening,
         other_build=other_build,
+        fields=field or (),
+        blind=blind,
     )
-    failures = explorer.explore(runs, ray=ray, workers=workers, progress=progress)
+    failures, busiest = explorer.search(runs, slowest=slowest, ray=ray, workers=workers, progress=progress)
     for failure in failures:
-        print(f"{failure}\n  {failure.save(out)}")
+        print(failure, failure.save(out), *failure.causes, sep="\n  ")
+    if busiest:
+        print(busiest, busiest.save(out), *busiest.routines, sep="\n  ")
     if not failures:
         print(f"No failure in {len(runs):,} runs of {frames:,} frames.")
     raise Exit(bool(failures))

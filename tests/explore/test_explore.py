@@ -65,6 +65,89 @@ def test_asserts_hold_under_pythonoptimize(walker_rom, tmp_path):
     assert result.returncode == 1 and result.stdout.startswith("check_x in frame 0")
 
 
+# A lock that counts changes of the buttons for as long as they follow its combination. Any other change closes it.
+LOCK = """
+    call Lock
+    jr .loop
+Lock:
+    ld a, b
+    and $33
+    ld hl, wExtra
+    cp [hl]
+    jp z, .done
+    ld [hl], a
+    ld c, a
+    ld hl, wStage
+    ld a, [hl]
+    FOR n, 8
+        cp n
+        jr nz, :+
+        ld a, c
+        cp 1 << (n * n / 3 % 2) | (n % 2) << 4
+        jp nz, .wrong
+        inc [hl]
+        jp .done
+    :
+    ENDR
+.wrong:
+    ld [hl], 0
+.done:
+    ret
+.loop:
+"""
+
+
+def lock(folder):
+    start = "xor a\n ld [wStage], a\n ld [wExtra], a"
+    return GameBoy(walker(folder, padding=start, after=LOCK, variables="wExtra:: db\nwStage:: db"))
+
+
+def stays_shut(gb, notes):
+    assert notes.setdefault("frame", 0) == gb.frame_count - 1, "the notes are not those of this run"
+    notes["frame"] += 1
+    return gb.memory["wStage"] < 8
+
+
+def test_a_guided_search_opens_a_lock_that_a_blind_one_cannot_on_any_number_of_workers(tmp_path):
+    def search(workers=1, **options):
+        explorer = Explorer(lock(tmp_path), [stays_shut], frames=1500, **options)
+        return explorer.explore(range(120), workers=workers)
+
+    (failure,) = search()
+    assert failure.message == "it returned False" and len(failure.replay) < 12 and search(workers=2) == [failure]
+    assert search(blind=True) == []
+
+
+def test_new_values_of_a_field_lead_where_no_new_code_does(walker_rom, tmp_path):
+    (tmp_path / "rules.py").write_text("def check_x(gb):\n    assert gb.structs.wScore < 250")
+    options = "explore", walker_rom, "--invariants", "rules.py", "--seeds", "1-24", "--frames", 200, "--workers", 1
+    assert gbcore(*options, "--blind").exit_code == 0
+    cause = gbcore(*options, "--field", "wScore").stdout.splitlines()[2]
+    assert cause.startswith("  wScore: 249 -> 250 by Score+")
+    assert "No field matches" in refusal(*options, "--field", "wNope")
+
+
+def test_an_invariant_with_a_memory_of_its_own_is_not_misled(walker_rom):
+    seen = [0]
+
+    def one_frame_at_a_time(gb):
+        before, seen[0] = seen[0], gb.frame_count
+        return gb.frame_count in (1, before + 1)
+
+    assert (
+        Explorer(GameBoy(walker_rom), [one_frame_at_a_time], frames=600, fields="wX").explore(range(8), workers=1) == []
+    )
+
+
+def test_the_busiest_frame_is_sought_and_saved(tmp_path):
+    rom = walker(tmp_path, planted="ld c, a\n inc c\n: ds 50, 0\n dec c\n jr nz, :-")  # 216 cycles for each step
+    result = gbcore("explore", rom, "--slowest", "--seeds", "1-30", "--frames", 200, "--workers", 1)
+    summary, path, routine = result.stdout.splitlines()[:3]
+    busiest = GameBoy(rom).timing(path.strip()).busiest_frame
+    assert result.exit_code == 0 and f"frame {busiest.worst.frame}, with {int(busiest):,} cycles" in summary
+    assert busiest > 200 * 216 and "cycles in Planted, at walker.asm:" in routine
+
+
 def test_a_sound_game_passes(walker_rom, tmp_path):
     options = "--seeds", "1-3", "--frames", 300, "--buttons", "left,A,b", "--workers", 1
     result = gbcore("explore", walker_rom, "--invariants", "rules.py", *options)
