@@ -71,11 +71,11 @@ class LineStep:
                 self._execution.leave(entered)
 
     def _leave_line(self, line: SourceLine, into: bool) -> None:
-        gb, execution, start = self._gb, self._execution, here(self._gb)
+        gb, execution, seen = self._gb, self._execution, set[Place]()
         body, exits = self._walk(line)
-        one_turn = len(body) == 1 or not exits  # a loop that would else never end the step
         while True:
             at, sp = here(gb), gb.register_file.SP
+            seen.add(at)
             if entered := self._instruction():
                 if into:
                     self._find_source(over=False)
@@ -86,7 +86,8 @@ class LineStep:
                 if here(gb) == (at[0], at[1] + len(decode(program_of(gb), *at).data)) and at not in self._passed:
                     self._passed.add(at)
                     exits = self._walk(line)[1]
-            if execution.stopped or self._line != line or (one_turn and here(gb) == start):
+            one_turn = len(body) == 1 or not exits  # of a loop that would else never end the step
+            if execution.stopped or self._line != line or (one_turn and here(gb) in seen):
                 return
             if gb.frame_count > self._last_frame:
                 raise NotReachedError(f"{line} did not end in {STEP_FRAMES} frames.")
@@ -137,24 +138,21 @@ class LineStep:
         interrupts = max(level, next((call.sp for call in calls if call.interrupt), top))
         now = gb.frame_count, gb.dots
         trail = footprints(timeline, timeline.intervals(), now, calls_from=level, interrupts_from=interrupts)
-        needs_source = self._line is not None
+        current, seen = self._line, {here(gb)}
         found: Footprint | None = None
         line = None
         for step in trail:
             source = self._line_at(step.place) if step.place else None
-            if not step.place or (needs_source and not source and step.frame > now[0] - STEP_FRAMES):
+            if not step.place or (current and not source and step.frame > now[0] - STEP_FRAMES):
                 continue
-            if found and (source != line or self._repeats(step, found) or step.frame < found.frame - STEP_FRAMES):
+            if found and (source != line or step.place == found.place or step.frame < found.frame - STEP_FRAMES):
                 break
             found, line = step, source
-            if not line or (how == "out" and calls[0].interrupt):
+            went_round = line == current and step.place in seen
+            if not line or went_round or (how == "out" and calls[0].interrupt):
                 break
+            seen.add(step.place)
         if not found:
             raise InvalidValueError(NO_EARLIER)
         timeline.go(found.frame, found.dots)
         self._execution.rest()
-
-    @staticmethod
-    def _repeats(step: Footprint, later: Footprint) -> bool:
-        """Whether one instruction loops by itself, so that each turn is a step."""
-        return step.place == later.place

@@ -11,10 +11,11 @@ from gbcore.debug.host import Host
 from gbcore.debug.located import LineFinder, Located
 from gbcore.debug.places import here, locate
 from gbcore.files.symbols.places import Place
-from gbcore.hardware import HRAM, ROMX, WRAM
+from gbcore.hardware import HRAM, ROM0, ROMX, WRAM
 from gbcore.program.opcodes import OPCODES, Flow
 from gbcore.program.routines import VECTORS, labelled_routines
 
+_JP_HL = 0xE9
 _LONGEST_UNNAMED = 0x400
 """How far a routine is taken to reach if no label says."""
 _LARGEST_FRAME = 256
@@ -80,6 +81,10 @@ class _Unwinder:
         yield from self._unmarked(end - 1, None)
 
     def _take(self, frame: _Frame) -> _Frame:
+        """A call of `jp hl` is one of the routine that this has led to."""
+        jumps_on = frame.target and frame.target[1] in ROM0 and self._gb.memory[frame.target[1]] == _JP_HL
+        if jumps_on and self._inside != frame.target and self._gb.symbols.nearest(*self._inside):
+            frame = frame._replace(target=self._routines.start_of(self._inside))
         self._inside, self._next = frame.caller, frame.sp + 2
         return frame
 

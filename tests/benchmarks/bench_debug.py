@@ -81,4 +81,4 @@ def rows():
         gb = GameBoy(assemble(TIGHT_LOOP, folder))
     gb.debug.break_at("Main.loop", "a == 3 && [hl] > 2 || rSCX")
     gb.debug.break_at("Main.loop+1", "hits < 0")
-    yield Row("A frame with 17,556 false hits of a condition", race(gb.tick, calls=20)[0], "a screen's frame", SCREEN_FRAME, 1)
+    yield Row("A frame with 17,556 false hits", race(gb.tick, calls=20)[0], "a screen's frame", SCREEN_FRAME, 1)

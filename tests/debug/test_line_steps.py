@@ -126,3 +126,14 @@ def test_c(tmp_path):
     depth = len(gb.debug.call_stack())
     assert walk(gb, "over", 1) == "g" and len(gb.debug.call_stack()) == depth
     assert walk(gb, "over", 2, back=True) == "fd" and len(gb.debug.call_stack()) == depth
+
+
+def test_a_turn_of_an_endless_line_is_a_step(tmp_path):
+    source = "MACRO spin\n nop\n: call Count\n jr :-\nENDM\nMain: ld b, 0\nSpin: spin\nCount: inc b\n ret"
+    gb = boot(source, tmp_path)
+    gb.run_until("Spin")
+    counts = []
+    for back in (False, False, False, True, True):
+        gb.debug.step_line(back=back)
+        counts.append(gb.register_file.B)
+    assert counts == [1, 2, 3, 2, 1]

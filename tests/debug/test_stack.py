@@ -119,7 +119,7 @@ def test_calls_keep_their_banks_and_arguments_after_a_call_lose_none(tmp_path):
         "Wait from Second",
         "Second from Switch+5",
         "Switch from First",
-        "JumpHL from Far+11",
+        "First from Far+11",
         "Far from Main+8",
     ]
 
