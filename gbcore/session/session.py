@@ -13,6 +13,7 @@ from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
 from gbcore.recording import replay_of
 from gbcore.session.battery import Battery
+from gbcore.session.breaks import KeptBreaks
 from gbcore.session.builds import EarlierBuilds, is_other_build
 from gbcore.session.messages import Messages
 from gbcore.session.outbox import Outbox
@@ -38,6 +39,7 @@ class Session:
         title: str | None = None,
         save_folder: Path | None = None,
         earlier_builds: Mapping[str, Path] | None = None,
+        keep_breaks: bool = True,
     ) -> None:
         self.gb, self.messages, self._start, self._driver = gb, messages, start, driver
         self.rom = gb.rom
@@ -68,7 +70,8 @@ class Session:
             self._battery.poll(jumped=True)
         else:
             self._warn_of_no_battery()
-        _ = gb.debug  # recording begins here
+        debug = gb.debug  # recording begins here
+        self._breaks = KeptBreaks(gb.rom.path, debug, messages) if keep_breaks and gb.rom.path else None
 
     @property
     def driven(self) -> bool:
@@ -91,6 +94,7 @@ class Session:
         """Keep the files up to date."""
         self._battery.poll()
         self.outbox.poll()
+        self._keep_breaks()
 
     def flush(self) -> bool:
         """Write everything now. Returns false if closing would lose something."""
@@ -98,9 +102,14 @@ class Session:
 
     def close(self) -> None:
         """Write everything, and raise `BatteryError` if the battery save could not be written."""
+        self._keep_breaks()
         if not self.outbox.flush():
             self.messages.tell(self.outbox.problem, bad=True)
         self._battery.close()
+
+    def _keep_breaks(self) -> None:
+        if self._breaks:
+            self._breaks.poll(self.gb.debug)
 
     def _warn_of_no_battery(self) -> None:
         if self.ignores_battery and self._wants_battery:
