@@ -8,12 +8,12 @@ CORE_SOURCES := setup.py gbcore/hardware.py $(wildcard $(addprefix gbcore/core/,
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DELETE_ON_ERROR:
-.PHONY: play test lowest lint docs roms conformance corpus bench fuzz faults deep-faults rgbds clean
+.PHONY: play test lowest lint docs roms conformance corpus bench fuzz faults deep-faults rgbds node vsix clean
 
 play: .venv/core
 	$(BIN)/isaac
 
-test: lint rgbds
+test: lint rgbds node
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(ARGS)
 	$(BIN)/python -m tests.conformance --if-present
 
@@ -65,8 +65,18 @@ rgbds:
 	@rgbasm --version 2>/dev/null | grep -qx 'rgbasm v$(RGBDS_VERSION)' || tools/install-rgbds .tools/rgbds || \
 		[ -z "$$GBCORE_REQUIRE_RGBDS" ]
 
+# Microsoft's client for the editor's tests. Without Node.js, that test is left out.
+node:
+	@[ -d tests/editor/node/node_modules ] || ! command -v npm >/dev/null || \
+		npm ci --silent --no-audit --no-fund --ignore-scripts --prefix tests/editor/node || true
+
+vsix:
+	mkdir -p dist
+	cd editors/vscode && npx --yes --ignore-scripts @vscode/vsce@3.6.0 package --no-dependencies --skip-license \
+		--allow-missing-repository --out ../../dist/gbcore.vsix
+
 clean:
-	rm -rf .venv .tools build dist docs/api gbcore/core/*.so *.egg-info
+	rm -rf .venv .tools build dist docs/api gbcore/core/*.so *.egg-info tests/editor/node/node_modules
 
 $(BIN)/python:
 	$(or $(PYTHON),$(error gbcore needs Python 3.11 or later; name it with make PYTHON=PATH)) -m venv .venv

@@ -9,12 +9,14 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
 from gbcore.core._core import HitKind, Profiler, Tracer
-from gbcore.debug import stack, writes
+from gbcore.debug import assignment, stack, writes
 from gbcore.debug.breaks import Break, Breakpoint, place_break
+from gbcore.debug.causes import go_to_cause
 from gbcore.debug.checks import KINDS, Checks, Fault
 from gbcore.debug.conditions import condition_text
 from gbcore.debug.coverage import Coverage
 from gbcore.debug.execution import Execution
+from gbcore.debug.hangs import LockUp
 from gbcore.debug.history import History
 from gbcore.debug.host import Host
 from gbcore.debug.line_steps import LineStep
@@ -112,6 +114,15 @@ class Debugger:
     def field_of(self, expression: str, depth: int = 0) -> Field | None:
         """The typed place that an expression such as "wFoes[b].x" or "*p" names now, or None if it is only a number."""
         return self._prepare(expression, depth).field(self._gb.memory)
+
+    def address_of(self, expression: str, depth: int = 0) -> Place | None:
+        """The bank and address of what an expression such as "[hl]" or "rSCX" names, or None if it has none."""
+        return assignment.address_of(self._gb, self._prepare(expression, depth))
+
+    def assign(self, target: str | Field, value: str, depth: int = 0) -> None:
+        """Set a field, a local, a register, a flag or "[hl]" to an expression's value, or to a name of its enum."""
+        named = target if isinstance(target, Field) else self._prepare(target, depth)
+        assignment.assign(self._gb, named, str(value), lambda text: self._prepare(text, depth))
 
     def _prepare(self, expression: str, depth: int) -> Compiled:
         in_c = self._gb.source_lines.debug_file is not None
@@ -220,6 +231,10 @@ class Debugger:
         """The breaks as plain data, with the `unplaced_breaks`, and without those that a function decides."""
         return [point.spec for point in self._stops.points if not point.function] + self._stops.unplaced
 
+    def restore_break(self, spec: Break) -> Breakpoint:
+        """Set one break from plain data, or raise."""
+        return self._stops.add(place_break(self._gb, self._tracer, spec))
+
     def restore_breaks(self, breaks: Iterable[Break]) -> None:
         """Set stored breaks, which follow their lines and labels if this is another build."""
         self._stops.restore(breaks)
@@ -278,6 +293,11 @@ class Debugger:
             self.timeline.seek_within(moment.frame, moment.cycles)
         else:
             self.timeline.seek(moment)
+        self._execution.rest()
+
+    def seek_cause(self, trouble: Write | Fault | Message | LockUp) -> None:
+        """Go to just before the instruction that made a write, a fault or a message, or that locked the program up."""
+        go_to_cause(self._gb, self.timeline, trouble)
         self._execution.rest()
 
     def step_into(self) -> None:

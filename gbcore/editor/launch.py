@@ -1,0 +1,126 @@
+"""Launch configurations: what one opens, and the one that opens a machine's present moment."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from gbcore.editor.arguments import Arguments
+from gbcore.errors import InvalidValueError
+from gbcore.files.disk import MIB, write_atomic
+from gbcore.files.replay import Replay
+from gbcore.files.text import read_text
+from gbcore.gameboy import GameBoy
+from gbcore.gameboy.playback import Playback
+from gbcore.recording import replay_of
+from gbcore.session.messages import Messages
+from gbcore.session.session import Session
+
+_LONGEST_FRAME = 4 * 70224  # in dots, with room for a frame in which the LCD was switched
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The arguments of `launch`, with their files read."""
+
+    gb: GameBoy
+    """At power-on."""
+    opening: Replay | None
+    """The state and the replay, if there is either."""
+    stop_on_entry: bool
+    window: bool
+    other_build: bool
+    dots: int | None
+    """The time within the replay's last frame at which it ends."""
+
+    @classmethod
+    def read(cls, arguments: Arguments, as_path: Callable[[str], Path]) -> Self:
+        program = as_path(arguments.need("program", str))
+        if program.suffix.lower() == ".json":
+            arguments = Arguments(_saved_configuration(program) | arguments.members | {"program": None})
+            program = as_path(_saved_configuration(program)["program"])
+
+        def path(name: str) -> Path | None:
+            return as_path(text) if (text := arguments.get(name, "")) else None
+
+        def number(name: str) -> int | None:
+            return arguments.count(name) if name in arguments else None
+
+        opening = Replay.load(replay) if (replay := path("replay")) else None
+        if state := path("state"):
+            opening = (Replay(b"") if opening is None else opening).starting_from(state)
+        named = arguments.members.get("sources")
+        sources = [as_path(each) for each in ([named] if isinstance(named, str) else arguments.each("sources", str))]
+        model = arguments.get("model", "") or (None if opening is None else opening.model)
+        options: dict[str, Any] = {"boot_rom": path("bootRom"), "random_ram": number("randomRam")}
+        gb = GameBoy(program, model, path("symbols"), path("layout"), sources=sources or None, **options)
+        switches = (("stopOnEntry", False), ("window", True), ("otherBuild", False))
+        stop_on_entry, window, other_build = (arguments.get(*each) for each in switches)
+        return cls(gb, opening, stop_on_entry, window, other_build, number("dots"))
+
+    @property
+    def keeps_battery(self) -> bool:
+        """A save would change what a replay does, and with no window nobody plays."""
+        return self.window and self.opening is None
+
+    def open(self, messages: Messages) -> Session:
+        """The game, paused. With `stop_on_entry` its replay has been played, and otherwise it is about to be."""
+        opening = self.opening
+        at_once = opening is not None and (self.stop_on_entry or not len(opening))
+        start = self._play if at_once else None
+        session = Session(self.gb, messages, start=start, battery=self.keeps_battery)
+        if opening is not None and not at_once:
+            session.follow(Playback(self.gb, opening, self.other_build))
+        session.paused = True
+        return session
+
+    def _play(self, gb: GameBoy) -> None:
+        assert self.opening is not None
+        _play(gb, self.opening, self.dots, self.other_build)
+
+
+def _play(gb: GameBoy, replay: Replay, dots: int | None, other_build: bool = False) -> None:
+    if dots is None or not len(replay):
+        gb.play(replay, other_build=other_build)
+        return
+    Playback(gb, replay, other_build, len(replay) - 1).finish()
+    gb.buttons = replay.buttons[-1]
+    if dots > gb.dots:
+        gb.run_dots(min(dots - gb.dots, _LONGEST_FRAME))
+
+
+def _saved_configuration(path: Path) -> dict[str, Any]:
+    try:
+        saved = Arguments(json.loads(read_text(path, "launch", InvalidValueError, MIB))).parts("configurations")[0]
+        saved.need("program", str)
+    except (ValueError, IndexError, RecursionError):
+        raise InvalidValueError(f"{path} is neither a ROM nor the launch file of a failed test.") from None
+    return saved.members
+
+
+def save_launch(gb: GameBoy, rom: Path, stem: Path, title: str) -> Path:
+    """Write a launch.json that opens a machine's present moment, and the replay that leads there.
+
+    If buttons alone do not lead there, as when they changed within a frame, the replay is just that moment's state.
+    """
+    replay = replay_of(gb)
+    replay = replace(replay, buttons=replay.buttons + bytes([gb.buttons]))
+    _play(twin := _at_power_on(gb), replay, gb.dots)
+    if (twin.dots, twin.memory.read(0, 0x10000)) != (gb.dots, gb.memory.read(0, 0x10000)):
+        replay = replace(replay, buttons=bytes([gb.buttons]), state=gb.state_bytes(), battery=None)
+    replay.save(played := stem.with_name(f"{stem.name}.launch.replay"))
+    files = {"program": rom, "replay": played, "symbols": gb.files.symbols, "layout": gb.files.layout}
+    configuration: dict[str, object] = {"name": title, "type": "gbcore", "request": "launch"}
+    configuration |= {name: str(path.absolute()) for name, path in files.items() if path}
+    configuration |= {"sources": list(map(str, gb.files.sources))} if gb.files.sources else {}
+    configuration |= {"model": gb.model, "dots": gb.dots, "stopOnEntry": True}
+    text = json.dumps({"version": "0.2.0", "configurations": [configuration]}, indent=2)
+    write_atomic(path := stem.with_name(f"{stem.name}.launch.json"), f"{text}\n")
+    return path
+
+
+def _at_power_on(gb: GameBoy) -> GameBoy:
+    twin = gb.scratch_copy()
+    twin.copy_from(gb.blank_machine())
+    return twin
