@@ -2,6 +2,7 @@
 
 import pytest
 
+from gbcore.core import FRAME_DOTS
 from gbcore.explore import Explorer
 from tests.isaac.arena import Arena
 
@@ -28,9 +29,12 @@ def check_elements_are_in_the_room(gb):
 
 
 @pytest.mark.parametrize("floor", [1, 4, 6])
-def test_random_play_keeps_the_invariants(floor):
+def test_random_play_keeps_the_invariants_and_the_frame_rate(floor):
     game = Arena().descend_to(floor).warp("fight")
     game.isaac.hp = game.run.max_hp = game.isaac.bombs = 20
     checks = [check_counts, check_isaac_is_in_no_rock, check_elements_are_in_the_room]
-    explorer = Explorer(game.gb, checks, frames=2000, buttons=["left", "right", "up", "down", "a", "b"])
-    assert [str(failure) for failure in explorer.explore(seeds=range(4), workers=1)] == []
+    buttons, progress = ["left", "right", "up", "down", "a", "b"], ["run.room", "room.enemies"]
+    explorer = Explorer(game.gb, checks, frames=1000, buttons=buttons, fields=progress)
+    failures, slowest = explorer.search(seeds=range(8), slowest=True, workers=1)
+    assert [str(failure) for failure in failures] == []
+    assert slowest.cycles < FRAME_DOTS, (str(slowest), slowest.routines)

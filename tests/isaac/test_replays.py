@@ -32,29 +32,33 @@ def reference(path):
     return end_of(GameBoy(isaac.ROM, model="dmg"), path)
 
 
-@pytest.mark.gameboy(rom=isaac.ROM, model="dmg", checks="all")
+@pytest.mark.gameboy(rom=isaac.ROM, model="dmg", checks="all", allow_lock_up=False)
 def test_the_first_fight(gameboy, wram, picture):
-    game, pending = gameboy.structs.game, [100, 200, 300, 400, 900]
-    for _ in gameboy.play_frames(FIRST_FIGHT):
-        if game.frame == pending[0]:
-            assert gameboy.snapshot() == wram(name=f"frame {pending.pop(0)}")
-    assert not pending and (game.seed, game.scene.name) == (7, "play")
+    assert gameboy.snapshots(FIRST_FIGHT) == wram
+    assert (gameboy.structs.game.seed, gameboy.structs.game.scene.name) == (7, "play")
     assert gameboy.screen == picture
 
 
-@pytest.mark.gameboy(rom=isaac.ROM, model="dmg")
+@pytest.mark.gameboy(rom=isaac.ROM, model="dmg", checks="unwritten", allow_lock_up=False)
 def test_the_winning_run(gameboy, wram):
-    """A snapshot as each boss falls; and no frame of play, nor of a slide, is late."""
-    game, room, run, sites = (getattr(gameboy.structs, name) for name in ("game", "room", "run", "dungeon"))
-    beaten, lag, scene = 0, 0, "title"
-    for frame in frames(gameboy, WINNING_RUN):
-        assert scene not in ("play", "slide") or frame - game.frame == lag
-        lag, scene = frame - game.frame, game.scene.name
-        quiet = scene == "play" and beaten < game.floor and not room.enemies and room.clock > 2
-        if quiet and sites.map[run.room].flags.kind.name == "boss":
-            beaten += 1
-            assert gameboy.snapshot(["global_", "run"]) == wram(name=f"floor {beaten}")
-    assert (beaten, scene) == (6, "victory")
+    """The fields that change in most frames are left to the first fight, to keep the file small."""
+    busy = ["*.x", "*.y", "global_.*_tears", "global_.states", "*.rng"]
+    assert gameboy.snapshots(WINNING_RUN, ["global_", "run"], ignore=busy) == wram(compact=True)
+    assert (gameboy.structs.game.floor, gameboy.structs.game.scene.name) == (6, "victory")
+
+
+@pytest.mark.gameboy(rom=isaac.ROM, model="dmg")
+def test_the_winning_run_keeps_to_its_budgets(gameboy):
+    game = gameboy.structs.game
+    timing = gameboy.timing(WINNING_RUN, when=lambda: game.scene.name in ("play", "slide"))
+    assert timing.lag_frames == 0
+    assert timing.busiest_frame <= 66_000
+    assert timing.longest_call("UpdateElements") <= 30_000
+
+
+@pytest.mark.gameboy(rom=isaac.ROM, model="dmg", sample_rate=8000)
+def test_the_title_tune(gameboy, sound):
+    assert gameboy.sounds(120) == sound
 
 
 @REPLAYS
