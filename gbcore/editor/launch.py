@@ -1,7 +1,7 @@
 """Launch configurations: what one opens, and the one that opens a machine's present moment."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +13,7 @@ from gbcore.files.replay import Replay
 from gbcore.files.text import read_text
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
+from gbcore.hardware import ROM
 from gbcore.recording import replay_of
 from gbcore.session.messages import Messages
 from gbcore.session.session import Session
@@ -38,8 +39,8 @@ class Launch:
     def read(cls, arguments: Arguments, as_path: Callable[[str], Path]) -> Self:
         program = as_path(arguments.need("program", str))
         if program.suffix.lower() == ".json":
-            arguments = Arguments(_saved_configuration(program) | arguments.members | {"program": None})
-            program = as_path(_saved_configuration(program)["program"])
+            saved = _saved_configuration(program)
+            arguments, program = Arguments(saved | arguments.members), as_path(saved["program"])
 
         def path(name: str) -> Path | None:
             return as_path(text) if (text := arguments.get(name, "")) else None
@@ -69,7 +70,7 @@ class Launch:
         opening = self.opening
         at_once = opening is not None and (self.stop_on_entry or not len(opening))
         start = self._play if at_once else None
-        session = Session(self.gb, messages, start=start, battery=self.keeps_battery)
+        session = Session(self.gb, messages, start=start, battery=self.keeps_battery, keep_breaks=False)
         if opening is not None and not at_once:
             session.follow(Playback(self.gb, opening, self.other_build))
         session.paused = True
@@ -100,16 +101,8 @@ def _saved_configuration(path: Path) -> dict[str, Any]:
 
 
 def save_launch(gb: GameBoy, rom: Path, stem: Path, title: str) -> Path:
-    """Write a launch.json that opens a machine's present moment, and the replay that leads there.
-
-    If buttons alone do not lead there, as when they changed within a frame, the replay is just that moment's state.
-    """
-    replay = replay_of(gb)
-    replay = replace(replay, buttons=replay.buttons + bytes([gb.buttons]))
-    _play(twin := _at_power_on(gb), replay, gb.dots)
-    if (twin.dots, twin.memory.read(0, 0x10000)) != (gb.dots, gb.memory.read(0, 0x10000)):
-        replay = replace(replay, buttons=bytes([gb.buttons]), state=gb.state_bytes(), battery=None)
-    replay.save(played := stem.with_name(f"{stem.name}.launch.replay"))
+    """Write a launch.json that opens a machine's present moment, and the replay that leads there."""
+    _route_to_now(gb).save(played := stem.with_name(f"{stem.name}.launch.replay"))
     files = {"program": rom, "replay": played, "symbols": gb.files.symbols, "layout": gb.files.layout}
     configuration: dict[str, object] = {"name": title, "type": "gbcore", "request": "launch"}
     configuration |= {name: str(path.absolute()) for name, path in files.items() if path}
@@ -120,7 +113,27 @@ def save_launch(gb: GameBoy, rom: Path, stem: Path, title: str) -> Path:
     return path
 
 
-def _at_power_on(gb: GameBoy) -> GameBoy:
-    twin = gb.scratch_copy()
-    twin.copy_from(gb.blank_machine())
-    return twin
+def _route_to_now(gb: GameBoy) -> Replay:
+    """The longest replay that is seen to lead to this moment, which lies in its last frame. At worst, just a state."""
+    now, last = (gb.dots, _ram(gb)), bytes([gb.buttons])
+    for route in _routes(gb):
+        twin = gb.scratch_copy()
+        twin.copy_from(gb.blank_machine())
+        _play(twin, route := replace(route, buttons=route.buttons + last), gb.dots)
+        if (twin.dots, _ram(twin)) == now:
+            return route
+    return Replay(last, gb.model, gb.state_bytes())
+
+
+def _routes(gb: GameBoy) -> Iterator[Replay]:
+    """Buttons cannot redo an edit. `gb.call` ends with one, but its run begins at a keyframe."""
+    if len(replay := replay_of(gb)) or replay.state is None:
+        yield replay
+    if ran := [interval for interval in gb.debug.timeline.intervals() if interval.end_dots > interval.dots]:
+        start = gb.scratch_copy()
+        start.restore(ran[-1].state)
+        yield replace(replay, buttons=ran[-1].log.buttons, state=start.state_bytes(), battery=None)
+
+
+def _ram(gb: GameBoy) -> bytes:
+    return gb.memory.read(ROM.stop, 0x10000 - ROM.stop)

@@ -8,11 +8,13 @@ import shlex
 import subprocess
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from gbcore.debug.hangs import find_lock_up
 from gbcore.debug.places import at_line
+from gbcore.editor.launch import save_launch
 from gbcore.errors import REFUSALS
 from gbcore.files.disk import write_atomic
 from gbcore.gameboy import GameBoy
@@ -129,12 +131,30 @@ def save_failure(gb: GameBoy, folder: Path, test: str, mismatch: Mismatch | None
             lines.append(f"{title}: {shown(path)}")
         if (rom := gb.rom.path) is None:
             write_atomic(rom := folder / f"{stem}.gb", gb.rom.cartridge.data)
+        with nullcontext() if mismatch else _at_first_trouble(gb):
+            launch = save_launch(gb, rom, folder / stem, test)
     except REFUSALS as error:
         return [f"The screenshot and the state could not be saved: {error}"]
     command = ["gbcore", "play", shown(rom), "--state", shown(state), "--paused", *_options(gb)]
     line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
     moment = f"the start of frame {opened.frame_count}" if mismatch and mismatch.before else "this moment"
-    return [*lines, f"Screenshot at frame {gb.frame_count}: {shown(picture)}", f"To inspect {moment}: {line}"]
+    lines += [f"Screenshot at frame {gb.frame_count}: {shown(picture)}", f"To inspect {moment}: {line}"]
+    return [*lines, f"To debug it in an editor: {shown(launch)}"]
+
+
+@contextmanager
+def _at_first_trouble(gb: GameBoy) -> Iterator[None]:
+    """Put a machine at the cause of its first fault or of its lock-up, if it has either, for as long as this lasts."""
+    debug, now = gb.debug, (gb.frame_count, gb.dots)
+    reached = range(debug.timeline.first_frame, gb.frame_count + 1)
+    trouble = next((fault for fault in debug.faults if fault.frame in reached), None) or find_lock_up(gb)
+    try:
+        if trouble:
+            debug.seek_cause(trouble)
+        yield
+    finally:
+        if gb.dots != now[1]:
+            debug.timeline.go(*now)
 
 
 def _options(gb: GameBoy) -> list[str]:
