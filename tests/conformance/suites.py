@@ -166,7 +166,7 @@ def gambatte(folder):
 
 
 SUITES = (
-    Suite("shootout", "GBEmulatorShootout/testroms", 258, shootout),
+    Suite("shootout", "GBEmulatorShootout/testroms", 260, shootout),
     Suite("gbmicrotest", "gbmicrotest/bin", 482, gbmicrotest),
     Suite("docboy", "docboy/tests", 6973, docboy),
     Suite("age", "age-test-roms", 49, age),
