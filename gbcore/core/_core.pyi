@@ -166,6 +166,8 @@ class Machine:
         """Whether the cartridge's motor is on."""
     buttons: int
     """The buttons held, as bits in the order of `BUTTONS`. Setting it cancels pending releases."""
+    _filming: int
+    """The videos being recorded. While there is one, every frame has its picture and its sound."""
     _pyboy_frames: bool
     """Whether a frame ends as in PyBoy, when line 0 begins or the LCD is switched, and not at VBlank."""
     fast_paths: int

@@ -1,6 +1,7 @@
 """What an agent may do, sees and earns, and when its episode ends."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -55,6 +56,7 @@ class Task:
             for value in ([values] if isinstance(values, str) or not isinstance(values, Collection) else values)
         ]
         self.observer = Observer(gb.fields, self.fields, scored, final, channels, shrink)
+        self.observation_space: spaces.Space[Any]
         if self.pixels:
             self.observation_space = spaces.Box(0, 255, self.observer.shape, np.uint8)
         else:

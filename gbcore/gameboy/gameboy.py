@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from gbcore.gameboy.snapshots import Snapshots
     from gbcore.gameboy.timing import Timing
     from gbcore.output import Clip, Screen, Sound
+    from gbcore.output.video import Video
     from gbcore.program.lines.table import SourceLines
 
 _Kind = TypeVar("_Kind", bound="GameBoy")
@@ -97,6 +98,12 @@ class GameBoy(Machine):
         from gbcore.output import Sound
 
         return Sound(self)
+
+    def record_video(self, path: StrPath, scale: int = 4) -> Video:
+        """Write every frame from now on to an MP4 file, with its sound, until the result is closed."""
+        from gbcore.output.video import Video
+
+        return Video(self, self.screen, path, scale)
 
     def set_palette(self, palette: str | Sequence[int]) -> None:
         """Change a DMG's colours to a name in `PALETTES`, or four 0xRRGGBB numbers, lightest first."""

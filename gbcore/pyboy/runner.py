@@ -7,6 +7,7 @@ from typing import IO, NoReturn
 from gbcore.core._core import FrameLoop
 from gbcore.errors import InvalidValueError, StateError, TruncatedStateError
 from gbcore.gameboy import GameBoy
+from gbcore.output.video import Video
 from gbcore.pyboy.api.screen import Screen
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import Colors
@@ -19,7 +20,6 @@ from gbcore.pyboy.utils import (
     PyBoyInvalidInputException,
     PyBoyInvalidOperationException,
     WindowEvent,
-    left_out,
 )
 from gbcore.pyboy.window import Recording, Window, capture_path
 
@@ -42,6 +42,7 @@ class Runner(FrameLoop):
         self._hooks: dict[tuple[int, int], Action] = {}
         self.window: Window | None = None
         self._recording: Recording | None = None
+        self._video: Video | None = None
         self.paused = self._rewinding = False
         self._speed = self._due_at = 0.0
         self._choose_paths()
@@ -120,6 +121,8 @@ class Runner(FrameLoop):
         self.stopped = True
         if self._recording:
             self._toggle_recording()
+        if self._video:
+            self._toggle_video()
         if self.window:
             self.window.viewer.close()
 
@@ -179,7 +182,7 @@ class Runner(FrameLoop):
             case WindowEvent.SCREEN_RECORDING_TOGGLE:
                 self._toggle_recording()
             case WindowEvent.SCREEN_RECORDING_TOGGLE_MP4:
-                left_out("MP4 recording")
+                self._toggle_video()
             case WindowEvent.CYCLE_PALETTE:
                 self.colors.cycle()
         self._choose_paths()
@@ -190,6 +193,13 @@ class Runner(FrameLoop):
                 self.load_state(file)
         except (OSError, PyBoyException) as error:  # a key press must not end the game
             get_logger(__name__).error(str(error))
+
+    def _toggle_video(self) -> None:
+        ended, self._video = self._video, None
+        if ended:
+            ended.close()
+        else:
+            self._video = self.gameboy.record_video(capture_path(self.gameboy, "recordings", ".mp4"))
 
     def _toggle_recording(self) -> None:
         ended, self._recording = self._recording, None if self._recording else Recording(self.gameboy)

@@ -36,6 +36,7 @@ ACTIONS = {
     "save_test": Binding("Save the play as a test", ("t",)),
     "screenshot": Binding("Save a PNG", ("f12",)),
     "record": Binding("Start or end a GIF", ("g",)),
+    "record_video": Binding("Start or end an MP4", ("f10",)),
     "panel": Binding("Show or hide the panel", ("tab",)),
     "previous_tab": Binding("Previous tab", ("[",)),
     "next_tab": Binding("Next tab", ("]",)),

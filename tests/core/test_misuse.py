@@ -76,30 +76,32 @@ def test_ctrl_c_stops_a_long_run_and_loses_nothing(gb, method, amount):
     assert gb.dump(output=False) == twin.dump(output=False)
 
 
-def test_a_running_machine_refuses_other_threads(gb):
-    state, other = gb.dump(), copy.deepcopy(gb)
+def test_other_threads_take_turns_with_a_running_machine(gb):
+    other, twin = copy.deepcopy(gb), copy.deepcopy(gb)
     uses = [
-        gb.tick,
-        gb.step,
         gb.dump,
-        lambda: gb.restore(state),
-        lambda: gb.memory[0xC000],
-        lambda: gb.memory.__setitem__((0, 0x200), 1),
+        gb.snapshot,
+        lambda: gb.memory[0xC000:0xC100],
         lambda: gb.register_file.PC,
-        lambda: gb.button("a"),
-        lambda: other.copy_from(gb),
+        lambda: gb.screen.image,
     ]
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(gb.tick, 10**9)
         try:
-            for use in uses:
+            while gb.frame_count < twin.frame_count + 500:
+                for use in uses:
+                    use()
+                other.copy_from(gb)
+                time.sleep(0.001)
+            for run in (gb.tick, gb.step):
                 with pytest.raises(Error, match="thread"):
-                    while not running.done():  # between bursts of frames the machine is free
-                        use()
-                        time.sleep(0.001)
+                    run()
+            gb.button_press("a")
         finally:
             gb.request_stop()
-    assert running.result() is False
+    assert running.result() is False and gb.buttons == 0x10
+    twin.tick(other.frame_count - twin.frame_count)
+    assert other.dump(output=False) == twin.dump(output=False)
 
 
 def test_threads_that_fight_over_a_machine_leave_it_whole(gb):

@@ -4,6 +4,9 @@ from cpython.buffer cimport PyBuffer_FillInfo
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 
+from time import sleep
+
+cdef double TURN_SECONDS = 20e-6  # between looks at whether another thread is done with the core
 cdef dict BUTTON_NUMBERS = {name: number for number, name in enumerate(BUTTONS)}
 
 
@@ -35,6 +38,7 @@ cdef class Allocation:
     cdef Core* gb
     cdef object rom, boot_rom
     cdef bint running  # the GIL is released, and the core is at work
+    cdef int waiting  # other threads that want the core meanwhile
 
     def __cinit__(self, u32 ram_size, u32 mapper_size):
         self.gb = <Core*>calloc(1, sizeof(Core) + ram_size + mapper_size)
@@ -50,8 +54,17 @@ cdef class Allocation:
 
     cdef inline Core* core(self) except NULL:
         if unlikely(self.running):
-            raise Error("this machine is running on another thread; use each machine from one thread at a time")
+            self.wait_turn()
         return self.gb
+
+    cdef void wait_turn(self) except *:
+        """Wait for another thread's burst to end. That thread starts no other until this one lets go of the GIL."""
+        self.waiting += 1
+        try:
+            while self.running:
+                sleep(TURN_SECONDS)
+        finally:
+            self.waiting -= 1
 
     cdef void use_rom(self, object rom) except *:
         """`bytes` is shared with other machines; a `bytearray` is this one's own patched copy."""
@@ -91,6 +104,7 @@ cdef class Machine:
     cdef dict hooks  # address -> [(bank, callback)]
     cdef bint ticking, stop_requested
     cdef bint picture_shared  # Python may write in the picture, so no line of it can be trusted
+    cdef public int _filming
     cdef readonly Memory memory
     cdef readonly Registers register_file
     cdef readonly list frame_callbacks
@@ -140,10 +154,11 @@ cdef class Machine:
         """Claim the machine for a run. The caller then calls `proceed`."""
         cdef Core* gb = self.core()
         if self.ticking:
-            raise Error("a hook or callback cannot run its own machine; call request_stop() and go on from outside")
+            raise Error("a hook or callback cannot run its own machine, nor can a second thread; use request_stop()")
         gb.frames_left = frames
-        gb.want_render, gb.want_sound = render, sound
-        gb.every_frame = gb.single_step = self.stop_requested = False
+        gb.every_frame = self._filming > 0
+        gb.want_render, gb.want_sound = render or gb.every_frame, sound or gb.every_frame
+        gb.single_step = self.stop_requested = False
         if self.picture_shared and render:
             screen_rebuild(gb)
         self.ticking = True
@@ -171,6 +186,9 @@ cdef class Machine:
     @cython.final
     cdef inline Burst start_burst(self) noexcept:
         """Hand the core over to `burst_run`. The caller clears `running` after it, and calls `end_burst`."""
+        while unlikely(self.allocation.waiting):
+            with nogil:
+                thread_yield()
         self.allocation.running = True
         return Burst(self.allocation.gb, len(self.frame_callbacks) > 0, False, 0)
 
@@ -460,6 +478,8 @@ cdef class Machine:
     def copy_from(self, Machine other not None):
         cdef Core* gb = self.core()
         cdef Core* source = other.core()
+        while self.allocation.running or other.allocation.running:  # one may start while the other is waited for
+            gb, source = self.core(), other.core()
         if gb == source:
             return
         if (gb.s.model, <size_t>gb.mapper, gb.rom_size, gb.ram_size, gb.boot_size, gb.mixer.rate) != (

@@ -60,6 +60,7 @@ class GameScreen(Screen):
             "save_test": self._save_test,
             "screenshot": lambda: self.captures.screenshot(self.view.picture()),
             "record": self.captures.toggle_gif,
+            "record_video": self.captures.toggle_video,
             "panel": partial(settings.cycle, "panel"),
             "previous_tab": partial(self.panel.turn, -1),
             "next_tab": partial(self.panel.turn, 1),

@@ -112,6 +112,8 @@ def _fill_around(canvas: Canvas, area: Rect, hole: Rect) -> None:
 def _status(game: GameView) -> tuple[str, Color] | None:
     if game.captures.recording:
         return f"● GIF {game.captures.recording.seconds:.0f} s", theme.BAD
+    if game.captures.video:
+        return f"● MP4 {game.captures.video.seconds:.0f} s", theme.BAD
     if game.motion:
         return "◀◀ Rewind" if game.motion == "rewind" else "▶▶ Fast", theme.ACCENT
     if game.reloader.building:

@@ -33,6 +33,7 @@ class MainMenu(Menu):
             Item("Reset", partial(self.close_and, game.session.reset)),
             command("Save a PNG", "screenshot"),
             command("End the GIF" if game.captures.recording else "Start a GIF", "record"),
+            command("End the video" if game.captures.video else "Start a video", "record_video"),
             command("Save the play as a test", "save_test"),
             Item("Settings…", lambda: app.stack.push(SettingsMenu(app))),
             Item("Keys and controllers…", lambda: app.stack.push(KeysMenu(app))),

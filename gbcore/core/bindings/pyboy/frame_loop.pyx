@@ -51,12 +51,24 @@ cdef class FrameLoop:
 
     @cython.final
     cdef int post(self, int event, i64 delay) except -1:
-        if not delay:
+        cdef i64 frame = self.end_run_soon() if unlikely(self.gameboy.ticking) else self.frame_count
+        if delay:
+            heappush(self.later, (frame + delay) * PYBOY_EVENTS + event)
+        else:
             self.due.append(event)
-            return 0
-        delay += self.gameboy.ticking  # from a hook, the next frame is the one after
-        heappush(self.later, (self.frame_count + delay) * PYBOY_EVENTS + event)
         return 0
+
+    @cython.final
+    cdef i64 end_run_soon(self) except -1:
+        """For an event from a hook or another thread: run one more frame at most, and give the count after it."""
+        cdef Core* gb = self.gameboy.core()
+        if not (self.ticking and self.gameboy.ticking):
+            return self.frame_count
+        if gb.frames_left > 1:
+            self.run -= gb.frames_left - 1
+            self.left += gb.frames_left - 1
+            gb.frames_left = 1
+        return self.frame_count + self.run
 
     cpdef int advance(self, i64 frames) except -1:
         self.frame_count += frames
