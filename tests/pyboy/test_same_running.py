@@ -62,8 +62,8 @@ def test_utils(side):
 def test_constructor_refusals(side):
     rom = side.rom()
     (side.folder / "empty.gb").touch()
-    (side.folder / "camera.gb").write_bytes(Path(rom).read_bytes().replace(b"\x03\x01\x03", b"\xfc\x01\x03", 1))
-    for source in (None, "absent.gb", Path(rom).read_bytes(), 5, side.folder / "empty.gb", side.folder / "camera.gb"):
+    (side.folder / "tama5.gb").write_bytes(Path(rom).read_bytes().replace(b"\x03\x01\x03", b"\xfd\x01\x03", 1))
+    for source in (None, "absent.gb", Path(rom).read_bytes(), 5, side.folder / "empty.gb", side.folder / "tama5.gb"):
         yield attempt(side.open, source)
     for options in (
         {"window": "other"},
