@@ -165,8 +165,9 @@ class Ledger:
         by_module: dict[str, dict[str, str]] = defaultdict(dict)
         for nodeid, (module, stem, _) in self._tests.items():
             by_module[module][stem] = nodeid
+        used = set(map(names.folded, self._used))  # the file system may spell a name otherwise than it was given
         for path in self._files(self._modules):
-            if str(path) in self._used or not names.is_ours(path):
+            if names.folded(str(path)) in used or not names.is_ours(path):
                 continue
             if owner := modules.get(path.parent):
                 if self._is_unused(path, Path(owner), by_module[owner], whole):
@@ -225,4 +226,5 @@ def _defines(module: Path, function: str) -> bool:
 
 def _is_gone(module: str, folder: Path, named: list[Path]) -> bool:
     """Whether a folder that was collected as a whole has no such module any more."""
-    return any(map(folder.resolve().is_relative_to, named)) and all(path.stem != module for path in folder.iterdir())
+    stems = {names.folded(path.stem) for path in folder.iterdir()}
+    return any(map(folder.resolve().is_relative_to, named)) and names.folded(module) not in stems

@@ -45,7 +45,7 @@ def test_sound(gameboy): gameboy.tick(5)
 
 def test_explored(gameboy):
     from gbcore.explore import Explorer
-    assert Explorer(gameboy, frames=200, buttons=["b"]).explore(range(3), workers=1)
+    assert Explorer(gameboy, frames=200, buttons=["b"]).explore(range(12), workers=1)
 """)
     output = project.run("-v", "-rN")[1]
     assert [name for name, outcome in outcomes(output).items() if outcome == "PASSED"] == [
