@@ -1,6 +1,6 @@
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, Final, SupportsIndex, SupportsInt, overload
+from typing import Any, Final, SupportsIndex, SupportsInt, TypeAlias, overload
 
 from gbcore.hardware import Model
 
@@ -467,6 +467,45 @@ class Profiler:
     def take_new(self) -> list[_Place]:
         """The places, but for `entries`, that have first run since the last call."""
     def frame_times(self, most: int) -> list[tuple[int, int, int]]: ...
+
+_Code: TypeAlias = tuple[int, int, bytes | None, int]
+"""An instruction's bank, address and first three bytes, or None for an interrupt there; and its operand's bank."""
+
+class Notebook:
+    """Keeps what a machine with a `Tracer` does, until `stop`. `events` is for a spare machine alone."""
+
+    SAMPLE_DOTS: int
+    def __init__(
+        self, tracer: Tracer, *, instructions: bool = False, events: bool = False, waves: bool = False
+    ) -> None: ...
+    def stop(self) -> None: ...
+    def events(self) -> bytes:
+        """An array of the `Note` of trace/journal.pyx."""
+    def hblanks(self) -> list[int]:
+        """The dot at which mode 3 ended on each visible line, or 0."""
+    def waves(self) -> bytes:
+        """The four channels' outputs, 0 to 15, at every `SAMPLE_DOTS`."""
+    @property
+    def beam(self) -> tuple[int, int]:
+        """The line and the dot now."""
+    def __len__(self) -> int: ...
+    def instruction(self, index: int) -> tuple[int, tuple[int, int] | None, _Code, str]:
+        """When it began, its line and dot if the LCD was on, its code, and the registers before it."""
+    def take_doctor_text(self) -> memoryview:
+        """A line for each instruction since the last call."""
+    def take_labelled_text(self, describe: Callable[[int, int, bytes | None, int], tuple[bytes, bytes]]) -> memoryview:
+        """The same. `describe(*code)` gives the text before the registers and after them, and is asked once."""
+
+def fix_ly(machine: Any, on: bool) -> None:
+    """Make the program read $90 from LY, or the line again. A change begins a new timeline."""
+
+def is_ly_fixed(machine: Any) -> bool: ...
+def read_channels(machine: Any) -> tuple[bytes, bytes, list[tuple[bool, int, int]]]:
+    """NR10 to NR51 with their write-only bits, wave RAM, and whether each channel is on, its volume and length."""
+
+def muted_channels(machine: Any) -> int: ...
+def mute_channels(machine: Any, bits: int) -> None:
+    """Leave those channels out of the sound. Nothing that is emulated changes."""
 
 class ThreadPool:
     """Threads that run machines, for `tick_all`."""

@@ -73,6 +73,8 @@ cdef u32 core_run(Core* gb) noexcept nogil:
         scheduler_run(gb, s.now)
         if unlikely(gb.stop & (STOP_CODE | STOP_SPRUNG)):
             traps_judge(gb)
+        if unlikely(gb.tracing & TRACE_JOURNAL):
+            journal_turn(gb)
         if gb.stop:
             reasons = gb.stop
             gb.stop = 0
@@ -88,7 +90,7 @@ cdef u32 core_run(Core* gb) noexcept nogil:
         if s.cpu.ime and interrupt_pending(gb):
             cpu_dispatch(gb)
         else:
-            core_execute(gb, gb.single_step)
+            core_execute(gb, gb.single_step or gb.tracing & TRACE_JOURNAL)
         if unlikely(trace_records(gb)) and gb.trace.profile.on:
             profile_catch_up(gb)
         if unlikely(gb.single_step) and not gb.stop & (STOP_HOOK | STOP_CODE):

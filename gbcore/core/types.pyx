@@ -65,6 +65,8 @@ cdef enum:
     TRACE_LOCKED = 4
     TRACE_STEPS = 8  # no instruction may be skipped
     TRACE_MARKERS = 16
+    TRACE_JOURNAL = 32  # each turn of the run loop is one instruction, and is looked at
+    TRACE_FIXED_LY = 64  # LY reads as Gameboy Doctor wants
 
 FRAME_DOTS = DOTS_PER_FRAME
 cdef tuple MODELS = tuple(Model)

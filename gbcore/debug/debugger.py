@@ -28,6 +28,8 @@ from gbcore.debug.reverse import Reverse
 from gbcore.debug.scope import Compiled, MachineScope
 from gbcore.debug.stops import Stops
 from gbcore.debug.timeline import Timeline
+from gbcore.debug.views.frames import Happening
+from gbcore.debug.views.views import Views
 from gbcore.debug.watches import Watch, Watches
 from gbcore.debug.writes import Target, Write, masks_of, targets_of
 from gbcore.errors import InvalidValueError
@@ -44,7 +46,7 @@ if TYPE_CHECKING:
 Condition = Callable[..., object] | str | int | None
 
 
-class Debugger:
+class Debugger(Views):
     """Records a machine from the moment that it is made, and answers questions about it.
 
     A field is given as its path, a label or an address. A break makes `tick` return False.
@@ -284,13 +286,15 @@ class Debugger:
             self.timeline.go(self._gb.frame_count - frames)
             self._execution.rest()
 
-    def seek(self, moment: int | Write | Fault | Message) -> None:
-        """Go to a frame of the timeline, or to just after a write, a fault or a message.
+    def seek(self, moment: int | Write | Fault | Message | Happening) -> None:
+        """Go to a frame of the timeline; to just after a write, a fault or a message; or to just before an event.
 
         What is later stays until a run or an edit.
         """
         if isinstance(moment, Write | Fault | Message):
             self.timeline.seek_within(moment.frame, moment.cycles)
+        elif isinstance(moment, Happening):
+            moment.seek(self.timeline)
         else:
             self.timeline.seek(moment)
         self._execution.rest()

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from gbcore.core import Machine, Memory, Registers
+from gbcore.files.rom import Rom
 from gbcore.files.symbols.table import Symbols
 from gbcore.structs.table import FieldTable
 
 if TYPE_CHECKING:
     from gbcore.program.lines.table import SourceLines
+
+
+class ProgramFiles(Protocol):
+    def find(self, rom: Rom) -> tuple[list[Path], Path | None]: ...
 
 
 class Host(Protocol):
@@ -19,6 +25,12 @@ class Host(Protocol):
     frame_count: int
     _pyboy_frames: bool
 
+    @property
+    def rom(self) -> Rom: ...
+    @property
+    def files(self) -> ProgramFiles: ...
+    @property
+    def frame_callbacks(self) -> list[Callable[[], object]]: ...
     @property
     def symbols(self) -> Symbols: ...
     @property

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
-from gbcore.core._core import Log, Machine, Tracer
+from gbcore.core._core import Log, Machine, Tracer, fix_ly, is_ly_fixed
 from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
 
@@ -68,6 +68,7 @@ class Rerun:
     def __init__(self, gb: Host) -> None:
         self.machine: Any = gb.blank_machine()
         self.machine._pyboy_frames = gb._pyboy_frames
+        fix_ly(self.machine, is_ly_fixed(gb))
         self.machine.copy_from(cast(Machine, gb))
         self.tracer = Tracer(self.machine)
         self._log = Log()
@@ -216,6 +217,11 @@ class Timeline:
         """The intervals from the first frame up to now."""
         self.update()
         return [*self._closed, self._current()]
+
+    def whole(self) -> list[Interval]:
+        """The intervals from the first frame to the last, which after a rewind is ahead of the machine."""
+        self.update()
+        return self._future or self.intervals()
 
     def backwards(self) -> Iterator[Interval]:
         """All that is known of the past, the latest interval first."""

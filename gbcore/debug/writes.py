@@ -137,18 +137,23 @@ def last_hits(timeline: Timeline, targets: Sequence[Target]) -> tuple[Target, li
     return None
 
 
-def latest_writers(timeline: Timeline, places: Iterable[Place], since: Place) -> tuple[dict[Place, Place], bool]:
+def latest_writers(
+    timeline: Timeline, places: Iterable[Place], since: Place | None = None
+) -> tuple[dict[Place, Place], bool]:
     """The instruction that last wrote each of some bytes after the last write to `since`, and whether that is known."""
     cell_of = timeline.spare.tracer.cell
-    wanted, marker = {cell_of(*each): each for each in places}, cell_of(*since)
+    wanted, marker = {cell_of(*each): each for each in places}, cell_of(*since) if since else -1
     found: dict[Place, Place] = {}
     for interval in timeline.backwards():
-        masks = dict.fromkeys({*wanted, marker} - {-1}, ANY_WRITE)
-        for hit in reversed(_rerun_hits(timeline, [interval], masks) if interval.log.touches(masks) else ()):
-            if hit.cell == marker:
-                return found, True
-            if hit.cell in wanted:
-                found[wanted.pop(hit.cell)] = hit.bank, hit.pc
-            if not wanted:
-                return found, True
+        more = True
+        while more and interval.log.touches(masks := dict.fromkeys({*wanted, marker} - {-1}, ANY_WRITE)):
+            hits = _rerun_hits(timeline, [interval], masks)
+            more = len(hits) == Tracer.MOST_HITS  # the bytes that are written most have crowded out the others
+            for hit in reversed(hits):
+                if hit.cell == marker:
+                    return found, True
+                if hit.cell in wanted:
+                    found[wanted.pop(hit.cell)] = hit.bank, hit.pc
+                if not wanted:
+                    return found, True
     return found, False

@@ -38,6 +38,7 @@ PICTURE = Kind("a PNG picture", b"\x89PNG")
 STATE = Kind("a state of gbcore's", re.escape(MAGIC))
 SOUND = Kind("a WAV file", b"RIFF....WAVE")
 LCOV = Kind("an lcov file", line=r"\A(TN|SF):")
+TRACE = Kind("a trace log", line=r"\A(# gbcore trace|A:[0-9A-Fa-f]{2} F:)")
 LAYOUT = Kind("a layout file", line=r"^\[(variables|structs|enums)\b", name=".layout.toml")
 INCLUDE = Kind("an include file", line=r"\A; Generated from a layout file", name=".inc")
 

@@ -210,7 +210,7 @@ def test_every_tab_draws_and_every_title_can_be_clicked(user, size):
     user.wait(2)
     zoom = size[0] // user.app.canvas.surface.get_width()
     for tab in reversed(user.app.game.panel.tabs):
-        area = next(area for text, area in user.app.canvas.texts if text == tab.title and area.y < 20)
+        area = next(area for text, area in user.app.canvas.texts if text == tab.title and area.y < 40)
         user.click((area.centerx * zoom, area.centery * zoom))
         assert user.app.game.panel.current is tab
     assert not user.app.messages.shown

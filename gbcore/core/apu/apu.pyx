@@ -38,7 +38,7 @@ cdef void apu_start_recording(Core* gb) noexcept nogil:
     m.synced = a.synced
     m.origin = <u64>a.synced * m.rate >> SAMPLE_BITS << SAMPLE_BITS
     for index in range(4):
-        gains = mixer_gains(a, index)
+        gains = mixer_gains(gb, index)
         mixer_hold(m, index, gains, channel_analog(gb, index))
 
 

@@ -30,7 +30,7 @@ cdef inline void channel_sound(Core* gb, int index, i64 time) noexcept nogil:
     """
     cdef Mixer* m = &gb.mixer
     if m.recording and apu_has_dac(&gb.s.apu):
-        mixer_set(m, index, mixer_gains(&gb.s.apu, index), mixer_place(m, time), channel_analog(gb, index))
+        mixer_set(m, index, mixer_gains(gb, index), mixer_place(m, time), channel_analog(gb, index))
 
 
 cdef void tone_run_plainly(Core* gb, int index, i64 until) noexcept nogil:

@@ -107,9 +107,9 @@ cdef inline u32 mixer_group(Mixer* m, u32 period) noexcept nogil:
     return group
 
 
-cdef inline Gains mixer_gains(Apu* a, int index) noexcept nogil:
+cdef inline Gains mixer_gains(Core* gb, int index) noexcept nogil:
     cdef Gains gains
-    cdef u8 master = a.registers[NR50], panning = a.registers[NR51] >> index
+    cdef u8 master = gb.s.apu.registers[NR50], panning = (gb.s.apu.registers[NR51] & ~(gb.muted * 0x11)) >> index
     gains.left = (master >> 4 & 7) + 1 if panning & 0x10 else 0
     gains.right = (master & 7) + 1 if panning & 1 else 0
     return gains

@@ -205,7 +205,7 @@ cdef void noise_run(Core* gb, i64 until) noexcept nogil:
     """Run the active noise channel, which is steady."""
     cdef Apu* a = &gb.s.apu
     cdef Channel* c = &a.channels[NOISE]
-    cdef Gains gains = mixer_gains(a, NOISE)
+    cdef Gains gains = mixer_gains(gb, NOISE)
     cdef u32 shift = noise_shift(a), wait = noise_counts_to_rise(a, 1), count
     cdef u32 mask = LFSR_CYCLES[noise_is_narrow(a)].length
     if c.envelope.volume and shift < NOISE_COUNTER_BITS and a.lfsr & mask != mask and mixer_hears(&gb.mixer, gains):
@@ -243,7 +243,7 @@ cdef void noise_run_plainly(Core* gb, i64 until) noexcept nogil:
     """What `noise_run` does, one overflow and one sample at a time."""
     cdef Apu* a = &gb.s.apu
     cdef Mixer* m = &gb.mixer
-    cdef Gains gains = mixer_gains(a, NOISE)
+    cdef Gains gains = mixer_gains(gb, NOISE)
     cdef u64 sample = (mixer_place(m, a.noise_synced) >> SAMPLE_BITS) + 1
     cdef i16 padded[7]
     cdef i32 level

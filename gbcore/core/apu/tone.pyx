@@ -66,7 +66,7 @@ cdef void pulse_run(Core* gb, int index, i64 until) noexcept nogil:
     cdef Apu* a = &gb.s.apu
     cdef Mixer* m = &gb.mixer
     cdef Channel* c = &a.channels[index]
-    cdef Gains gains = mixer_gains(a, index)
+    cdef Gains gains = mixer_gains(gb, index)
     cdef u32 period = pulse_period(a, index), duty = pulse_duty(a, index)
     cdef u32 position = (c.position + 1) & 7, volume = c.envelope.volume
     cdef i64 time = c.next_step
@@ -185,7 +185,7 @@ cdef void wave_render(Core* gb, Gains gains, u32 period, i64 until) noexcept nog
 cdef void wave_run(Core* gb, i64 until) noexcept nogil:
     """Run the active wave channel, with a step due."""
     cdef Apu* a = &gb.s.apu
-    cdef Gains gains = mixer_gains(a, WAVE)
+    cdef Gains gains = mixer_gains(gb, WAVE)
     cdef u32 period = wave_period(a)
     if a.registers[NR32] & WAVE_LEVEL and mixer_hears(&gb.mixer, gains):
         wave_render(gb, gains, period, until)

@@ -136,6 +136,8 @@ cdef inline bint bus_refuses(Core* gb, u32 address, bint write, u8 value) noexce
         ppu_corrupt_oam(gb, ACCESS_WRITE if write else ACCESS_READ, address, value)
     elif address >> 13 == 4:
         locked = ppu_vram_locked(gb, write)
+    if locked and gb.tracing & TRACE_JOURNAL:
+        journal_refuse(gb, address)
     if locked and gb.tracing & TRACE_LOCKED:
         trace_locked(gb, address, write)
     return locked
@@ -151,7 +153,7 @@ cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
     if unlikely(gb.idle.probing):
         idle_note_read(gb, address)
     if address >= IO_START:
-        return io_read(gb, address)
+        return FIXED_LY if journal_fixes(gb, address) else io_read(gb, address)
     if gb.s.oam_dma.active and address < OAM_START:
         if oam_dma_conflicts(gb, address):
             return oam_dma_collide(gb, -1)
@@ -169,6 +171,8 @@ cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
 
 cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:
     if unlikely(gb.tracing & TRACE_WRITES):
+        if gb.tracing & TRACE_JOURNAL:
+            journal_write(gb, address, value)
         value = trace_write(gb, address, value)
     if unlikely(gb.idle.probing):
         idle_note_write(gb, address)

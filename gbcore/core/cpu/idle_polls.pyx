@@ -167,7 +167,7 @@ cdef u32 poll_skip(Core* gb, u32 address, u32 registers) noexcept nogil:
 cdef u32 poll_read(Core* gb, u32 address, u32 registers) noexcept nogil:
     """As `bus_read`, of LY or STAT, but it may move the time on. A and PC are stored; B to E are in `registers`."""
     cdef u32 value
-    if unlikely(gb.idle.probing or gb.bare != NULL):
+    if unlikely(gb.idle.probing or gb.bare != NULL or gb.tracing & TRACE_FIXED_LY):
         return bus_read(gb, address)
     scheduler_run(gb, gb.s.now)
     if gb.s.now - gb.idle.polls.read_at <= POLL_LONGEST and gb.deadline and idle_allowed(gb):

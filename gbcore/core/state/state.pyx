@@ -74,6 +74,7 @@ cdef struct Core:
 
     SerialLog serial_log
     u32 sound_writes[SOUND_PARTS]
+    u8 muted  # a bit for each sound channel that the mixer leaves out
     Mixer mixer
     Screen screen
     u8 unused_marks[0x1000]

@@ -69,6 +69,7 @@ cdef struct Trace:
     Steps steps
     Profile profile
     Traps traps
+    Journal* journal
     Unwritten unwritten
     BareMessage bare[BARE_MESSAGES]
     Site sites[0x10000]  # by address; `site_pages` says which are in use

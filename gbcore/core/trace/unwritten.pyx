@@ -246,3 +246,5 @@ cdef void trace_read(Core* gb, u32 address) noexcept nogil:
         unwritten_read(gb, address)
     if unlikely(gb.trace.reads_trapped):
         traps_read(gb, address)
+        if gb.tracing & TRACE_JOURNAL:
+            journal_read(gb, address)

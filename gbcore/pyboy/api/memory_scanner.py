@@ -3,8 +3,11 @@
 import operator
 from enum import Enum
 
+import numpy as np
+
 from gbcore.core import Memory
-from gbcore.pyboy.utils import ByteOrder, PyBoyOutOfBoundsException, bcd_to_dec
+from gbcore.pyboy.utils import ByteOrder, PyBoyOutOfBoundsException
+from gbcore.structs.candidates import Candidates, Encoding
 
 
 class StandardComparisonType(Enum):
@@ -38,16 +41,16 @@ class MemoryScanner:
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._matches: dict[int, int] = {}
+        self._matches = Candidates(np.arange(0), np.arange(0))
         self._width, self._mode = 1, ScanMode.INT
         self._order: ByteOrder = "little"
 
-    def _values(self, addresses: range | list[int], order: ByteOrder) -> dict[int, int]:
-        data, width = self._memory.read(0, 0x10000), self._width
-        values = {address: int.from_bytes(data[address : address + width], order) for address in addresses}
-        if self._mode == ScanMode.BCD:
-            return {address: bcd_to_dec(value, width, order) for address, value in values.items()}
-        return values
+    def _read(self, order: ByteOrder) -> tuple[bytes, Encoding]:
+        """PyBoy reads BCD with its lowest digits first, whatever the order."""
+        if order not in ("little", "big"):
+            raise ValueError("byteorder must be either 'little' or 'big'")
+        bcd = self._mode == ScanMode.BCD
+        return self._memory.read(0, 0x10000), Encoding(self._width, order == "big" and not bcd, bcd=bcd)
 
     def scan_memory(
         self,
@@ -64,11 +67,9 @@ class MemoryScanner:
             raise PyBoyOutOfBoundsException("A scan must stay within $0000 to $FFFF.")
         compare = _COMPARISONS[StandardComparisonType[standard_comparison_type.name]]
         self._width, self._mode, self._order = byte_width, ScanMode[value_type.name], byteorder
-        values = self._values(range(start_addr, end_addr - byte_width + 2), byteorder)
-        self._matches = {
-            a: value for a, value in values.items() if target_value is None or compare(value, target_value)
-        }
-        return list(self._matches)
+        found = Candidates.at(np.arange(int(start_addr), int(end_addr) - byte_width + 2), *self._read(byteorder))
+        self._matches = found if target_value is None else found.where(compare(found.values, target_value))
+        return list(self._matches.offsets.tolist())
 
     def rescan_memory(
         self,
@@ -81,7 +82,6 @@ class MemoryScanner:
         match = change == DynamicComparisonType.MATCH
         if match and new_value is None:
             raise ValueError("A rescan with MATCH needs new_value.")
-        compare, old = _CHANGES[change], self._matches
-        values = self._values(list(old), byteorder or self._order)
-        self._matches = {a: value for a, value in values.items() if compare(value, new_value if match else old[a])}
-        return list(self._matches)
+        target = new_value if match else None
+        self._matches = self._matches.narrowed(*self._read(byteorder or self._order), _CHANGES[change], target)
+        return list(self._matches.offsets.tolist())

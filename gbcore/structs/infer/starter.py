@@ -5,8 +5,8 @@ import re
 import textwrap
 
 from gbcore.files.symbols.table import Symbols
-from gbcore.structs.infer.labels import infer_layout
-from gbcore.structs.layout.model import NUMBERS, Address, Array, Member, Number, Struct, Type
+from gbcore.structs.infer.labels import address_layout, infer_layout
+from gbcore.structs.layout.model import NUMBERS, Address, Array, Member, Number, Struct, Type, Variable
 from gbcore.structs.layout.reader import VERSION
 
 _INTRODUCTION = f"""\
@@ -22,15 +22,15 @@ _INTRODUCTION = f"""\
 #   score = {{ type = "u16", at = "$C0A0" }}
 version = {VERSION}
 """
-_NO_LABELS = '\n[variables]\nwram = { type = "u8[$2000]", at = "$C000" }\nhram = { type = "u8[$7F]", at = "$FF80" }\n'
 
 
-def starter_layout(symbols: Symbols) -> str:
+def starter_layout(symbols: Symbols, cgb: bool = False) -> str:
     """The text of a layout file that gives the fields which the symbols alone give."""
     layout = infer_layout(symbols)
     if not layout.variables:
         advice = textwrap.fill(symbols.no_ram_advice, 120, initial_indent="# ", subsequent_indent="# ")
-        return f"{_INTRODUCTION}\n{advice}\n{_NO_LABELS}"
+        blocks = "".join(f"{_block(each)}\n" for each in address_layout(cgb).variables)
+        return f"{_INTRODUCTION}\n{advice}\n\n[variables]\n{blocks}"
     writer = _Writer(dict(layout.types))
     lines, taken = ["", "[variables]"], set[str]()
     for variable in layout.variables:
@@ -40,11 +40,16 @@ def starter_layout(symbols: Symbols) -> str:
             keys["label"] = variable.label
         if symbols.get(variable.label) != (variable.bank, variable.address):  # one of several with this label
             keys |= {"at": f"${variable.address:04X}", "bank": variable.bank or 0}
-        lines.append(_line(name, {**keys, **({} if variable.snapshot else {"snapshot": False})}))
+        lines.append(declaration(name, {**keys, **({} if variable.snapshot else {"snapshot": False})}))
     structs = []
     while writer.pending:
         structs += writer.struct(*writer.pending.pop())
     return _INTRODUCTION + "\n".join([*structs, *lines, ""])
+
+
+def _block(block: Variable) -> str:
+    keys: dict[str, str | int] = {"type": f"u8[${block.type.size:X}]", "at": f"${block.address:04X}"}
+    return declaration(block.name, keys | ({"bank": block.bank} if block.bank else {}))
 
 
 def _fresh(wanted: str, taken: set[str]) -> str:
@@ -57,7 +62,8 @@ def _fresh(wanted: str, taken: set[str]) -> str:
     return name
 
 
-def _line(name: str, keys: dict[str, str | int]) -> str:
+def declaration(name: str, keys: dict[str, str | int]) -> str:
+    """The line that declares a field or a variable."""
     spelt = {key: json.dumps(value, ensure_ascii=False) for key, value in keys.items()}
     if len(keys) == 1 and name[0] != "_":
         return f"{name} = {spelt['type']}"
@@ -90,7 +96,7 @@ class _Writer:
         offset = end = 0
         for member in kind.members:
             keys = self.member(member) | ({} if member.offset == offset else {"offset": member.offset})
-            lines.append(_line(_fresh(member.name, taken), keys))
+            lines.append(declaration(_fresh(member.name, taken), keys))
             offset = member.offset + member.type.size
             end = max(end, offset)
         return lines + ([f"_size = {kind.size}"] if kind.size > end else [])

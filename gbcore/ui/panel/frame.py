@@ -19,6 +19,7 @@ from gbcore.ui.panel.tabs.structs.tab import StructsTab
 from gbcore.ui.settings import Settings
 
 BAR_HEIGHT = 32
+_ROW_HEIGHT = 22
 _LEAST_WIDTH = 10 * CHAR  # a tiling window manager ignores the window's least size
 
 
@@ -69,8 +70,7 @@ class Panel:
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         canvas.fill(area, theme.PANEL)
-        self._draw_bar(canvas, Rect(area.x, area.y, area.width, BAR_HEIGHT))
-        inner = below(area, area.y + BAR_HEIGHT).inflate(-2 * PAD, -2 * PAD)
+        inner = self._draw_bars(canvas, area).inflate(-2 * PAD, -2 * PAD)
         if inner.width < _LEAST_WIDTH:
             return
         with canvas.clip(inner):
@@ -80,11 +80,20 @@ class Panel:
                 canvas.fill(inner, theme.PANEL)
                 canvas.paragraph(inner, explain(error), theme.BAD)
 
-    def _draw_bar(self, canvas: Canvas, bar: Rect) -> None:
+    def _draw_bars(self, canvas: Canvas, area: Rect) -> Rect:
+        """The tabs take a second row if they need it. Returns what is left of `area`."""
+        half = (len(self.tabs) + 1) // 2
+        fit = sum(len(tab.title) + 1 for tab in self.tabs) * CHAR <= area.width
+        rows, height = ([self.tabs], BAR_HEIGHT) if fit else ([self.tabs[:half], self.tabs[half:]], _ROW_HEIGHT)
+        for index, tabs in enumerate(rows):
+            self._draw_bar(canvas, Rect(area.x, area.y + index * height, area.width, height), tabs)
+        return below(area, area.y + len(rows) * height)
+
+    def _draw_bar(self, canvas: Canvas, bar: Rect, tabs: list[Tab]) -> None:
         canvas.fill(Rect(bar.x, bar.bottom - 1, bar.width, 1), theme.BORDER)
-        spare = bar.width - sum(len(tab.title) for tab in self.tabs) * CHAR
-        margin, x = max(0, min(2 * PAD + 4, spare // len(self.tabs))), bar.x
-        for tab in self.tabs:
+        spare = bar.width - sum(len(tab.title) for tab in tabs) * CHAR
+        margin, x = max(0, min(2 * PAD + 4, spare // len(tabs))), bar.x
+        for tab in tabs:
             area = Rect(x, bar.y, len(tab.title) * CHAR + margin, bar.height)
             hovered = canvas.region(area, partial(self.turn_to, tab))
             canvas.text_centered(area, tab.title, theme.TEXT if hovered or tab is self.current else theme.MUTED)

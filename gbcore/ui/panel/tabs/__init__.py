@@ -2,21 +2,31 @@
 
 from gbcore.ui.panel.tab import Tab
 from gbcore.ui.panel.tabs.cpu import CpuTab
+from gbcore.ui.panel.tabs.events.tab import EventsTab
 from gbcore.ui.panel.tabs.log import LogTab
 from gbcore.ui.panel.tabs.memory import MemoryTab
 from gbcore.ui.panel.tabs.profile import ProfileTab
 from gbcore.ui.panel.tabs.registers import IoTab
+from gbcore.ui.panel.tabs.search import SearchTab
+from gbcore.ui.panel.tabs.sound import SoundTab
+from gbcore.ui.panel.tabs.stack import StackTab
 from gbcore.ui.panel.tabs.structs.tab import StructsTab
+from gbcore.ui.panel.tabs.trace import TraceTab
 from gbcore.ui.panel.tabs.video import MapsTab, PalettesTab, SpritesTab, TilesTab
 
 TABS: tuple[type[Tab], ...] = (
     StructsTab,
     CpuTab,
+    StackTab,
+    TraceTab,
     MemoryTab,
+    SearchTab,
+    EventsTab,
     TilesTab,
     MapsTab,
     SpritesTab,
     PalettesTab,
+    SoundTab,
     IoTab,
     ProfileTab,
     LogTab,
