@@ -29,7 +29,7 @@ cdef void core_frame_event(Core* gb, i64 time) noexcept nogil:
 cdef void core_rebuild(Core* gb) noexcept nogil:
     """Derive everything else from `gb.s`, in which no event may be overdue."""
     gb.cycle = 4 >> gb.s.double_speed
-    gb.drawing.predicted_hblank = 0
+    gb.drawing.predicted_hblank = gb.drawing.changes.count = 0
     gb.hook_time = -1
     memset(&gb.idle, 0, sizeof(Idle))
     screen_rebuild(gb)

@@ -1,5 +1,6 @@
 """Seeded random programs that write to the hardware at random times, and wait in all the ways that games do."""
 
+import itertools
 import random
 
 from gbcore.core import _core
@@ -49,6 +50,14 @@ class Pieces:
 
     def drawing(self):
         return write(self._pick([SCY, SCX, 0x47, 0x48, 0x49]), self._byte())
+
+    def raster(self):
+        """Scroll and shades change many times a line, for some lines."""
+        registers = [self._pick([SCY, SCX, 0x47, 0x48, 0x49]) for _ in range(3)]
+        steps = [[0xC6, self._byte(), 0xE0, register, *[0] * (self._byte() % 6)] for register in registers]
+        close = [0x21, registers[0], 0xFF, *[0x77, 0x70] * 30]
+        turns = [0x1E, 1 + self._byte() % 60, *loop([*itertools.chain(*steps), 0x1D])]
+        return self._pick([close, turns, turns])
 
     def window(self):
         return write(

@@ -36,21 +36,24 @@ cdef class Allocation:
     """Owns a machine's memory, which lasts as long as any view of it does."""
 
     cdef Core* gb
+    cdef void* block
     cdef object rom, boot_rom
     cdef bint running  # the GIL is released, and the core is at work
     cdef int waiting  # other threads that want the core meanwhile
 
     def __cinit__(self, u32 ram_size, u32 mapper_size):
-        self.gb = <Core*>calloc(1, sizeof(Core) + ram_size + mapper_size)
-        if not self.gb:
+        self.block = calloc(1, CACHE_LINE + sizeof(Core) + ram_size + mapper_size)
+        if not self.block:
             raise MemoryError
+        # The picture is written quickest if it begins on a cache line.
+        self.gb = <Core*>(<u8*>self.block + (-<size_t>&(<Core*>self.block).screen.rgba[0] & (CACHE_LINE - 1)))
         self.gb.ram = <u8*>(self.gb + 1)
         self.gb.ram_size = ram_size
 
     def __dealloc__(self):
         if self.gb:
             free(self.gb.hooks)
-        free(self.gb)
+        free(self.block)
 
     cdef inline Core* core(self) except NULL:
         if unlikely(self.running):

@@ -9,16 +9,25 @@ cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
     cpu_idle(r)
 
 
+cdef inline void cpu_branch(Regs* r, u32 target) noexcept nogil:
+    """A jump that seldom leaves its page, so that the next fetch need not wait for the page table."""
+    if r.threaded and likely((target ^ r.began) < 0x1000) and likely(target < OAM_START):
+        r.pc = target
+        cpu_idle(r)
+    else:
+        cpu_jump(r, target)
+
+
 cdef inline void cpu_jr(Regs* r, bint taken) noexcept nogil:
     cdef int offset = <i8>cpu_operand(r)
     if taken:
-        cpu_jump(r, (r.pc + offset) & 0xFFFF)
+        cpu_branch(r, (r.pc + offset) & 0xFFFF)
 
 
 cdef inline void cpu_jp(Regs* r, bint taken) noexcept nogil:
     cdef u32 target = cpu_operand16(r)
     if taken:
-        cpu_jump(r, target)
+        cpu_branch(r, target)
 
 
 cdef inline void cpu_enter(Regs* r, u32 target) noexcept nogil:

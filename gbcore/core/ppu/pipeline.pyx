@@ -19,12 +19,15 @@ cdef void pipeline_start(Core* gb) noexcept nogil:
     window_begin_line(ppu)
     screen_hold(&gb.screen, ppu.line)
     if ppu_showing(gb) or gb.pyboy_frames:
-        ppu_note_scroll(gb)
+        ppu_note_scroll(gb, 1)
 
 
 cdef void pipeline_finish(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
+    cdef int shown = max(0, ppu.pipe.x)
     if ppu_showing(gb):
+        if unlikely(shown < WIDTH):  # writes to SCX have held the pixels up until the line's end
+            memset(&gb.screen.indices[ppu.line * WIDTH + shown], 0, WIDTH - shown)
         screen_paint(gb, ppu.line, &gb.screen.indices[ppu.line * WIDTH], NULL)
     window_end_line(gb)
     if ppu.pipe.tiles_switched:
@@ -138,6 +141,8 @@ cdef void pipeline_run(Core* gb, int until) noexcept nogil:
     cdef bint showing = ppu_showing(gb)
     cdef bint last
     cdef int dots
+    if gb.drawing.changes.count:
+        changes_replay(gb)
     if not pipe.dot:
         pipeline_start(gb)
     if showing:

@@ -45,14 +45,20 @@ cdef inline int ppu_catch_up(Core* gb, i64 time) noexcept nogil:
 
 cdef void ppu_pass_lines(Core* gb, i64 time) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    while time - ppu.line_start >= LINE_DOTS:
-        if ppu.line < HEIGHT and not ppu.hblank:
-            if ppu_line_is_plain(gb):
-                ppu_finish_plain_line(gb)
-            else:
-                pipeline_run(gb, LINE_DOTS)
-        ppu.line_start += LINE_DOTS
-        ppu.line += 1
+    cdef u32 lines = <u32>((time - ppu.line_start) // LINE_DOTS), count
+    while lines:
+        count = 1
+        if ppu.line >= HEIGHT:
+            count = min(lines, <u32>(LINES - ppu.line))
+        elif ppu.hblank:
+            pass
+        elif ppu_line_is_plain(gb):
+            count = ppu_finish_plain_lines(gb, lines)
+        else:
+            pipeline_run(gb, LINE_DOTS)
+        lines -= count
+        ppu.line_start += count * LINE_DOTS
+        ppu.line += count
         ppu.hblank = ppu.first_line = ppu.last_wait = 0
         if ppu.line == LINES:
             ppu.line = ppu.window_reached = ppu.window_row = 0
@@ -68,14 +74,11 @@ cdef inline int ppu_hblank_dot(Core* gb, int dot) noexcept nogil:
 
 cdef int ppu_find_hblank_dot(Core* gb, int dot) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
-    cdef bint plain = ppu_line_is_plain(gb)
-    if plain and not gb.drawing.predicted_hblank:
-        gb.drawing.predicted_hblank = ppu_plain_hblank_dot(gb)
-    if not plain or not gb.drawing.predicted_hblank:
+    if not ppu_line_is_plain(gb) or not ppu_predict_hblank(gb):
         pipeline_run(gb, dot)
         return ppu.hblank if ppu.hblank else pipeline_soonest_end(&ppu.pipe)
     if dot >= <int>gb.drawing.predicted_hblank:
-        ppu_finish_plain_line(gb)
+        ppu_finish_plain_lines(gb, 1)
         ppu.hblank = gb.drawing.predicted_hblank
     return gb.drawing.predicted_hblank
 

@@ -60,14 +60,17 @@ cdef void ppu_write_shades(Core* gb, u32 which, u8 value) noexcept nogil:
     if register[0] == value:
         return
     if gb.s.cgb:
-        ppu_write_drawn(gb, register, value, 0 if gb.s.double_speed else -2)
-    else:
-        # One pixel, unless it is a line's first, sees the old and the new bits together (m3_bgp_change).
-        ppu_sync(gb, ppu_reach(gb, -2))
-        register[0] = register[0] | value if gb.s.ppu.pipe.x else value
-        screen_update_shades(gb, which)
-        ppu_write_drawn(gb, register, value, -1)
-    screen_update_shades(gb, which)
+        changes_write(gb, register, value, value, 0 if gb.s.double_speed else -2)
+        return
+    # One pixel, unless it is a line's first, sees the old and the new bits together (m3_bgp_change).
+    changes_write(gb, register, register[0] | value, value, -2)
+    if register[0] != value:
+        changes_write(gb, register, value, value, -1)
+
+
+cdef inline void ppu_write_scroll(Core* gb, u8* register, u8 value, int offset) noexcept nogil:
+    if register[0] != value:
+        changes_write(gb, register, value, value, offset)
 
 
 cdef void ppu_write_wx(Core* gb, u8 value) noexcept nogil:
@@ -206,8 +209,8 @@ cdef void ppu_write(Core* gb, u32 reg, u8 value) noexcept nogil:
     cdef bint slow_cgb = gb.s.cgb and not gb.s.double_speed
     if reg == REG_LCDC: ppu_write_lcdc(gb, value)
     elif reg == REG_STAT: ppu_write_stat(gb, value & 0x78)
-    elif reg == REG_SCY: ppu_write_drawn(gb, &ppu.scy, value, 0 if slow_cgb else -2)
-    elif reg == REG_SCX: ppu_write_drawn(gb, &ppu.scx, value, -gb.s.double_speed if gb.s.cgb else -2)
+    elif reg == REG_SCY: ppu_write_scroll(gb, &ppu.scy, value, 0 if slow_cgb else -2)
+    elif reg == REG_SCX: ppu_write_scroll(gb, &ppu.scx, value, -gb.s.double_speed if gb.s.cgb else -2)
     elif reg == REG_LYC: ppu_write_compared(gb, &ppu.lyc, value, 4 if slow_cgb else 2)
     elif reg == REG_DMA:
         ppu_reach(gb, 0)

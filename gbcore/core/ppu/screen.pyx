@@ -6,6 +6,9 @@ cdef extern from "ppu/palette.h" nogil:
         u8 planes[3][64]
     void palette_paint(const Palette* palette, const u8* pixels, const u8* remap, u8* indices, u32* rgba)
 
+cdef enum:
+    CACHE_LINE = 64  # bytes, on the host
+
 # What a line of the picture was drawn from.
 cdef struct LineSource:
     u64 registers

@@ -36,10 +36,28 @@ cdef struct Ppu:
     u8 opri, opri_written  # the priority mode in force, and the one that OPRI reads
     u8 colors[128]
 
+cdef enum:
+    MOST_CHANGES = 48
+
+# A write in mode 3 that has yet to be drawn; see ppu/changes.pyx.
+cdef struct Change:
+    u8* target  # the register
+    u16 dot
+    u8 old, value, at_first_pixel
+
+cdef struct Changes:
+    u32 count
+    int fine  # SCX's low bits as the line began
+    bint scrolled
+    Change listed[MOST_CHANGES]
+
 # What drawing keeps at hand. It is derived from the state, or lasts for one write, and is not saved.
 cdef struct Drawing:
     bint wx_changing, tile_select_changing
     u32 predicted_hblank
+    u32 held_objects  # how many objects hold up the pixels in that prediction
+    u8 object_dots[10]  # and for how long
+    Changes changes
     u64 object_rows[264]  # by OAM Y: the objects whose upper tile covers that row
 
 
