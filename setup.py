@@ -50,8 +50,12 @@ def documented(body: list[ast.stmt]) -> Iterator[tuple[str, tuple[bytes, dict]]]
             yield ast.unparse(node.target), (inspect.cleandoc(ast.literal_eval(after.value)).encode(), {})
 
 
-def threaded_loop() -> str:
-    """`threaded_run`: each line of `cpu_execute`, with a label before it and the ways to the next handler after it.
+LOOPS = {"threaded_run": (False, False), "threaded_record": (True, False), "threaded_profile": (True, True)}
+"""The debugger and the profiler each have a copy of the loop, so that they cost the plain one nothing."""
+
+
+def threaded_loop(name: str, traced: bool = False, profiled: bool = False) -> str:
+    """A run loop: each line of `cpu_execute`, with a label before it and the ways to the next handler after it.
 
     A C compiler would make the same of `cpu_execute` with constant opcodes, but takes twice as long over the core.
     """
@@ -60,17 +64,22 @@ def threaded_loop() -> str:
     successors = dict(re.findall(r"^(\w\w) (.*)", (cpu / "successors.txt").read_text("utf-8"), re.MULTILINE))
     opcodes = [f"{number:02X}" for number in range(256)]
     prefixed = "el".join(f"if opcode == 0x{opcode}: cpu_prefixed(r, 0x{opcode})\n" for opcode in opcodes)
-    statements["CB"] = f"opcode = cpu_operand(r)\n{prefixed}"
-    lines = ["cdef Regs registers", "cdef Regs* r = &registers", "cdef u32 opcode = threaded_enter(r, gb)"]
-    lines += ["threaded_start(opcode)"]
+    if not traced:  # the debugger's copies do without, which halves their time to compile
+        statements["CB"] = f"opcode = cpu_operand(r)\n{prefixed}"
+    lines = [
+        "cdef Regs registers",
+        "cdef Regs* r = &registers",
+    ]
+    lines += [f"cdef u32 opcode = threaded_enter(r, gb, {traced}, {profiled})", "threaded_start(opcode)"]
     for opcode, statement in statements.items():
         lines += [f"threaded_label(0x{opcode})", "threaded_begin(r)", statement]
+        lines += [f"threaded_leave_unless(steps_passes(r, 0x{opcode}))"] * traced
         lines += ["threaded_leave_unless(threaded_ready(r))", "opcode = threaded_opcode(r)"]
         lines += [f"threaded_guess(opcode, 0x{guess})" for guess in successors.get(opcode, "").split()]
         lines += ["threaded_jump(opcode)"]
     lines += [f"threaded_label(0x{opcode})" for opcode in opcodes if opcode not in statements]
-    lines += ["threaded_refuse(r, refused)", "threaded_end()", "cpu_store(r)"]
-    return "cdef void threaded_run(Core* gb, u32* refused) noexcept nogil:\n" + indent("\n".join(lines), "    ") + "\n"
+    lines += ["threaded_refuse(r, refused)", "threaded_end()", "threaded_finish(r)"]
+    return f"cdef void {name}(Core* gb, u32* refused) noexcept nogil:\n" + indent("\n".join(lines), "    ") + "\n"
 
 
 def write_includes(folder: Path) -> None:
@@ -79,7 +88,7 @@ def write_includes(folder: Path) -> None:
     docs = dict(documented(ast.parse(Path("gbcore/core/_core.pyi").read_text("utf-8")).body))
     parts = {
         "hardware.pxi": hardware_constants(),
-        "threaded.pxi": threaded_loop(),
+        "threaded.pxi": "\n".join(threaded_loop(name, *kind) for name, kind in LOOPS.items()),
         "docs.pxi": f"cdef dict DOCS = {docs!r}\n",
     }
     for name, text in parts.items():

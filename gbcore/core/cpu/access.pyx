@@ -3,13 +3,17 @@
 # A local of the run loop. Every function that takes one is inlined, so its members live in machine registers.
 cdef struct Regs:
     Core* gb
-    bint traced, threaded  # which copy of the run loop this is. The compiler drops the tests of a constant
+    bint traced, profiled, threaded  # which copy of the run loop this is. The compiler drops the tests of a constant
     i64 now
     i64 cycle
     u32 a, b, c, d, e, hl, sp, pc
     u32 result  # Z is set when this is 0
     u32 carry  # 0 or 1
     u32 nibbles  # H in bit 4, N in bit 9
+    u32 unseen  # threaded and traced: the opcode that has run and has yet to be looked at, or HOOKED
+    u64* tallies  # profiled: by address in the code's page, then that of the instruction under way
+    u64* tally
+    i64 tallied  # up to this time
     # In a threaded loop only: a whole instruction lies at `code + pc`, until PC jumps or reaches `code_end`.
     size_t code
     u32 code_end
@@ -33,7 +37,7 @@ cdef inline void cpu_set_flags(Regs* r, u32 flags) noexcept nogil:
 
 cdef inline void cpu_load(Regs* r, Core* gb) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
-    r.gb, r.traced, r.threaded = gb, False, False
+    r.gb, r.traced, r.profiled, r.threaded = gb, False, False, False
     r.now = gb.s.now
     r.cycle = gb.cycle
     r.a, r.b, r.c, r.d, r.e = cpu.a, cpu.b, cpu.c, cpu.d, cpu.e
@@ -194,7 +198,7 @@ cdef inline u32 cpu_fetch(Regs* r) noexcept nogil:
     cdef const u8* page = r.gb.code_pages[r.pc >> 12]
     cdef u32 opcode
     r.gb.instruction_pc = r.pc
-    if r.traced and unlikely(r.pc >= WRAM_START) and marks_at(r.gb, r.pc)[0] & r.gb.trace.suspect:
+    if r.traced and unwritten_is_code(r.gb, r.pc):
         r.gb.s.now = r.now
         unwritten_run(r.gb)
     if likely(page != NULL):

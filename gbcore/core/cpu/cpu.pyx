@@ -39,10 +39,14 @@ cdef inline void cpu_run(Core* gb) noexcept nogil:
     """Run one instruction, and more until `gb.deadline`."""
     cdef u32 opcode = ONWARD
     while True:
-        if threaded_reaches(gb, gb.s.cpu.pc) and not gb.s.cpu.halt_bug | gb.s.cpu.prefetched:
-            threaded_run(gb, &opcode)
-        else:
+        if not threaded_reaches(gb, gb.s.cpu.pc) or gb.s.cpu.halt_bug | gb.s.cpu.prefetched:
             opcode = cpu_run_plainly(gb)
+        elif likely(not trace_records(gb)):
+            threaded_run(gb, &opcode)
+        elif gb.trace.profile.on:
+            threaded_profile(gb, &opcode)
+        else:
+            threaded_record(gb, &opcode)
         if opcode != ONWARD or gb.s.now >= gb.deadline:
             break
     if opcode == 0x76:

@@ -23,7 +23,9 @@ cdef inline bint threaded_in_hram(Core* gb, u32 pc) noexcept nogil:
 
 cdef inline bint threaded_reaches(Core* gb, u32 pc) noexcept nogil:
     cdef bint in_page = gb.code_pages[pc >> 12] != NULL and pc & 0xFFF < 0x1000 - LONGEST_OPERAND
-    return (in_page or threaded_in_hram(gb, pc)) and gb.fast_paths & FAST_THREADED and not trace_records(gb)
+    if unlikely(trace_records(gb)) and (gb.trace.looking & LOOK_ALWAYS or unwritten_is_code(gb, pc)):
+        return False
+    return (in_page or threaded_in_hram(gb, pc)) and gb.fast_paths & FAST_THREADED
 
 
 cdef inline void threaded_find_code(Regs* r) noexcept nogil:
@@ -33,6 +35,10 @@ cdef inline void threaded_find_code(Regs* r) noexcept nogil:
     else:
         r.code = <size_t>&r.gb.s.hram[0] - HRAM_START
         r.code_end = threaded_hram_end(r.gb, r.pc)
+    if r.traced and unwritten_is_code(r.gb, r.pc):
+        r.code_end = 0
+    if r.profiled:
+        r.tallies = profile_tallies(r.gb, r.code, r.pc)
 
 
 cdef inline u32 threaded_hram_end(Core* gb, u32 pc) noexcept nogil:
@@ -56,16 +62,20 @@ cdef inline u32 threaded_byte(Regs* r) noexcept nogil:
 
 cdef inline void threaded_begin(Regs* r) noexcept nogil:
     r.began = r.pc
+    if r.profiled:
+        r.tally = r.tallies + r.pc
     threaded_byte(r)
 
 
-cdef inline u32 threaded_enter(Regs* r, Core* gb) noexcept nogil:
+cdef inline u32 threaded_enter(Regs* r, Core* gb, bint traced, bint profiled) noexcept nogil:
     """Return the first opcode."""
     if unlikely(gb.s.cpu.enabling):
         gb.s.cpu.enabling = False
         cpu_enable_now(gb)
     cpu_load(r, gb)
-    r.threaded = True
+    r.threaded, r.traced, r.profiled, r.unseen = True, traced, profiled, HOOKED
+    if profiled:
+        r.tallied = gb.trace.steps.began
     gb.instruction_pc = r.pc
     threaded_find_code(r)
     return threaded_opcode(r)
@@ -77,4 +87,12 @@ cdef inline void threaded_refuse(Regs* r, u32* refused) noexcept nogil:
     refused[0] = threaded_byte(r)
 
 
-include "threaded.pxi"  # `threaded_run`, which setup.py writes from cpu/opcodes.pyx
+cdef inline void threaded_finish(Regs* r) noexcept nogil:
+    if r.profiled:
+        profile_end_tally(r)
+    if r.traced and r.unseen != HOOKED:
+        steps_after(r, r.unseen)
+    cpu_store(r)
+
+
+include "threaded.pxi"  # the loops, which setup.py writes from cpu/opcodes.pyx

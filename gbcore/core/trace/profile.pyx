@@ -31,6 +31,8 @@ cdef struct Addition:
 cdef struct Profile:
     bint on
     u32* count_at  # by byte of ROM, then by address from VRAM on: an index into `counts`, or 0
+    u64* tallies  # likewise: 1, plus the cycles that `counts` lacks; or 0 if the instruction needs a closer look
+    int innermost_sp  # of the calls under way
     Count* counts
     u32 counts_used, counts_room
     i64 busy, cycles, frame_busy, frame_cycles
@@ -44,12 +46,16 @@ cdef struct Profile:
     Addition additions[MOST_ADDITIONS]
 
 
+cdef inline u32 profile_offset(Core* gb, int bank, u32 address) noexcept nogil:
+    return bank << 14 | address & 0x3FFF if address < ROM_END else gb.rom_size + (address & 0x7FFF)
+
+
 cdef u32 profile_count(Core* gb, Profile* p, int bank, u32 address) noexcept nogil:
     """The index of a place's count. The count at 0 takes what is not wanted, or has no room."""
     cdef void* larger
     if bank == BOOT_BANK:
         return 0
-    cdef u32 where = bank << 14 | address & 0x3FFF if address < ROM_END else gb.rom_size + (address & 0x7FFF)
+    cdef u32 where = profile_offset(gb, bank, address)
     if unlikely(not p.count_at[where]):
         p.addition_count = MOST_ADDITIONS  # the counts may move
         if p.counts_used == p.counts_room:
@@ -81,17 +87,29 @@ cdef inline void profile_add(Profile* p, u64* figure, u64 amount) noexcept nogil
         p.addition_count += 1
 
 
-cdef inline bint profile_count_quickly(Core* gb, Trace* t, i64 now) noexcept nogil:
-    """Count an instruction that has run before, unless it begins a routine."""
-    cdef Profile* p = &t.profile
-    cdef Count* count = &p.counts[profile_known_count(gb, p, gb.instruction_pc)]
-    if unlikely(count.is_entry):
+cdef inline u64* profile_tallies(Core* gb, size_t code, u32 pc) noexcept nogil:
+    """The tallies, by address, of the code that is at `code` by address."""
+    return gb.trace.profile.tallies + <ssize_t>(code - <size_t>gb.rom if pc < ROM_END else gb.rom_size - <size_t>ROM_END)
+
+
+cdef inline bint profile_tally(Regs* r, u32 opcode) noexcept nogil:
+    """Count an instruction that has run before, unless a routine begins or ends with it."""
+    cdef Trace* t = r.gb.trace
+    if unlikely(not r.tally[0]):
         return False
-    cdef i64 cycles = (now - t.steps.began) << gb.s.double_speed
-    count.own += cycles
-    p.busy += cycles
-    t.steps.began = now
+    if steps_moves_stack(opcode):
+        if <int>r.sp > t.profile.innermost_sp or (steps_is_call(opcode) and <int>r.sp != t.steps.sp):
+            return False
+        t.steps.sp = r.sp
+    r.tally[0] += (r.now - r.tallied) << r.gb.s.double_speed
+    r.tallied = r.now
     return True
+
+
+cdef inline void profile_end_tally(Regs* r) noexcept nogil:
+    cdef Trace* t = r.gb.trace
+    t.profile.busy += (r.tallied - t.steps.began) << r.gb.s.double_speed
+    t.steps.began = r.tallied
 
 
 cdef inline void profile_enter(Profile* p, u32 count, int sp, bint is_interrupt, bint is_jump) noexcept nogil:
@@ -149,15 +167,24 @@ cdef void profile_step(Core* gb, Profile* p, u32 opcode, bint interrupt) noexcep
     cdef Steps* s = &gb.trace.steps
     cdef int sp = gb.s.cpu.sp
     cdef i64 cycles = (gb.s.now - s.began) << gb.s.double_speed
-    cdef u32 count = profile_count_here(gb, p, gb.s.cpu.pc if interrupt else gb.instruction_pc), depth
+    cdef u32 count = profile_count_here(gb, p, gb.s.cpu.pc if interrupt else gb.instruction_pc)
+    cdef u64* tally
     profile_add(p, &p.counts[count].own, cycles)
     if interrupt:
         profile_enter(p, count, sp, True, False)
-    elif p.counts[count].is_entry and count:
+    elif not p.counts[count].is_entry:
+        tally = &p.tallies[profile_offset(gb, p.counts[count].bank, p.counts[count].address)]
+        tally[0] += not tally[0]
+    elif count:
         profile_arrive(p, count, s.sp)
     p.busy += cycles
-    if sp == s.sp or interrupt:
-        return
+    if sp != s.sp and not interrupt:
+        profile_follow_stack(gb, p, opcode, sp)
+    p.innermost_sp = p.calls[p.depth - 1].sp if p.depth else 0x10000
+
+
+cdef inline void profile_follow_stack(Core* gb, Profile* p, u32 opcode, int sp) noexcept nogil:
+    cdef u32 depth
     if opcode in (0x31, 0xF9):  # ld sp
         depth = p.depth
         while depth and p.calls[depth - 1].sp < sp:
@@ -165,7 +192,7 @@ cdef void profile_step(Core* gb, Profile* p, u32 opcode, bint interrupt) noexcep
         profile_unwind(p, depth)
     while p.depth and p.calls[p.depth - 1].sp < sp:
         profile_leave(p, p.busy)
-    if opcode == 0xCD or opcode & 0xE7 == 0xC4 or opcode & 0xC7 == 0xC7:  # call, rst
+    if steps_is_call(opcode):
         profile_enter(p, profile_count_here(gb, p, gb.s.cpu.pc), sp, False, False)
 
 

@@ -19,8 +19,7 @@ cdef enum:
     LOOK_REGISTERS = 0xFF
     LOOK_LOAD = 0x100  # it has read a suspect byte
     LOOK_STACK = 0x200  # it may have moved SP, or returned
-    LOOK_CYCLES = 0x400
-    LOOK_ALWAYS = 0x800
+    LOOK_ALWAYS = 0x400
 
 cdef struct Cell:
     u16 watched  # the bits whose change is a hit; with CELL_WRITTEN, any write is

@@ -22,14 +22,21 @@ cdef struct Steps:
     bint inside  # such a call or interrupt is under way
 
 
+cdef inline bint steps_is_call(u32 op) noexcept nogil:
+    return op == 0xCD or op & 0xE7 == 0xC4 or op & 0xC7 == 0xC7
+
+
+cdef inline bint steps_moves_stack(u32 op) noexcept nogil:
+    """Whether an opcode may move SP, or return."""
+    cdef bint listed = op in (0x31, 0x33, 0x3B, 0xC9, 0xD9, 0xE8, 0xE9, 0xF9)
+    return listed or steps_is_call(op) or op & 0xE7 == 0xC0 or op & 0xCB == 0xC1
+
+
 cdef void steps_prepare(Trace* t) noexcept nogil:
     """Work out which opcodes each reason to look applies to."""
     cdef u32 op
-    cdef bint moves_sp
     for op in range(256):
-        moves_sp = op in (0x31, 0x33, 0x3B, 0xC9, 0xCD, 0xD9, 0xE8, 0xE9, 0xF9)
-        moves_sp |= op & 0xE3 == 0xC0 or op & 0xCB == 0xC1 or op & 0xC7 == 0xC7
-        t.looks[op] = LOOK_LOAD | LOOK_CYCLES | LOOK_ALWAYS | LOOK_STACK * moves_sp | unwritten_touches(op)
+        t.looks[op] = LOOK_LOAD | LOOK_ALWAYS | LOOK_STACK * steps_moves_stack(op) | unwritten_touches(op)
 
 
 cdef void steps_choose(Core* gb) noexcept nogil:
@@ -37,24 +44,40 @@ cdef void steps_choose(Core* gb) noexcept nogil:
     cdef Trace* t = gb.trace
     cdef Steps* s = &t.steps
     t.looking &= LOOK_REGISTERS | LOOK_LOAD
-    t.looking |= LOOK_STACK * (t.check_stack or t.profile.on or s.leaving)
-    t.looking |= LOOK_CYCLES * t.profile.on | LOOK_ALWAYS * (s.trailing or t.profile.repeating)
+    t.looking |= LOOK_STACK * (t.check_stack or s.leaving) | LOOK_ALWAYS * (s.trailing or t.profile.repeating)
     s.sp = gb.s.cpu.sp
 
 
+cdef inline void steps_publish(Regs* r, u32 opcode) noexcept nogil:
+    r.gb.s.cpu.sp, r.gb.s.cpu.pc = r.sp, r.pc
+    steps_follow(cpu_publish(r), opcode, False)
+
+
 cdef inline void steps_after(Regs* r, u32 opcode) noexcept nogil:
-    """Called after each instruction under TRACE_WRITES."""
+    """Look at an instruction that has run under TRACE_WRITES, if there is a reason to."""
     cdef Trace* t = r.gb.trace
-    if likely(not t.looking):
-        return
     cdef u32 reasons = t.looks[opcode] & t.looking
-    if not reasons or (reasons == LOOK_CYCLES and profile_count_quickly(r.gb, t, r.now)):
-        return
     if reasons & (LOOK_REGISTERS | LOOK_LOAD):
         cpu_store(r)
-        unwritten_step(r.gb, opcode)
-    r.gb.s.now, r.gb.s.cpu.sp, r.gb.s.cpu.pc = r.now, r.sp, r.pc
-    steps_follow(r.gb, opcode, False)
+        unwritten_step(cpu_publish(r), opcode)
+    if reasons or t.profile.on:
+        steps_publish(r, opcode)
+
+
+cdef inline bint steps_passes(Regs* r, u32 opcode) noexcept nogil:
+    """The quick part of `steps_after`, for a threaded loop. False if the loop must end for the rest."""
+    cdef Trace* t = r.gb.trace
+    cdef u32 reasons = t.looks[opcode] & t.looking
+    if unlikely(reasons) and not (steps_moves_stack(opcode) and reasons == LOOK_STACK):
+        r.unseen = opcode
+        return False
+    if r.profiled and (reasons or not profile_tally(r, opcode)):
+        profile_end_tally(r)
+        steps_publish(r, opcode)
+        r.tallied = r.now
+    elif steps_moves_stack(opcode) and unlikely(reasons):
+        steps_publish(r, opcode)
+    return True
 
 
 cdef void steps_follow(Core* gb, u32 opcode, bint interrupt) noexcept nogil:

@@ -139,6 +139,10 @@ cdef void unwritten_use(Core* gb, u32 address) noexcept nogil:
     trace_site(gb).key |= SITE_MUTED
 
 
+cdef inline bint unwritten_is_code(Core* gb, u32 pc) noexcept nogil:
+    return unlikely(pc >= WRAM_START) and marks_at(gb, pc)[0] & gb.trace.suspect != 0
+
+
 cdef void unwritten_run(Core* gb) noexcept nogil:
     """The CPU is about to run a suspect byte. Only the first is a fault, since it goes on to thousands."""
     if not gb.trace.unwritten.ran:

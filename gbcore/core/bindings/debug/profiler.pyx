@@ -2,9 +2,10 @@
 
 cdef void profile_free(Profile* p) noexcept:
     free(p.count_at)
+    free(p.tallies)
     free(p.counts)
     free(p.frame_times)
-    p.count_at, p.counts, p.frame_times = NULL, NULL, NULL
+    p.count_at, p.tallies, p.counts, p.frame_times = NULL, NULL, NULL, NULL
     p.on = False
     p.counts_used = p.frames = p.cycles = p.depth = 0
 
@@ -27,6 +28,7 @@ cdef class Profiler:
         profile_free(p)
         steps_choose(gb)
         p.count_at = <u32*>zeroed(gb.rom_size + 0x8000, sizeof(u32))
+        p.tallies = <u64*>zeroed(gb.rom_size + 0x8000, sizeof(u64))
         p.counts = <Count*>zeroed(1024, sizeof(Count))
         p.frame_times = <FrameTime*>zeroed(MOST_FRAME_TIMES, sizeof(FrameTime))
         p.counts_used, p.counts_room = 1, 1024
@@ -58,6 +60,7 @@ cdef class Profiler:
 
     def counts(self):
         cdef Profile* p = self.profile()
+        cdef Core* gb = self.tracer.allocation.gb
         cdef Profile* ended = <Profile*>zeroed(1, sizeof(Profile))
         cdef Count count
         try:
@@ -69,6 +72,7 @@ cdef class Profiler:
             profile_unwind(ended, 0)
             found = []
             for count in ended.counts[1:max(1, p.counts_used)]:
+                count.own += max(<u64>1, p.tallies[profile_offset(gb, count.bank, count.address)]) - 1
                 if count.own or count.calls:
                     found.append(((count.bank, count.address), count.own, count.calls, count.total, count.worst))
             return found
