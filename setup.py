@@ -50,11 +50,11 @@ def documented(body: list[ast.stmt]) -> Iterator[tuple[str, tuple[bytes, dict]]]
             yield ast.unparse(node.target), (inspect.cleandoc(ast.literal_eval(after.value)).encode(), {})
 
 
-LOOPS = {"threaded_run": (False, False), "threaded_record": (True, False), "threaded_profile": (True, True)}
-"""The debugger and the profiler each have a copy of the loop, so that they cost the plain one nothing."""
+LOOPS = {"threaded_run": (False, False), "threaded_record": (True, False), "threaded_look": (True, True)}
+"""The debugger has copies of the loop: one that records, and one that also looks at each instruction."""
 
 
-def threaded_loop(name: str, traced: bool = False, profiled: bool = False) -> str:
+def threaded_loop(name: str, traced: bool = False, looking: bool = False) -> str:
     """A run loop: each line of `cpu_execute`, with a label before it and the ways to the next handler after it.
 
     A C compiler would make the same of `cpu_execute` with constant opcodes, but takes twice as long over the core.
@@ -70,10 +70,10 @@ def threaded_loop(name: str, traced: bool = False, profiled: bool = False) -> st
         "cdef Regs registers",
         "cdef Regs* r = &registers",
     ]
-    lines += [f"cdef u32 opcode = threaded_enter(r, gb, {traced}, {profiled})", "threaded_start(opcode)"]
+    lines += [f"cdef u32 opcode = threaded_enter(r, gb, {traced}, {looking})", "threaded_start(opcode)"]
     for opcode, statement in statements.items():
         lines += [f"threaded_label(0x{opcode})", "threaded_begin(r)", statement]
-        lines += [f"threaded_leave_unless(steps_passes(r, 0x{opcode}))"] * traced
+        lines += [f"threaded_leave_unless(steps_passes(r, 0x{opcode}))"] * looking
         lines += ["threaded_leave_unless(threaded_ready(r))", "opcode = threaded_opcode(r)"]
         lines += [f"threaded_guess(opcode, 0x{guess})" for guess in successors.get(opcode, "").split()]
         lines += ["threaded_jump(opcode)"]

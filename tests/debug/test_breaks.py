@@ -28,7 +28,7 @@ BREAKS = {
     ),
     "bits": (lambda debug: debug.break_when("hero.speed.x"), "Turn+8", "Turn+5"),
     "wide": (lambda debug: debug.break_when("hero.score", "hero.score % 6400 == 0"), "Count+16", "Count+13"),
-    "read": (lambda debug: debug.break_on("read", "hero.hp", "value < 100"), "Hurt+4", "Hurt+3"),
+    "read": (lambda debug: debug.break_on("read", "hero.hp", "value == hero.hp + 1"), "Hurt+4", "Hurt+3"),
     "register": (lambda debug: debug.break_on("write", 0xFF43, "value == 4"), "Scroll+14", "Scroll+12"),
     "range": (
         lambda debug: debug.break_on("write", "wHero+1..wTimer", "address == wTimer && !value && frame"),

@@ -3,15 +3,15 @@
 # A local of the run loop. Every function that takes one is inlined, so its members live in machine registers.
 cdef struct Regs:
     Core* gb
-    bint traced, profiled, threaded  # which copy of the run loop this is. The compiler drops the tests of a constant
+    bint traced, looking, threaded  # which copy of the run loop this is. The compiler drops the tests of a constant
     i64 now
     i64 cycle
     u32 a, b, c, d, e, hl, sp, pc
     u32 result  # Z is set when this is 0
     u32 carry  # 0 or 1
     u32 nibbles  # H in bit 4, N in bit 9
-    u32 unseen  # threaded and traced: the opcode that has run and has yet to be looked at, or HOOKED
-    u64* tallies  # profiled: by address in the code's page, then that of the instruction under way
+    u32 unseen  # looking: the opcode that has run and has yet to be looked at, or HOOKED
+    u64* tallies  # looking: by address in the code's page, or NULL with no profile; and this instruction's
     u64* tally
     i64 tallied  # up to this time
     # In a threaded loop only: a whole instruction lies at `code + pc`, until PC jumps or reaches `code_end`.
@@ -37,7 +37,7 @@ cdef inline void cpu_set_flags(Regs* r, u32 flags) noexcept nogil:
 
 cdef inline void cpu_load(Regs* r, Core* gb) noexcept nogil:
     cdef Cpu* cpu = &gb.s.cpu
-    r.gb, r.traced, r.profiled, r.threaded = gb, False, False, False
+    r.gb, r.traced, r.looking, r.threaded = gb, False, False, False
     r.now = gb.s.now
     r.cycle = gb.cycle
     r.a, r.b, r.c, r.d, r.e = cpu.a, cpu.b, cpu.c, cpu.d, cpu.e
@@ -135,7 +135,7 @@ cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:
     cdef u32 offset = address & 0xFFF
     if likely(page != NULL):
         if r.traced:
-            trace_store(r.gb.trace.change_pages[address >> 12] + offset, page + offset, value)
+            trace_store(trace_changes_at(r.gb, address), page + offset, value)
         page[offset] = value
     else:
         bus_write(cpu_publish(r), address, value)
@@ -161,7 +161,7 @@ cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
     if bus_in_hram(IO_START | offset) and r.gb.hram_writable:
         cpu_idle(r)
         if r.traced:
-            trace_store(&r.gb.trace.changes[CELLS_HIGH + 0x100 + offset], &r.gb.s.hram[offset & 0x7F], value)
+            trace_store(trace_changes_at(r.gb, IO_START | offset), &r.gb.s.hram[offset & 0x7F], value)
         r.gb.s.hram[offset & 0x7F] = value
         r.gb.s.marks.bytes[MARKS_HRAM + (offset & 0x7F)] = MARK_DATA
     else:
@@ -228,7 +228,7 @@ cdef inline u32 cpu_operand16(Regs* r) noexcept nogil:
 
 cdef inline u8* cpu_whole_word(Regs* r, u32 address, bint write) noexcept nogil:
     """Where two bytes of the stack are, if a threaded loop may take them as one."""
-    if not r.threaded or r.traced:
+    if not r.threaded or (r.traced and not write and unlikely(trace_checks_word(r.gb, address))):
         return NULL
     cdef u8* page = r.gb.write_pages[address >> 12] if write else r.gb.read_pages[address >> 12]
     if likely(page != NULL) and likely(address & 0xFFF != 0xFFF):
@@ -241,6 +241,8 @@ cdef inline u8* cpu_whole_word(Regs* r, u32 address, bint write) noexcept nogil:
 cdef inline void cpu_push_bus(Regs* r, u32 value) noexcept nogil:
     cdef u8* word = cpu_whole_word(r, (r.sp - 2) & 0xFFFF, True)
     if likely(word != NULL):
+        if r.traced:
+            trace_store_word(trace_changes_at(r.gb, r.sp - 2), word, value)
         word[0], word[1] = value & 0xFF, value >> 8
         r.sp -= 2
         r.now += 3 * r.cycle

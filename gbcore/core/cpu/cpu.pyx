@@ -43,8 +43,8 @@ cdef inline void cpu_run(Core* gb) noexcept nogil:
             opcode = cpu_run_plainly(gb)
         elif likely(not trace_records(gb)):
             threaded_run(gb, &opcode)
-        elif gb.trace.profile.on:
-            threaded_profile(gb, &opcode)
+        elif gb.trace.looking or gb.trace.profile.on:
+            threaded_look(gb, &opcode)
         else:
             threaded_record(gb, &opcode)
         if opcode != ONWARD or gb.s.now >= gb.deadline:

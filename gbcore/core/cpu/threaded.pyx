@@ -37,7 +37,7 @@ cdef inline void threaded_find_code(Regs* r) noexcept nogil:
         r.code_end = threaded_hram_end(r.gb, r.pc)
     if r.traced and unwritten_is_code(r.gb, r.pc):
         r.code_end = 0
-    if r.profiled:
+    if r.looking and r.tallies != NULL:
         r.tallies = profile_tallies(r.gb, r.code, r.pc)
 
 
@@ -62,20 +62,20 @@ cdef inline u32 threaded_byte(Regs* r) noexcept nogil:
 
 cdef inline void threaded_begin(Regs* r) noexcept nogil:
     r.began = r.pc
-    if r.profiled:
+    if r.looking:
         r.tally = r.tallies + r.pc
     threaded_byte(r)
 
 
-cdef inline u32 threaded_enter(Regs* r, Core* gb, bint traced, bint profiled) noexcept nogil:
+cdef inline u32 threaded_enter(Regs* r, Core* gb, bint traced, bint looking) noexcept nogil:
     """Return the first opcode."""
     if unlikely(gb.s.cpu.enabling):
         gb.s.cpu.enabling = False
         cpu_enable_now(gb)
     cpu_load(r, gb)
-    r.threaded, r.traced, r.profiled, r.unseen = True, traced, profiled, HOOKED
-    if profiled:
-        r.tallied = gb.trace.steps.began
+    r.threaded, r.traced, r.looking, r.unseen = True, traced, looking, HOOKED
+    if looking:
+        r.tallied, r.tallies = gb.trace.steps.began, gb.trace.profile.tallies if gb.trace.profile.on else NULL
     gb.instruction_pc = r.pc
     threaded_find_code(r)
     return threaded_opcode(r)
@@ -88,8 +88,10 @@ cdef inline void threaded_refuse(Regs* r, u32* refused) noexcept nogil:
 
 
 cdef inline void threaded_finish(Regs* r) noexcept nogil:
-    if r.profiled:
+    if r.looking and r.tallies != NULL:
         profile_end_tally(r)
+    if r.traced and not r.looking and unlikely(r.gb.trace.looking):
+        r.unseen = bus_peek(r.gb, r.began)
     if r.traced and r.unseen != HOOKED:
         steps_after(r, r.unseen)
     cpu_store(r)

@@ -89,7 +89,8 @@ cdef inline void profile_add(Profile* p, u64* figure, u64 amount) noexcept nogil
 
 cdef inline u64* profile_tallies(Core* gb, size_t code, u32 pc) noexcept nogil:
     """The tallies, by address, of the code that is at `code` by address."""
-    return gb.trace.profile.tallies + <ssize_t>(code - <size_t>gb.rom if pc < ROM_END else gb.rom_size - <size_t>ROM_END)
+    cdef size_t offset = code - <size_t>gb.rom if pc < ROM_END else gb.rom_size - <size_t>ROM_END
+    return gb.trace.profile.tallies + <Py_ssize_t>offset
 
 
 cdef inline bint profile_tally(Regs* r, u32 opcode) noexcept nogil:

@@ -71,7 +71,7 @@ cdef inline bint steps_passes(Regs* r, u32 opcode) noexcept nogil:
     if unlikely(reasons) and not (steps_moves_stack(opcode) and reasons == LOOK_STACK):
         r.unseen = opcode
         return False
-    if r.profiled and (reasons or not profile_tally(r, opcode)):
+    if r.tallies != NULL and (reasons != 0 or not profile_tally(r, opcode)):
         profile_end_tally(r)
         steps_publish(r, opcode)
         r.tallied = r.now

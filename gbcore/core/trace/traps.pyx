@@ -52,8 +52,14 @@ cdef void traps_access(Core* gb, int kind, int where, u32 address, u8 old, u8 va
                 core_stop(gb, STOP_SPRUNG)
 
 
+cdef inline bint traps_is_device(u32 address) noexcept nogil:
+    """Whether a look at an address has to wait until the instruction is over."""
+    return address >= OAM_START and not bus_in_hram(address)
+
+
 cdef void traps_read(Core* gb, u32 address) noexcept nogil:
-    traps_access(gb, TRAP_READ, traps_cell_at(gb, MAPPED_BANK, address), address, 0, 0, BY_CPU)
+    cdef u8 value = 0 if traps_is_device(address) else bus_peek(gb, address)
+    traps_access(gb, TRAP_READ, traps_cell_at(gb, MAPPED_BANK, address), address, value, value, BY_CPU)
 
 
 cdef inline bint traps_code_at(Core* gb, u32 address) noexcept nogil:
@@ -77,7 +83,7 @@ cdef void traps_judge(Core* gb) noexcept nogil:
             continue
         trap.sprung = False
         trap.count[0] += 1
-        if trap.kind == TRAP_READ:
+        if trap.kind == TRAP_READ and traps_is_device(trap.hit.address):
             trap.hit.old = trap.hit.new = bus_peek(gb, trap.hit.address)
         arguments[0], arguments[1], arguments[2], arguments[3] = trap.count[0], trap.hit.new, trap.hit.address, 0
         if not trap.condition or formula_evaluate(gb, trap.condition, trap.condition_length, arguments):

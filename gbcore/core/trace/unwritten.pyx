@@ -164,6 +164,7 @@ cdef void unwritten_read(Core* gb, u32 address) noexcept nogil:
     u.loads[u.load_count & 1] = unwritten_suspect(gb, address)
     u.load_count += 1
     gb.trace.looking |= LOOK_LOAD
+    gb.deadline = 0  # the loop that runs may be one that does not look
 
 
 cdef void unwritten_store(Core* gb, u32 number, u32 address) noexcept nogil:
@@ -242,6 +243,12 @@ cdef void unwritten_forget(Trace* t) noexcept nogil:
     if t.unwritten.any_origins:
         memset(t.unwritten.origins, 0, sizeof(t.unwritten.origins))
         t.unwritten.any_origins = False
+
+
+cdef inline bint trace_checks_word(Core* gb, u32 address) noexcept nogil:
+    """Whether a read of two bytes may need `trace_read`."""
+    cdef const u8* marks = marks_at(gb, address)
+    return address & 0xFFF == 0xFFF or (marks[0] | marks[1]) & gb.trace.suspect | gb.trace.reads_trapped
 
 
 cdef void trace_read(Core* gb, u32 address) noexcept nogil:

@@ -40,9 +40,18 @@ cdef inline void trace_map_page(Core* gb, u32 page) noexcept nogil:
     gb.trace.ram_written |= cell >= CELLS_CARTRIDGE
 
 
+cdef inline u16* trace_changes_at(Core* gb, u32 address) noexcept nogil:
+    return gb.trace.change_pages[address >> 12 & 15] + (address & 0xFFF)
+
+
 cdef inline void trace_store(u16* changes, u8* place, u8 value) noexcept nogil:
     """Called before a write to RAM that no guard has an interest in."""
     changes[0] |= place[0] ^ value | CELL_WRITTEN
+
+
+cdef inline void trace_store_word(u16* changes, u8* place, u32 value) noexcept nogil:
+    trace_store(changes, place, value & 0xFF)
+    trace_store(changes + 1, place + 1, value >> 8)
 
 
 cdef inline bint trace_write_quickly(Core* gb, u32 address, u8 value) noexcept nogil:

@@ -33,6 +33,7 @@ cdef class Tracer:
         self.t = t
         t.cell_count = CELLS_CARTRIDGE + (gb.ram_size + 0xFF & ~0xFF)
         t.changes = <u16*>zeroed(t.cell_count, sizeof(u16))
+        t.change_pages[0xF] = &t.changes[CELLS_HIGH - (OAM_START & 0xFFF)]
         t.cells = <Cell*>zeroed(t.cell_count, sizeof(Cell))
         t.known_ram = <u8*>zeroed(gb.ram_size + 1, 1)
         memcpy(t.known_ram, gb.ram, gb.ram_size)
