@@ -91,10 +91,10 @@ def test_skipping_a_wait_changes_no_figure(tmp_path, source):
     assert profiles[0] == profiles[1]
 
 
-def test_random_programs_count_the_same_calls_with_and_without_skipping():
+def test_random_programs_count_the_same_calls_with_and_without_short_cuts():
     for seed in range(60):
         results = []
-        for slow in (0, FAST_IDLE):
+        for slow in (0, 0xFFFF):
             machine = random_machine(seed, seed % 2 == 0)
             machine.fast_paths &= ~slow
             profiler = Profiler(Tracer(machine))

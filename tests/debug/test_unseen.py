@@ -49,3 +49,20 @@ def test_watches_account_for_all_of_oam(cgb):
                     told[hit.address & 0xFF] = hit.new
         fields = machine.get_fields()
         assert told == machine.memory[0xFE00:0xFEA0] or fields["oam_dma.active"] or fields["oam_dma.queued"], seed
+
+
+@pytest.mark.parametrize("cgb", [False, True])
+def test_short_cuts_change_nothing_that_is_seen(cgb):
+    for seed in range(80):
+        seen = []
+        for slow in (False, True):
+            machine = random_machine(seed, cgb)
+            machine.fast_paths *= not slow
+            tracer = Tracer(machine)
+            tracer.check_unwritten(True)
+            tracer.check_stack([tracer.cell(0, 0xFFF0)] if seed % 2 else [])
+            machine.tick(2)
+            changes = {}
+            tracer.log().add_to(changes)
+            seen.append(([(hit.kind, hit.pc, hit.address, hit.cycles) for hit in tracer.take_hits()], changes))
+        assert seen[0] == seen[1], seed
