@@ -71,8 +71,8 @@ def seconds_to_find(explorer, limit):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=15, help="of CPU time for each search")
-    parser.add_argument("--dungeons", type=int, default=4, help="how many of the game's seeds, from --first")
-    parser.add_argument("--first", type=int, default=1)
+    parser.add_argument("--dungeons", type=int, default=3, help="how many of the game's seeds, from --first")
+    parser.add_argument("--first", type=int, default=11)
     options = parser.parse_args()
     ways = {"blind": {"blind": True}, "by code": {}, "by code and fields": {"fields": FIELDS}}
     found, faults = dict.fromkeys(ways, 0), 0
