@@ -216,11 +216,11 @@ class Adapter:
             self._ending = True
         self._begin(front, launch, arguments)
         self._ending = False
-        if not launch.stop_on_entry:
-            self._client.event("continued", threadId=THREAD, allThreadsContinued=True)
 
     def _begin(self, front: Front, launch: Launch, arguments: Arguments) -> None:
         front.begin(launch.open(front.messages))
+        if self._progress:
+            self._progress.tell_continued()
         self._arguments, self._stop_on_entry = arguments, launch.stop_on_entry
         self._progress = Progress(front, self._client, self._inspection, self._breakpoints, self._exceptions)
         if self._configured:

@@ -89,9 +89,9 @@ class Breakpoints:
 
         return self._replace("data", [partial(make, each) for each in arguments.parts("breakpoints")])
 
-    def set_events(self, asked: Iterable[tuple[str, str, Arguments]]) -> list[Json]:
-        """The exception filters that are breaks, each as its kind, its place and its options."""
-        makers = [partial(_set, kind=kind, where=where, options=options) for kind, where, options in asked]
+    def set_events(self, asked: Iterable[tuple[str, Arguments]]) -> list[Json]:
+        """The exception filters that are breaks, each as its kind and its options."""
+        makers = [partial(_set, kind=kind, where="", options=options) for kind, options in asked]
         return list(self._replace("exception", makers)["breakpoints"])
 
     def data_info(self, gb: GameBoy, arguments: Arguments) -> Json:

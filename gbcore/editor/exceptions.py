@@ -5,7 +5,6 @@ from gbcore.editor.arguments import Arguments
 from gbcore.editor.breakpoints import Breakpoints
 from gbcore.editor.wire import Json
 from gbcore.gameboy import GameBoy
-from gbcore.program.routines import INTERRUPTS
 
 _SWITCHES = {
     "lock-up": "Lock-ups",
@@ -15,13 +14,10 @@ _SWITCHES = {
     "marker": "ld b,b",
 }
 _DEFAULT = frozenset({"lock-up"})
-_BREAKS = {
-    "mapper": ("Mapper writes", "mapper", ""),
-    **{name.lower(): (f"{name} interrupts", "interrupt", name) for name in INTERRUPTS.values()},
-}
+_BREAKS = {"mapper": "Mapper writes", "interrupt": "Interrupts"}
 FILTERS = [
     *({"filter": name, "label": label, "default": name in _DEFAULT} for name, label in _SWITCHES.items()),
-    *({"filter": name, "label": label, "supportsCondition": True} for name, (label, *_) in _BREAKS.items()),
+    *({"filter": name, "label": label, "supportsCondition": True} for name, label in _BREAKS.items()),
 ]
 
 
@@ -43,7 +39,7 @@ class Exceptions:
         self._chosen = frozenset(name for name, _ in asked)
         if self._gb:
             self.move_to(self._gb)
-        breaks = [(*_BREAKS[name][1:], options) for name, options in asked if name in _BREAKS]
+        breaks = [(name, options) for name, options in asked if name in _BREAKS]
         placed = iter(self._breakpoints.set_events(breaks))
 
         def answer(name: str) -> Json:

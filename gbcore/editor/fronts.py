@@ -19,6 +19,7 @@ _IDLE = 0.25
 
 class Front(Protocol):
     messages: Messages
+    has_player: bool
 
     @property
     def session(self) -> Session:
@@ -42,6 +43,7 @@ class Unseen:
     """Runs as fast as it can, with no buttons but a replay's."""
 
     session: Session
+    has_player = False
 
     def __init__(self) -> None:
         self.messages = Messages()
@@ -74,6 +76,8 @@ class Unseen:
 
 class InWindow:
     """The window of `gbcore play`, which answers the editor in the time that it would sleep."""
+
+    has_player = True
 
     def __init__(self) -> None:
         from gbcore.ui.app import App

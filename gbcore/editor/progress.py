@@ -80,15 +80,18 @@ class Progress:
         self._stop("pause")
 
     def step(self, how: Step, arguments: Arguments) -> None:
-        debug = self.gb.debug
+        debug, session = self.gb.debug, self.front.session
         by_instruction = {"into": debug.step_into, "over": debug.step_over, "out": debug.step_out}
+        step: Callable[[], None] = partial(debug.step_line, "over" if how == "back" else how, back=how == "back")
         if arguments.get("granularity", "statement") == "instruction":
-            self._move(by_instruction.get(how, debug.step_back))
+            step = by_instruction.get(how, debug.step_back)
+        if how != "back" and self.front.has_player:
+            self._move(partial(session.step_code, step, how == "out"))
         else:
-            self._move(partial(debug.step_line, "over" if how == "back" else how, back=how == "back"))
+            self._move(partial(session.move, step))
 
     def reverse(self, arguments: Arguments) -> None:
-        self._move(self.gb.debug.reverse_continue)
+        self._move(partial(self.front.session.move, self.gb.debug.reverse_continue))
 
     def exception_info(self, arguments: Arguments) -> Json:
         if not self._exception:
@@ -100,7 +103,7 @@ class Progress:
         self.require_stopped()
         self.started, before = True, self.gb.dots
         try:
-            found = self.front.session.move(move)
+            found = move()
         except Error as error:
             if self._stop_at_lock_up():
                 return
@@ -108,7 +111,9 @@ class Progress:
                 raise
             self._client.say(str(error), "important")
             found = None
-        if found is False:
+        if not self.front.session.paused:
+            self._forget_stop()
+        elif found is False:
             self._stop("entry", "Paused at the start of the timeline")
         else:
             self._report("step")
@@ -121,18 +126,18 @@ class Progress:
         if session.gb is not self.gb:
             self._client.say(f"Loaded {session.title} again.")
             self._adopt(session.gb)
-            self._continued()
+            self.tell_continued()
         self._breakpoints.poll()
         now, before, self._polled_at = self.gb.dots, self._polled_at, self.gb.dots
         self.started |= not session.paused
         if not session.paused:
-            self._continued()
+            self.tell_continued()
             self._stop_at_lock_up()
         elif self.started and self._stopped_at is None:
             self._report("pause")
         elif self.started and now != self._stopped_at:
             if now == before:  # the user has let go of the timeline
-                self._continued()
+                self.tell_continued()
                 self._report("step")
         elif self.started and self._shown != (shown := self.gb.dump(False)):
             self._shown = shown
@@ -157,7 +162,7 @@ class Progress:
                 client.say(news.text, "important" if news.bad else "console")
         self._told = list(shown)
 
-    def _continued(self) -> None:
+    def tell_continued(self) -> None:
         if self._stopped_at is not None:
             self._forget_stop()
             self._client.event("continued", threadId=THREAD, allThreadsContinued=True)
@@ -179,7 +184,9 @@ class Progress:
         """Say why the machine has stopped."""
         debug = self.gb.debug
         cause, text = debug.stopped_by, debug.stop_reason or ""
-        if isinstance(cause, Fault):
+        if cause and cause is self.front.session.awaited:
+            self._stop("step")
+        elif isinstance(cause, Fault):
             self.front.session.move(partial(debug.seek_cause, cause))
             self._stop("exception", cause.message, {"exceptionId": cause.kind})
         elif isinstance(cause, Breakpoint):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from gbcore.debug import Breakpoint
 from gbcore.files.battery import apply_battery, encode_battery
 from gbcore.files.folders import carry_over, installed_game_folder
 from gbcore.files.replay import Replay
@@ -15,6 +16,7 @@ from gbcore.recording import replay_of
 from gbcore.session.battery import Battery
 from gbcore.session.breaks import KeptBreaks
 from gbcore.session.builds import EarlierBuilds, is_other_build
+from gbcore.session.long_steps import step_or_await
 from gbcore.session.messages import Messages
 from gbcore.session.outbox import Outbox
 from gbcore.session.retracing import Retrace
@@ -59,6 +61,8 @@ class Session:
         self.outbox = Outbox(messages)
         self._playback: Playback | None = None
         self._retrace = Retrace()
+        self.awaited: Breakpoint | None = None
+        """The break that ends the last long step. It is removed at the next pause."""
         self._started: tuple[int, bytes] | None = None  # the frame at which `start` ended, and the save before it
         self._battery, self._wants_battery = Battery(messages, folder), battery
         if folder and (rom := gb.rom.path):
@@ -92,6 +96,8 @@ class Session:
 
     def poll(self) -> None:
         """Keep the files up to date."""
+        if self.awaited and self.paused:
+            self.awaited.remove()
         self._battery.poll()
         self.outbox.poll()
         self._keep_breaks()
@@ -157,6 +163,13 @@ class Session:
         finally:
             gb.frame_callbacks.remove(press)
             self._retrace.note(gb)
+
+    def step_code(self, step: Callable[[], object], out: bool = False) -> None:
+        """`move` a step on. If a routine does not return by itself, the game plays until it does."""
+        if self.awaited:
+            self.awaited.remove()
+        self.awaited = self.move(lambda: step_or_await(self.gb, step, out))
+        self.paused = self.awaited is None
 
     def resume(self) -> None:
         """Run on. From the past, the recorded buttons are pressed again until the player presses one."""

@@ -31,12 +31,12 @@ def part(number, chance):
     return "\n".join(lines) + "\n"
 
 
-def large_project(folder, files=100):
+def large_project(folder, files=100, main="Main: jr Main"):
     chance = random.Random(1)
     for number in range(files):
         Path(folder, f"part{number}.asm").write_text(part(number, chance))
     includes = "".join(f'INCLUDE "part{number}.asm"\n' for number in range(files))
-    return assemble(f"Main: jr Main\n{MACRO}{includes}", folder, mapper=0x19)
+    return assemble(f"{main}\n{MACRO}{includes}", folder, mapper=0x19)
 
 
 def python(script, *arguments):

@@ -107,8 +107,8 @@ def test_messages_are_output_with_their_lines(editor, rom, source):
 def test_data_breakpoints_on_reads_ranges_and_the_hardware(editor, rom):
     editor.open(rom).break_on_data("rIE")
     assert editor.go()["reason"] == "data breakpoint" and editor.text() == "ei"
-    editor.break_on_data("wTurn", "read")
-    assert "read 1 from wTurn" in editor.go()["description"]
+    editor.break_on_data("wTurn", "read", hitCondition="2")
+    assert "Turn+4 read 1 from wTurn" in editor.go()["description"]
     info = editor.dataBreakpointInfo(name="0xC001", asAddress=True, bytes=2)
     editor.setDataBreakpoints(breakpoints=[{"dataId": info["dataId"], "accessType": "write"}])
     assert "wrote 199 to wHp" in editor.go()["description"]
@@ -123,7 +123,7 @@ def test_an_instruction_breakpoint_is_in_its_bank(editor, rom):
 
 
 def test_interrupts_and_mapper_writes_are_exception_filters(editor, rom):
-    editor.open(rom).setExceptionBreakpoints(filters=["vblank"])
+    editor.open(rom).setExceptionBreakpoints(filters=["interrupt"])
     assert editor.go()["reason"] == "exception" and editor.stack()[0]["name"].endswith("(interrupt)")
     options = [{"filterId": "mapper", "condition": "wTurn == 3"}]
     answers = editor.setExceptionBreakpoints(filters=["nothing"], filterOptions=options)["breakpoints"]

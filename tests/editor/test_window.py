@@ -108,3 +108,17 @@ def test_closing_it_ends_the_debugging(editor, window, rom):
     pygame.event.post(pygame.Event(pygame.QUIT))
     editor.event("terminated")
     editor.disconnect()
+
+
+def test_a_step_over_a_routine_that_waits_for_the_player_lets_them_play(editor, window, tmp_path):
+    wait = "AwaitA:\n    halt\n    call ReadPad\n    jr c, AwaitA\n    ret\n\nReadPad:"
+    program = GAME.replace("    ei\n", "    ei\n    call AwaitA\n    nop ; after\n").replace("ReadPad:", wait)
+    rom = assemble(program, tmp_path, "game", mapper=0x19)
+    source = rom.with_suffix(".asm")
+    editor.open(rom, window=True).break_at(source, line_of(source, "call AwaitA"))
+    editor.go()
+    editor.next(threadId=1)
+    assert editor.value("frame") < 600
+    press(window, "a")
+    assert editor.event("stopped")["reason"] == "step" and editor.text() == "nop ; after"
+    wait_until(lambda: len(window.app.game.session.gb.debug.breaks) == 1)
