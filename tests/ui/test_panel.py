@@ -73,13 +73,13 @@ def test_why_did_hp_drop(user):
     user.hold("right", 20)
     user.click("hp")
     assert "6 → 5" in user.text()
-    assert f"in frame {user.gb.debug.last_write('hero.hp').frame} by  Spikes" in user.text()
+    assert f"in frame {user.gb.debug.last_write('hero.hp').frame} by  game.asm:" in user.text()
     user.click("Go there")
     assert user.session.paused
     assert (user.gb.structs.hero.x, user.gb.structs.hero.hp) == (30, 5)
-    user.click(user.gb.debug.last_write("hero.hp").where)
+    user.click(f"game.asm:{user.gb.debug.last_write('hero.hp').source.line}")
     assert user.app.game.panel.current.title == "CPU"
-    assert "Spikes  ←  Loop" in user.text()
+    assert "Spikes  ←  game.asm:" in user.text()
 
 
 def test_break_on_change(user):

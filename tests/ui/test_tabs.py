@@ -19,6 +19,7 @@ def current(user):
 
 def break_in_spikes(user):
     user.click("CPU")
+    user.click("Disassembly")
     user.click("Break at")
     user.answer("Spikes if hl == wHero")
     user.hold("right", 15)
@@ -29,7 +30,7 @@ def test_a_breakpoint_shows_the_code_and_the_stack(user):
     break_in_spikes(user)
     assert "Breakpoint at Spikes" in user.text() and "Spikes:" in user.text()
     assert current(user) == "hl, hero.hp"
-    assert user.line(" ← ")[0].startswith("Loop+")
+    assert user.line(" ← ")[0].startswith("game.asm:")
     user.click("× ")
     assert not user.gb.debug.breakpoints
 
@@ -48,6 +49,7 @@ def test_keys_and_buttons_step(user):
 
 def test_the_margin_sets_a_breakpoint_and_registers_are_edited(user):
     user.click("CPU")
+    user.click("Disassembly")
     user.click("Go to")
     user.answer("Spikes")
     label = user.find("Spikes:")
@@ -81,7 +83,7 @@ def test_memory_names_edits_and_freezes_a_byte(user):
     user.click("Go to")
     user.answer("hero.hp")
     assert "hero.hp" in user.text() and "6 → 5" in user.text()
-    user.click("Spikes+3")
+    user.click(" Spikes+3")
     assert "Spikes:" in user.text()
     user.click("Memory")
     user.click("Edit")
@@ -135,9 +137,10 @@ def test_the_profile_and_coverage(user):
     user.click("Record")
     user.wait(5)
     user.press("p")
-    assert "Busy cycles" in user.text() and int(user.line("Loop")[0]) > 100
+    assert "Busy cycles" in user.text() and int(user.line("Loop")[1]) > 100
+    assert user.line("Loop")[0] == f"game.asm:{user.gb.debug.source_at('Loop').line}"
     user.click("Coverage")
-    assert user.line("Spikes") == ["0/3"]
+    assert user.line("Spikes")[1:] == ["0/3"]
     user.click("Spikes")
     assert "Spikes:" in user.text()
 
@@ -145,14 +148,14 @@ def test_the_profile_and_coverage(user):
 def test_the_log_lists_faults_and_messages(open_window, tmp_path):
     user = open_window(assemble("Main:\n ld d, d\nCareless:\n ld [$8000], a\n jr Careless", tmp_path))
     user.click("Log")
-    assert "Main: AF=" in user.text()
+    assert "test.asm:8: AF=" in user.text()
     user.click("Break")
     user.click("Locked")
     user.wait(2)
     assert user.session.paused
-    assert theme.BAD in user.colors(user.find("Careless wrote $8000 while VRAM was locked"))
+    assert theme.BAD in user.colors(user.find("test.asm:10: Careless wrote $8000 while VRAM was locked"))
     user.click("Clear")
-    assert not user.gb.debug.faults and "Main: AF=" not in user.text()
+    assert not user.gb.debug.faults and "test.asm:8: AF=" not in user.text()
 
 
 @pytest.mark.parametrize("size", [(800, 440), (1300, 800)])

@@ -37,6 +37,10 @@ class Panel:
         return self._session.gb
 
     @property
+    def session(self) -> Session:
+        return self._session
+
+    @property
     def paused(self) -> bool:
         return self._session.paused
 

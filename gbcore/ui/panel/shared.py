@@ -1,10 +1,12 @@
 """What several of the debugger's tabs need."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 from pygame import Rect
 
+from gbcore.debug import Fault, Message, SourceLine, Write
 from gbcore.debug.places import parse_number
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas
@@ -40,3 +42,17 @@ def link(canvas: Canvas, row: Rect, click: Action | None, hint: str = "") -> Non
 def ask_number(host: Host, name: str, shown: str, store: Callable[[int], object]) -> None:
     """Ask for the new value of a register or a byte."""
     host.ask(f"New value of {name}", lambda text: store(parse_number(host.gb, text)), shown)
+
+
+def brief(line: SourceLine | None) -> str:
+    """`player.asm:42`, or nothing."""
+    return f"{line.path.name}:{line.line}" if line else ""
+
+
+def go_to_cause(host: Host, event: Write | Fault | Message) -> None:
+    """Show the code that did something, and pause just before it did, if the timeline reaches that far."""
+    debug = host.gb.debug
+    if debug.timeline.first_frame <= event.frame <= debug.timeline.last_frame:
+        host.session.move(partial(debug.seek_cause, event))
+    if event.pc is not None:
+        host.show("CPU", event.bank, event.pc)

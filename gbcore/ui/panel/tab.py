@@ -8,6 +8,7 @@ import pygame
 from pygame import Rect
 
 from gbcore.gameboy import GameBoy
+from gbcore.session.session import Session
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.settings import Settings
 
@@ -23,6 +24,10 @@ class Host(Protocol):
     @property
     def gb(self) -> GameBoy:
         """The machine. A reload replaces it, so a tab keeps nothing that came from it."""
+
+    @property
+    def session(self) -> Session:
+        """The game, through which the debugger's steps are made."""
 
     def notify(self, message: str) -> None:
         """Show a message for a few seconds."""

@@ -10,7 +10,7 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, wrap
 from gbcore.ui.drawing.theme import CHAR, PAD, Color
 from gbcore.ui.drawing.widgets import Button, Scroll, toolbar
-from gbcore.ui.panel.shared import link
+from gbcore.ui.panel.shared import brief, go_to_cause, link
 from gbcore.ui.panel.tab import Host, Tab
 
 _CHECKS = {
@@ -58,7 +58,7 @@ class LogTab(Tab):
         self._count = len(lines)
         for index, row in self._scroll.rows(canvas, area, len(lines)):
             entry, first, text, color = lines[index]
-            link(canvas, row, partial(self.host.show, "CPU", entry.bank, entry.pc), "Show the instruction")
+            link(canvas, row, partial(go_to_cause, self.host, entry), "Go to that code, at that moment")
             if first:
                 canvas.text_right(row.x + _FRAME_WIDTH - CHAR, row.y, str(entry.frame), theme.DIM)
             canvas.text(row.x + _FRAME_WIDTH, row.y, text, color)
@@ -71,9 +71,14 @@ class LogTab(Tab):
         lines = []
         entries: list[Fault | Message] = [*debug.faults, *debug.log]
         for entry in sorted(entries, key=attrgetter("frame")):
-            text, color = (
-                (entry.message, theme.BAD) if isinstance(entry, Fault) else (f"{entry.label}: {entry.text}", theme.TEXT)
-            )
-            wrapped = self._wrapped[entry] = known.get(entry) or wrap(text, width)
+            wrapped = self._wrapped[entry] = known.get(entry) or wrap(_text(entry), width)
+            color = theme.BAD if isinstance(entry, Fault) else theme.TEXT
             lines += [(entry, not index, line, color) for index, line in enumerate(wrapped)]
         return lines
+
+
+def _text(entry: Fault | Message) -> str:
+    line = brief(entry.source)
+    if isinstance(entry, Fault):
+        return f"{line}: {entry.message}" if line else entry.message
+    return f"{line or entry.label}: {entry.text}"

@@ -5,12 +5,12 @@ from operator import attrgetter
 
 from pygame import Rect, Surface
 
-from gbcore.debug import Coverage, FrameTime, Profile
+from gbcore.debug import Coverage, FrameTime, Profile, RoutineCoverage, RoutineTime
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import CHAR, LINE, PAD
 from gbcore.ui.drawing.widgets import Button, Scroll, below, toolbar
-from gbcore.ui.panel.shared import Throttled, link
+from gbcore.ui.panel.shared import Throttled, brief, link
 from gbcore.ui.panel.tab import Host, Tab
 
 _COLUMNS = {
@@ -104,8 +104,7 @@ class ProfileTab(Tab):
             routine = routines[index]
             share = (left - row.x) * getattr(routine, self._order) // most
             canvas.fill(Rect(row.x, row.y + 1, share, LINE - 2), theme.SELECTED)
-            link(canvas, row, partial(self.host.show, "CPU", routine.bank, routine.address), routine.name)
-            canvas.text(*row.topleft, routine.name, theme.LABEL, left - row.x)
+            self._draw_name(canvas, row, left, routine)
             numbers = round(routine.own / frames), round(routine.total / frames), routine.worst, routine.calls
             for column, number in enumerate(numbers, 1):
                 text = f"{number:,}" if number < 1_000_000 else f"{number / 1e6:.1f}M"
@@ -125,8 +124,15 @@ class ProfileTab(Tab):
         canvas.text(area.x, area.y, summary, theme.MUTED, area.width)
         for index, row in self._scroll.rows(canvas, below(area, area.y + LINE + 2), len(routines)):
             routine = routines[index]
-            link(canvas, row, partial(self.host.show, "CPU", routine.bank, routine.address))
             color = theme.GOOD if routine.executed == routine.instructions else theme.CHANGED
             counts = f"{routine.executed}/{routine.instructions}"
-            x = canvas.text_right(row.right, row.y, counts, color if routine.executed else theme.BAD)
-            canvas.text(*row.topleft, routine.name, theme.LABEL, x - row.x - CHAR)
+            self._draw_name(canvas, row, row.right - (len(counts) + 1) * CHAR, routine)
+            canvas.text_right(row.right, row.y, counts, color if routine.executed else theme.BAD)
+
+    def _draw_name(self, canvas: Canvas, row: Rect, right: int, routine: RoutineTime | RoutineCoverage) -> None:
+        """Its line follows its name where there is room."""
+        line = brief(self.gb.source_lines.at(routine.bank, routine.address))
+        link(canvas, row, partial(self.host.show, "CPU", routine.bank, routine.address), f"{routine.name} {line}")
+        x = canvas.text(*row.topleft, routine.name, theme.LABEL, right - row.x) + CHAR
+        if x + len(line) * CHAR <= right:
+            canvas.text(x, row.y, line, theme.MUTED)
