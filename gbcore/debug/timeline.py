@@ -13,6 +13,7 @@ from typing import Any, cast
 
 from gbcore.core._core import Log, Machine, Tracer, fix_ly, is_ly_fixed
 from gbcore.debug.host import Host
+from gbcore.debug.keyframes import Keyframe
 from gbcore.errors import InvalidValueError
 
 MIN_FRAMES = 5 * 60 * 60
@@ -31,11 +32,15 @@ class Interval:
     frame: int
     dots: int
     cycles: int
-    state: bytes
+    keyframe: Keyframe
     frozen: Mapping[int, int]
     end_frame: int
     end_dots: int
     log: Log = Log()  # noqa: RUF009
+
+    @property
+    def state(self) -> bytes:
+        return bytes(self.keyframe)
 
     @property
     def last_edit(self) -> int:
@@ -45,7 +50,7 @@ class Interval:
     @property
     def size(self) -> int:
         """About how many bytes it takes."""
-        return len(self.state) + self.log.size
+        return self.keyframe.size + self.log.size
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +129,7 @@ class Timeline:
         self._gb = gb
         self._tracer = tracer
         self.frozen: Mapping[int, int] = {}
+        self._keyframe = Keyframe(b"")
         self.version = 0
         """Grows whenever a frame that was recorded is replaced by another."""
         self._restart()
@@ -147,13 +153,16 @@ class Timeline:
 
     def _begin(self, span: int) -> None:
         frame, dots = self._gb.frame_count, self._gb.dots
-        self._open = Interval(frame, dots, self._gb.cycles, self._gb.dump(), self.frozen, frame, dots)
+        self._keyframe = Keyframe(self._gb.dump(), self._keyframe)
+        self._open = Interval(frame, dots, self._gb.cycles, self._keyframe, self.frozen, frame, dots)
         self._tracer.begin(span)
 
     def _current(self) -> Interval:
         start, gb = self._open, self._gb
         log = self._tracer.log()
-        return Interval(start.frame, start.dots, start.cycles, start.state, start.frozen, gb.frame_count, gb.dots, log)
+        return Interval(
+            start.frame, start.dots, start.cycles, start.keyframe, start.frozen, gb.frame_count, gb.dots, log
+        )
 
     @cached_property
     def spare(self) -> Rerun:

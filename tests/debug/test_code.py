@@ -6,6 +6,8 @@ from gbcore.program.opcodes import OPCODES
 from tests.debug.program import calls, place
 from tests.rgbds import assemble
 
+RARE = [(0xFF, 50), (0xFE, 100), (0x22, 100), (0xFC, 50)]  # HuC1, HuC3, MBC7 and the camera
+
 
 def test_the_assembler_turns_every_disassembled_opcode_back_into_its_bytes(tmp_path):
     code = b"".join(bytes([n, 0x85, 0xC1][: OPCODES[n].size]) for n in range(256))
@@ -91,7 +93,7 @@ def test_a_call_that_fails_changes_nothing(gb):
     assert gb.frame_count == 1
 
 
-@pytest.mark.parametrize(("mapper", "bank"), [("MBC1", 37), ("MBC2", 9), ("MBC3", 100), ("MBC5", 300)])
+@pytest.mark.parametrize(("mapper", "bank"), [("MBC1", 37), ("MBC2", 9), ("MBC3", 100), ("MBC5", 300), *RARE])
 def test_a_call_maps_any_bank(tmp_path, mapper, bank):
     source = f'Main: jr @\nSECTION "Far", ROMX, BANK[{bank}]\nFar: ld a, 7\n ret'
     gb = GameBoy(assemble(source, tmp_path, mapper=mapper))

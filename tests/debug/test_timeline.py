@@ -1,5 +1,6 @@
 import copy
 import random
+import tracemalloc
 
 import pytest
 
@@ -230,3 +231,13 @@ def test_seeking_a_write_stops_just_after_its_instruction(model):
     assert (gb.structs.global_.isaac.x, debug.timeline.last_frame) == (write.new, last)
     debug.step_back()
     assert (gb.structs.global_.isaac.x, gb.register_file.PC) == (write.old, write.pc)
+
+
+def test_keyframes_share_a_picture_that_was_not_drawn(gb):
+    tracemalloc.start()
+    try:
+        gb.tick(1200, False, False)
+        used = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert used < 0.6 * gb.debug.timeline.size
