@@ -12,7 +12,8 @@ _DOWN = (0, BUTTON_BITS["down"], BUTTON_BITS["up"])
 _FIRE = BUTTON_BITS["a"]
 
 _FRAMES_PER_DECISION = 4
-_WALKING, _SKATING = 1.25, 1.75  # pixels a frame
+_WALKING, _OTTO_WALKING, _SKATES = 1.25, 1.0, 0.5  # pixels a frame
+_FULL_CHARGE = 96
 _STALEMATE = 75  # decisions in which no enemy is hurt, after which it closes in now and then
 _LOOT_PATIENCE = 250  # decisions spent on a room's loot before it is left
 
@@ -46,7 +47,8 @@ class Bot:
         self._situation = situation
 
         terrain, (x, y), threats = senses.terrain(), senses.feet(), senses.threats()
-        pace = _SKATING if senses.isaac.upgrades.skates else _WALKING
+        pace = _OTTO_WALKING if senses.run.character.name == "otto" else _WALKING
+        pace += _SKATES * senses.isaac.upgrades.skates
         enemies = [threat for threat in threats if threat.target]
         if not enemies:
             goal, way_out = self._errand(terrain, x, y)
@@ -59,7 +61,7 @@ class Bot:
         pad = _pad(combat.choose_move(terrain, x, y, pace, goal, threats, care))
         plan = [pad | _FIRE] * _FRAMES_PER_DECISION
         side = combat.choose_side(x, y, senses.hero.facing, enemies)
-        if side != senses.hero.facing or not senses.isaac.tears.a_pressed:
+        if side != senses.hero.facing or not senses.isaac.tears.a_pressed or senses.knack.charge >= _FULL_CHARGE:
             turn = _pad(SIDES[side])
             plan[:2] = pad & ~turn, turn | _FIRE  # he faces the way pressed as A goes down
         return plan

@@ -32,7 +32,7 @@ class Senses:
         memory = structs.global_
         self.game, self.run, self.hero, self.isaac = structs.game, structs.run, structs.hero, memory.isaac
         self.sites = [site.flags for site in structs.dungeon.map]
-        self.room, self.duel = structs.room, structs.duel
+        self.room, self.duel, self.knack = structs.room, structs.duel, structs.knack
         self._elements = list(zip(memory.elements, structs.minds, strict=True))
         self._shots = [(tear, tear.direction, structs.origins[index]) for index, tear in enumerate(memory.ennemy_tears)]
         self._rows = [structs.background[1 + 2 * row] for row in range(ROWS)]

@@ -32,12 +32,8 @@ OfferChoice::
 	ld a, KIND_OTHER_ITEM
 	jp SpawnPickup
 
-; Once a frame: names the item on Isaac's side of the room, or the deal if nothing else is being said. Destroys a, hl.
+; Once a frame: names the item on Isaac's side of the room. Destroys a, hl.
 ShowChoice::
-	ld a, [wRoom.dealing]
-	and a
-	ld a, CAPTION_DEAL
-	jp nz, FillCaption
 	ld a, [wRoom.choosing]
 	and a
 	ret z
@@ -103,7 +99,7 @@ TakeDeal::
 	ld [hl], a
 .strongest
 	xor a
-	ld [wRoom.dealing], a
+	ld [wRoom.notice], a
 	inc a
 	ld [wRoom.took_other], a
 	ld a, CAPTION_STRONGER

@@ -71,8 +71,9 @@ Present::
 	ld [hl], e
 	jp MarkRowAt
 .deal
+	ld a, CAPTION_DEAL
+	ld [wRoom.notice], a
 	ld a, 1
-	ld [wRoom.dealing], a
 	ld e, TILE_HEART
 	jr .tag
 .choice

@@ -67,8 +67,23 @@ BuildRoom::
 	ld [wHero.sheltered], a
 	fall_into MapRoom
 
-; Puts this room on the map, and its neighbours unless they are secret.
+; Puts this room on the map, and its neighbours unless they are secret. Chooses its notice: at the start of a run,
+; how the character plays; else a warning of a trial next door.
 MapRoom:
+	ld a, [wRun.rooms]
+	and a
+	jr nz, .map
+	ld a, [wRun.character]
+	and a
+	jr z, .map
+	add CAPTION_KNACK - 1
+	ld b, a
+	call ThisSite
+	cp PLACE_START
+	jr nz, .map
+	ld a, b
+	ld [wRoom.notice], a
+.map
 	call ThisSite
 	set SITE_FLAGS_VISITED_BIT, [hl]
 	set SITE_FLAGS_SEEN_BIT, [hl]
@@ -79,6 +94,12 @@ MapRoom:
 	cp PLACE_SECRET
 	jr z, .hidden
 	set SITE_FLAGS_SEEN_BIT, [hl]
+	ld a, [hl]
+	and SITE_FLAGS_KIND_MASK | SITE_FLAGS_VISITED_MASK
+	cp PLACE_TRIAL
+	jr nz, .hidden
+	ld a, CAPTION_TRIAL
+	ld [wRoom.notice], a
 .hidden
 	dec e
 	bit 7, e
@@ -208,10 +229,9 @@ StoreLoot::
 ; Once a frame: the clocks, the end of a fight, and its prize. Destroys all.
 UpdateRoom::
 	call CountTime
-	call ShowChoice
 	call ThisSite
 	bit SITE_FLAGS_CLEARED_BIT, [hl]
-	jr nz, DropPrize
+	jr nz, Advise
 	cp PLACE_BOSS
 	ld a, [wRoom.enemies]
 	jr z, .duel
@@ -261,9 +281,17 @@ ClearRoom:
 	call PlayEffect
 	jp ChangeDoors
 
-; Drops the chamber's prize, as soon as a slot is free.
-DropPrize:
+; In a clear room of place a: says what it offers, and drops its prize.
+Advise:
 	ld d, a
+	call ShowChoice
+	ld a, [wRoom.notice]
+	and a
+	call nz, FillCaption
+	fall_into DropPrize
+
+; Drops the prize of a chamber of place d, as soon as a slot is free.
+DropPrize:
 	call ThisChamber
 	ASSERT CHAMBER_PRIZE == 2
 	inc hl

@@ -15,8 +15,8 @@ DEF TRACK_EVENT RW
 DEF SIZEOF_TRACK RB 0
 
 DEF MUSIC_TRACKS EQU 5
-DEF TONE_IN_THE_MIDDLE EQU $11
-DEF NOISE_IN_THE_MIDDLE EQU $88
+DEF IN_THE_MIDDLE EQU $99 ; NR51 for the channels that effects use
+DEF MIDDLE_FRAMES EQU 180 ; for which they stay there, since each move clicks
 DEF WAVE_SIZE EQU 16
 
 SECTION "Sound variables", WRAM0
@@ -25,6 +25,7 @@ wSound:
 wMusicRequest:: db
 wMusic:: db
 wEffectRequest:: db ; 0 for none
+wMiddleTimer: db
 wMusicBank: db
 wMusicTracks: ds MUSIC_TRACKS * SIZEOF_TRACK
 wToneEffect:: db ; the effect that last took the track after it
@@ -139,19 +140,14 @@ UpdateSound::
 	ldh a, [hBank]
 	ld [rROMB], a
 
+	ld hl, wMiddleTimer
+	ld a, [hl]
+	and a
 	ldh a, [hPan]
-	ld b, a
-	ld a, [wToneTrack + TRACK_TIMER]
-	add -1
-	sbc a
-	and TONE_IN_THE_MIDDLE
-	or b
-	ld b, a
-	ld a, [wNoiseTrack + TRACK_TIMER]
-	add -1
-	sbc a
-	and NOISE_IN_THE_MIDDLE
-	or b
+	jr z, .panned
+	dec [hl]
+	or IN_THE_MIDDLE
+.panned
 	ldh [rNR51], a
 	ret
 
@@ -177,6 +173,8 @@ StartTune:
 ; In: a = SFX_*. Destroys af, bc, de, hl.
 StartEffect:
 	ld c, a
+	ld a, MIDDLE_FRAMES
+	ld [wMiddleTimer], a
 	xor a
 	ld [wEffectRequest], a
 	ld b, a

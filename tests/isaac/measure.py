@@ -1,10 +1,11 @@
-"""The figures of docs/game.md. Run as `python -m tests.isaac.measure runs|bosses|tunes`; --help says more."""
+"""The figures of docs/game.md. Run as `python -m tests.isaac.measure runs|otto|wren|bosses|tunes`; --help says more."""
 
 import argparse
 import copy
 import itertools
 import random
 from collections import Counter, defaultdict
+from functools import partial
 from statistics import mean
 
 import numpy
@@ -15,6 +16,7 @@ from isaac.bot import Run
 from rom_build.build import SOURCE
 from rom_build.score import read_tune
 from tests.isaac.arena import BOSSES, Arena
+from tests.isaac.menus import new_game_as
 
 FRAME_RATE = 59.7275
 PATIENCE = 10 * 60 * 60
@@ -111,9 +113,9 @@ def report_bosses(tries):
         print(f"{boss:10} {figures}  {sum(dodged)} of {len(dodged)}", flush=True)
 
 
-def watch(seed):
+def watch(seed, character):
     """The bot's result, and for each fight by its name whether each frame flickered."""
-    gb = isaac.new_game(seed)
+    gb = isaac.new_game(seed) if character == "isaac" else new_game_as(character, seed)
     run, structs, fights = Run(gb), gb.structs, defaultdict(list)
     game, room, place = structs.game, structs.room, structs.run
     while run.drive():
@@ -131,11 +133,12 @@ def shared(runs):
     return mean(len(set(one) & set(other)) / len(set(one)) for one, other in itertools.permutations(runs, 2))
 
 
-def report_runs(count):
-    results, fights = zip(*map(watch, range(1, count + 1)), strict=True)
+def report_runs(count, character="isaac"):
+    results, fights = zip(*(watch(seed, character) for seed in range(1, count + 1)), strict=True)
     print(dict(Counter(result.outcome for result in results)), "of", count)
     print("Deaths by floor:", sorted(Counter(each.floor for each in results if each.outcome == "died").items()))
-    print(f"Two winning runs share {shared([each.rooms for each in results if each.outcome == 'won']):.1%}")
+    if len(won := [each.rooms for each in results if each.outcome == "won"]) > 1:
+        print(f"Two winning runs share {shared(won):.1%} of their designs")
     flicker = list(itertools.chain(*fights))
     for boss in BOSSES:
         frames = [fight.frames for each in results for fight in each.bosses if fight.name == boss] or [0]
@@ -155,9 +158,10 @@ def report_tunes(_):
 
 if __name__ == "__main__":
     reports = {"runs": (report_runs, 100), "bosses": (report_bosses, 40), "tunes": (report_tunes, 0)}
+    reports |= {name: (partial(report_runs, character=name), 20) for name in ("otto", "wren")}
     parser = argparse.ArgumentParser()
     parser.add_argument("what", choices=reports)
-    parser.add_argument("count", nargs="?", type=int, help="the bot's runs (100), or tries at each boss (40)")
+    parser.add_argument("count", nargs="?", type=int, help="the bot's runs (100 as Isaac, else 20), or tries at each boss (40)")
     arguments = parser.parse_args()
     report, default = reports[arguments.what]
     report(arguments.count or default)

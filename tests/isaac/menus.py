@@ -53,3 +53,14 @@ def suspended(seed=7):
     tap(arena.gb, "start select")
     arena.gb.tick(20)
     return arena.gb
+
+
+def new_game_as(character, seed):
+    """The first frame of a run with a character that has just been earned, and chosen on the title."""
+    gb = power_on()
+    if character != "isaac":
+        setattr(gb.structs.records.characters, character, True)
+    gb.structs.game.seed, gb.structs.game.seed_chosen = seed, True
+    tap(gb, "right start")
+    wait_for(gb, "play")
+    return gb

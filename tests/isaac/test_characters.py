@@ -3,18 +3,22 @@
 import pytest
 
 from tests.isaac.arena import Arena
-from tests.isaac.menus import page, power_on, tap, wait_for
+from tests.isaac.menus import new_game_as, page, power_on, tap, wait_for
 
 
 def playing(name):
+    game = Arena(start=new_game_as(name, 7)).sweep()
+    assert game.run.character.name == name
+    return game
+
+
+def test_the_title_names_the_choice_and_the_first_room_says_how_to_play():
     gb = power_on()
-    setattr(gb.structs.records.characters, name, True)
-    tap(gb, "right")
-    assert name.upper() in page(gb)[0]
-    tap(gb, "start")
-    wait_for(gb, "play")
-    assert gb.structs.run.character.name == name
-    return Arena(start=gb).sweep()
+    gb.structs.records.characters.otto = gb.structs.records.characters.wren = True
+    assert [tap(gb, each) or page(gb)[0][11:15] for each in ("left", "left", "b")] == ["WREN", "OTTO", "ISAA"]
+    game = playing("otto")
+    game.play(3)
+    assert game.caption == "HOLD A, THEN LET GO"
 
 
 def test_a_character_that_has_not_been_earned_cannot_be_chosen():

@@ -48,7 +48,8 @@ def test_the_deal_never_takes_the_last_heart():
 def test_a_trial_is_open_to_enter_and_shut_until_it_is_won_for_an_item():
     game = Arena().descend_to(2)
     side = game.beside("trial")
-    assert game.door(side) == "open"
+    game.play(3)
+    assert (game.door(side), game.caption) == ("open", "SWORDS: A HARD TRIAL")
     game.leave(side)
     game.play()
     assert game.room.enemies >= 5 and "open" not in map(game.door, ["left", "right", "up", "down"])
