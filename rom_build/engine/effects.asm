@@ -4,7 +4,6 @@ INCLUDE "include/game.inc"
 
 DEF SPLASH_FRAMES EQU 5
 DEF SPRAY_FRAMES EQU 5 ; before the splash of a hit
-DEF CROWD_OF_OBJECTS EQU 24 ; among so many, no spark is drawn
 DEF PUFF_FRAMES EQU 16
 
 RSRESET
@@ -147,11 +146,35 @@ DrawPuff:
 	ld d, OBJ_SPRAY
 	jp PutMirrored
 
+; A jet of water under a cloud, which is half as wide as a bomb's blast, since geysers come in crowds.
+DrawGeyser:
+	ld a, [wRoom.blast__x]
+	sub 8
+	ld b, a
+	ld a, [wRoom.blast__timer]
+	ld c, a
+	ld a, [wRoom.blast__y]
+	add c
+	sub BLAST_FRAMES + 14
+	ld c, a
+	push bc
+	ld de, OBJ_PUFF << 8 | PAL_BLUE
+	call PutMirrored
+	pop bc
+	add_to c, 16
+	ld de, OBJ_SPRAY << 8 | PAL_BLUE
+	jp PutMirrored
+
 ; Draws one quarter four ways round.
 DrawBlast::
 	ld a, [wRoom.blast__timer]
 	and a
 	ret z
+	ld b, a
+	ld a, [wRoom.blast__dmg]
+	cp GEYSER_DMG
+	jr z, DrawGeyser
+	ld a, b
 	ld de, OBJ_BLAST << 8 | PAL_GOLD
 	cp BLAST_FRAMES / 2
 	jr nc, .half

@@ -8,6 +8,7 @@
 INCLUDE "include/game.inc"
 
 DEF ISAAC_OBJECTS EQU 4 ; at most
+DEF MERGE_REACH EQU 3 ; pixels
 DEF GROUPS EQU 3
 DEF MEMBER_STEP EQU 3 ; but 1 in every third frame, so that each group's lead moves on by 7 between its turns
 DEF HURT_POSE_FRAMES EQU 56 ; the blink left when he stops wincing
@@ -19,6 +20,7 @@ hFirstGroup: db
 hFirstMember: db
 hSmallTile: db ; of the ring being drawn
 hBigTile: db
+hTearsEnd: db
 
 SECTION "Objects", ROM0
 
@@ -285,7 +287,63 @@ DrawIsaacTears:
 	ld a, OBJ_CLOUD
 .big
 	ldh [hBigTile], a
+	push hl
+	call .draw
+	pop de
+	ldh a, [hObjectsEnd]
+	cp CROWD_OF_OBJECTS * OBJECT_SIZE
+	ret nc
+	jr MergeTears
+.draw
 	draw_tears global_.isaac_tears, PAL_BLUE
+
+; Of the tears from de up to hl, leaves out each that the one before it all but covers. Out: hl = their new end.
+MergeTears:
+	ld a, l
+	sub e
+	cp 2 * OBJECT_SIZE
+	ret c
+	ld a, l
+	ldh [hTearsEnd], a
+	ld l, e
+.keep ; copies the tear at de to hl, and holds its y and x in c and b
+	ld a, [de]
+	ld c, a
+	inc e
+	ld a, [de]
+	ld b, a
+	dec e
+	REPT OBJECT_SIZE
+		ld a, [de]
+		ld [hl+], a
+		inc e
+	ENDR
+.next
+	ldh a, [hTearsEnd]
+	cp e
+	jr z, .hide
+	ld a, [de]
+	sub c
+	add MERGE_REACH
+	cp 2 * MERGE_REACH + 1
+	jr nc, .keep
+	inc e
+	ld a, [de]
+	dec e
+	sub b
+	add MERGE_REACH
+	cp 2 * MERGE_REACH + 1
+	jr nc, .keep
+	add_to e, OBJECT_SIZE
+	jr .next
+.hide
+	ld a, e
+	cp l
+	ret z
+	add_to e, -OBJECT_SIZE
+	xor a
+	ld [de], a
+	jr .hide
 
 DrawEnemyTears:
 	ld a, OBJ_SHOT
@@ -328,9 +386,11 @@ DrawElements:
 	ld a, LOW(global_.elements) + ELEMENT_HP
 	jr .next
 
+; Draws the shadow of a 16 by 16 picture.
 PutShadow::
+	add_to b, 4
 	ld de, OBJ_SHADOW << 8 | PAL_GREY
-	fall_into PutMirrored
+	jr PutNarrow
 
 ; Draws tile d beside its mirror image.
 PutMirrored::

@@ -81,7 +81,7 @@ BatAi::
 	ld a, 255
 	jp Wait
 
-; Rooted. Opens its mouth, then fires one shot at Isaac.
+; Rooted. Opens its mouth, then fires one shot at Isaac; in the forge, a fast one.
 SpitterAi::
 	ret nz
 	steps .gape, .spit
@@ -92,7 +92,12 @@ SpitterAi::
 .spit
 	await_shots 1
 	call Aim
-	call FireShot
+	ld e, a
+	ld a, [wGame.floor]
+	cp TOUGH_FLOOR
+	ld a, e
+	call c, FireShot
+	call nc, FireFastShot
 	xor a
 	call SetPose
 	ld a, 70

@@ -4,6 +4,8 @@ INCLUDE "include/game.inc"
 
 DEF WAKE_FRAMES EQU 36 ; before a new enemy's first decision
 DEF TOUGH_FLOOR EQU 5 ; from here on, enemies are faster and hit harder
+EXPORT TOUGH_FLOOR
+DEF TOUGH_BOSS_FLOOR EQU 4
 
 RSRESET
 DEF BOX_TINY RB
@@ -72,7 +74,7 @@ Kinds:
 	kind QUEEN_BEE,  FOE,            BOSS,   1, BossAi,       4,  0, BOSS
 	kind BORER,      FOE,            BOSS,   1, BossAi,       5,  0, BOSS
 	kind WEAVER,     FOE,            BOSS,   1, BossAi,       4,  0, BOSS
-	kind FURNACE,    FOE,            HUGE,   1, BossAi,       3,  0, BOSS
+	kind FURNACE,    FOE,            HUGE,   2, BossAi,       3,  0, BOSS
 	kind BELLOWS,    FOE,            BOSS,   1, BossAi,       3,  0, BOSS
 	kind ANVIL,      FOE,            HUGE,   1, BossAi,       3,  0, BOSS
 	kind LIT_BOMB,   0,              BODY,  20, BombAi,       0,  1, PAL_GREY
@@ -93,12 +95,12 @@ Kinds:
 
 ; By floor: what each enemy gains. It keeps pace with the items that Isaac gathers.
 ExtraHealth:
-	db 0, 1, 2, 4, 6, 9
+	db 0, 1, 3, 7, 13, 20
 	assert_rows ExtraHealth, N_FLOORS, 1
 
 ; By floor, for each phase. Multiples of 16, one for each tile of the health bar.
 BossHealth:
-	db 48, 64, 64, 80, 112, 128
+	db 48, 80, 96, 128, 176, 224
 	assert_rows BossHealth, N_FLOORS, 1
 
 ; Destroys a, bc, hl.
@@ -207,8 +209,14 @@ Toughen:
 	call LookUp
 .store
 	ld [de], a
+	ld a, c
+	cp N_ENEMIES
+	ld h, TOUGH_FLOOR - 1
+	jr c, .compare
+	ld h, TOUGH_BOSS_FLOOR - 1
+.compare
 	ld a, b
-	cp TOUGH_FLOOR - 1
+	cp h
 	ret c
 	ld h, d
 	ld l, e

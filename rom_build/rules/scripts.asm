@@ -118,6 +118,19 @@ MACRO ram_down
 	ram MOTION_FOLLOW_COLUMN
 ENDM
 
+; A pounce that lets sparks fall on Isaac while it hunts him.
+MACRO hot_pounce
+	do Pose, ALOFT | POSE_SHUT
+	do Soar, SKY
+	do Motion, MOTION_HUNT
+	REPT 4
+		do Drip, 0, 20
+	ENDR
+	do Lock, ALOFT | POSE_ATTACK, 32
+	do Soar, 0, SKY / 8
+	do Land, SHIELDED | POSE_ATTACK, 3
+ENDM
+
 ; After a blow: tries again from the label if it landed, and else is dazed for so many frames.
 MACRO dazed_unless_caught
 	jump IfCaught, \1, GLOAT_FRAMES
@@ -335,7 +348,7 @@ Weaver:
 	do Wall, 0, 90
 	do Wall, HALF_TURN, 70
 .fall
-	pounce SHIELDED
+	hot_pounce
 	ring 8
 	dazed_unless_caught .fall, 80
 	tell 0
@@ -387,6 +400,7 @@ Bellows:
 	again .gale, 3
 .ram
 	ram_across
+	ring 8
 	dazed_unless_caught .ram, 80
 	tell 0
 	spiral 2, 11, 12
@@ -399,9 +413,9 @@ Bellows:
 	do Pose, ALOFT | POSE_ATTACK, 20
 	do Motion, MOTION_BLOW
 .storm
-	do Fan, 3, 28
-	do Drip, 0, 28
-	again .storm, 4
+	do Fan, 3, 22
+	do Drip, 0, 22
+	again .storm, 5
 .dive
 	ram_down
 	ring 8
@@ -464,7 +478,7 @@ Anvil:
 	ring 4
 	again .hammer, 2
 .last
-	pounce SHIELDED
+	hot_pounce
 	ring 8
 	dazed_unless_caught .last, 90
 	hop 0
@@ -516,9 +530,9 @@ Furnace:
 	do Wall, HALF_TURN, 84
 	do Wall, 0, 50
 .pounce
-	pounce SHIELDED
+	hot_pounce
 	ring 8
-	dazed_unless_caught .pounce, 90
+	dazed_unless_caught .pounce, 60
 	tell 0
 	do Hatch, KIND_BAT
 	spiral 4, 28, 4
@@ -536,7 +550,7 @@ Furnace:
 .burrow
 	burrow 34
 	ring 8
-	dazed_unless_caught .burrow, 90
+	dazed_unless_caught .burrow, 60
 	hop 0
 	ring 4
 	tell 0
@@ -558,7 +572,8 @@ Furnace:
 	ring 4
 .last
 	ram_across
-	dazed_unless_caught .last, 90
+	ring 8
+	dazed_unless_caught .last, 60
 	tell 0
 	do Fan, 5, 40
 	do Wall, HALF_TURN

@@ -152,6 +152,9 @@ Burst:
 ; Takes back tears fired within the last few frames, so that he fires again at once, the way he has now turned.
 ; Destroys a, b, hl.
 RecallVolley::
+	ld a, [wRun.character]
+	cp CHARACTER_OTTO
+	ret z ; he has not fired yet
 	ld a, [wKnack.volley]
 	ld b, a
 	add a

@@ -26,7 +26,7 @@ def phases(values):
 def test_an_enemy_sleeps_at_first_and_is_tougher_further_down(kind):
     first, last = Arena(), Arena().descend_to(6)
     early, late = first.spawn(kind, 1, 3), last.spawn(kind, 1, 3)
-    assert late.hp == early.hp + 9
+    assert late.hp == early.hp + 20
     assert (first.sheet(early).dmg, last.sheet(late).dmg) == (1, 2)
     first.play(35)
     assert speed(early) == (0, 0) and not first.shots

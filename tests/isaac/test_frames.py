@@ -57,3 +57,10 @@ def test_in_a_crowd_everything_takes_turns_but_isaac(game):
     assert all(shown[:2] == [144, 152] for shown in frames)
     for start in range(0, 30, 15):
         assert wanted <= {x for shown in frames[start : start + 15] for x in shown}
+
+
+def test_tears_that_all_but_cover_each_other_share_an_object(game):
+    for tear, x in zip(game.global_.isaac_tears, [30, 32, 33, 34, 60], strict=False):
+        tear.x, tear.y, tear.direction.alive = x, 70, True
+    game.play(2)
+    assert _shown(game) == [80, 88, 30, 34, 60]
