@@ -161,7 +161,9 @@ if __name__ == "__main__":
     reports |= {name: (partial(report_runs, character=name), 20) for name in ("otto", "wren")}
     parser = argparse.ArgumentParser()
     parser.add_argument("what", choices=reports)
-    parser.add_argument("count", nargs="?", type=int, help="the bot's runs (100 as Isaac, else 20), or tries at each boss (40)")
+    parser.add_argument(
+        "count", nargs="?", type=int, help="the bot's runs (100 as Isaac, else 20), or tries at each boss (40)"
+    )
     arguments = parser.parse_args()
     report, default = reports[arguments.what]
     report(arguments.count or default)

@@ -31,7 +31,8 @@ def check_elements_are_in_the_room(gb):
 @pytest.mark.parametrize("floor", [1, 4, 6])
 def test_random_play_keeps_the_invariants_and_the_frame_rate(floor):
     game = Arena().descend_to(floor).warp("fight")
-    game.isaac.hp = game.run.max_hp = game.isaac.bombs = 20
+    game.isaac.bombs = 20
+    game.isaac.hp = game.run.max_hp = 200  # so that he lives: the death screen takes several frames to draw
     checks = [check_counts, check_isaac_is_in_no_rock, check_elements_are_in_the_room]
     buttons, progress = ["left", "right", "up", "down", "a", "b"], ["run.room", "room.enemies"]
     explorer = Explorer(game.gb, checks, frames=1000, buttons=buttons, fields=progress)
