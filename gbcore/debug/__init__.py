@@ -10,6 +10,8 @@ from gbcore.debug.profile import FrameTime, Profile, RoutineTime
 from gbcore.debug.running import CallResult
 from gbcore.debug.stack import Call
 from gbcore.debug.timeline import Recording, Timeline
+from gbcore.debug.views.stack import StackItem
+from gbcore.debug.views.trace import Step, TraceLog
 from gbcore.debug.watches import Watch
 from gbcore.debug.writes import Write
 from gbcore.program.disassembly import Instruction
@@ -32,7 +34,10 @@ __all__ = [
     "RoutineCoverage",
     "RoutineTime",
     "SourceLine",
+    "StackItem",
+    "Step",
     "Timeline",
+    "TraceLog",
     "Unavailable",
     "Watch",
     "Write",

@@ -247,9 +247,10 @@ class Debugger(Views):
         return self._stops.unplaced
 
     def copy_breaks(self, other: Debugger) -> None:
-        """Take the stored breaks and the checks of another build's debugger."""
+        """Take the stored breaks, the checks and the muted channels of another build's debugger."""
         self.restore_breaks(other.stored_breaks)
         self._checks.choose(other.checks)
+        self.sound.muted = other.sound.muted
         self.break_on_fault, self.break_on_marker = other.break_on_fault, other.break_on_marker
 
     @property

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from gbcore.debug.host import Host
 from gbcore.debug.located import LineFinder
 from gbcore.debug.views.frames import FrameRunner, Happening
+from gbcore.debug.views.lazy import LazySequence
 from gbcore.errors import InvalidValueError
 from gbcore.hardware import OAM, ROM, VRAM, WAVE_RAM, Register
 from gbcore.output.screen import HEIGHT, Screen
@@ -103,7 +103,7 @@ class Event(Happening):
         return self._with_source(f"{place} {self.text}{length} in {self.where}")
 
 
-class Events(Sequence[Event]):
+class Events(LazySequence[Event]):
     """A frame's events, in order. A frame begins with the VBlank that prepares its picture."""
 
     def __init__(self, gb: Host, runner: FrameRunner, frame: int | None) -> None:
@@ -138,29 +138,27 @@ class Events(Sequence[Event]):
         return dict(zip(KINDS, np.bincount(self._kinds, minlength=len(KINDS)).tolist(), strict=True))
 
     def column(self, name: str) -> NDArray[Any]:
-        """Every event's `line`, `dot`, `length`, `refused` or `began`; or `kind`, as its position in `KINDS`."""
+        """Every event's `line`, `dot`, `length`, `lcd_on`, `refused` or `began`; or its `kind`'s place in `KINDS`."""
         return self._kinds if name == "kind" else self._notes[name]
 
     def __len__(self) -> int:
         return len(self._notes)
 
-    @overload
-    def __getitem__(self, index: int) -> Event: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Event]: ...
-    def __getitem__(self, index: int | slice) -> Event | list[Event]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+    def _make(self, index: int) -> Event:
         began, length, line, dot, pc, address, value, source, bank, note, lcd_on, refused = self._notes[index].item()
         name, detail = _describe(note, address, value, source)
-        mode = 1 if line >= HEIGHT else 2 if dot < DRAWING else 3 if dot < (self.hblanks[line] or DOTS) else 0
-        access = note in (_WRITE, _READ)
+        access, mode = note in (_WRITE, _READ), self._mode(line, dot) if lcd_on else None
         return Event(
-            *(self.frame, began, list(KINDS)[self._kinds[index]], name, line, dot, mode if lcd_on else None, length),
+            *(self.frame, began, list(KINDS)[self._kinds[index]], name, line, dot, mode, length),
             *(None if note == _ASLEEP else address, value if access else None, detail, refused),
             *(bank, pc, self._gb.symbols.describe(bank, pc)),
             _find_line=LineFinder.at(self._gb, bank, pc),
         )
+
+    def _mode(self, line: int, dot: int) -> int:
+        if dot == 0 and 0 < line <= HEIGHT:
+            return 0  # LY changes before the mode does
+        return 1 if line >= HEIGHT else 2 if dot < DRAWING else 3 if dot < (self.hblanks[line] or DOTS) else 0
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {kind}" for kind, count in self.counts.items() if count)

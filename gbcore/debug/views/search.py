@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import operator
 from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from numbers import Integral
 from pathlib import Path
-from typing import Self, overload
+from typing import Self
 
 import numpy as np
 
 from gbcore.debug.host import Host
+from gbcore.debug.views.lazy import LazySequence
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import StrPath, as_path
 from gbcore.files.symbols.places import Place, format_place, place
@@ -53,7 +53,7 @@ def _blocks(gb: Host) -> list[tuple[int, int, int]]:
     return [(1, WRAM.start, len(WRAM)), *banks, (0, HRAM.start, len(HRAM)), *cartridge]
 
 
-class RamSearch(Sequence[Match]):
+class RamSearch(LazySequence[Match]):
     """The places that have met every step so far. A step compares RAM as it is now with RAM at the step before."""
 
     def __init__(self, gb: Host, type: str = "u8", bcd: bool = False) -> None:
@@ -127,13 +127,7 @@ class RamSearch(Sequence[Match]):
     def __len__(self) -> int:
         return len(self._stages[-1].offsets)
 
-    @overload
-    def __getitem__(self, index: int) -> Match: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Match]: ...
-    def __getitem__(self, index: int | slice) -> Match | list[Match]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
+    def _make(self, index: int) -> Match:
         gb, (offsets, values) = self._gb, self._stages[-1]
         block = bisect_right(self._starts, offset := int(offsets[index])) - 1
         bank, address = self._blocks[block][0], self._blocks[block][1] + offset - self._starts[block]

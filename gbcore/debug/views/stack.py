@@ -16,6 +16,7 @@ from gbcore.debug.writes import latest_writers
 from gbcore.files.symbols.places import Place
 from gbcore.hardware import HRAM
 from gbcore.program.disassembly import decode
+from gbcore.program.routines import VECTORS
 
 _OUTERMOST = 32
 """How many bytes are shown past all that is known to be stack, since nothing says where a stack begins."""
@@ -91,12 +92,20 @@ def _end(gb: Host, start: int) -> int:
     return next((at for at in range(start, stop) if gb.symbols.names_at(*locate(gb, at))), max(start, stop))
 
 
+def _code_name(gb: Host, bank: int, address: int) -> str:
+    """Code at an interrupt's vector is not part of the routine before it."""
+    label, vector = gb.symbols.nearest(bank, address), (bank, address & ~7)
+    if vector in VECTORS and not (label and address - label[1] >= min(VECTORS)[1]):
+        return VECTORS[vector]
+    return gb.symbols.describe(bank, address)
+
+
 def _with_writers(gb: Host, timeline: Timeline, items: list[StackItem]) -> list[StackItem]:
     """Name each plain word after the instruction that stored it."""
     places = {item.address: locate(gb, item.address) for item in items[:_MOST_WRITERS] if item.kind == "data"}
     writers = latest_writers(timeline, places.values())[0] if places else {}
     for index, item in enumerate(items):
         if item.address in places and (code := writers.get(places[item.address])):
-            name = f"{decode(program_of(gb), *code).text} in {gb.symbols.describe(*code)}"
+            name = f"{decode(program_of(gb), *code).text} in {_code_name(gb, *code)}"
             items[index] = replace(item, name=name, code=code, _find_line=LineFinder.at(gb, *code))
     return items

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, cast, overload
+from typing import Self, cast
 
 from gbcore.core import Memory
 from gbcore.core._core import Notebook, Tracer, fix_ly
@@ -13,6 +12,7 @@ from gbcore.debug.host import Host
 from gbcore.debug.located import LineFinder
 from gbcore.debug.places import program_of
 from gbcore.debug.views.frames import FrameRunner, Happening
+from gbcore.debug.views.lazy import LazySequence
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import StrPath, as_path
 from gbcore.files.outputs import TRACE, check_outputs
@@ -133,7 +133,7 @@ class Step(Happening):
         return self._with_source(f"{self.where}: {self.text}  {self.registers}")
 
 
-class Steps(Sequence[Step]):
+class Steps(LazySequence[Step]):
     """The instructions of one frame, in order."""
 
     def __init__(self, gb: Host, runner: FrameRunner, frame: int | None) -> None:
@@ -148,14 +148,8 @@ class Steps(Sequence[Step]):
     def __len__(self) -> int:
         return len(self._notebook)
 
-    @overload
-    def __getitem__(self, index: int) -> Step: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Step]: ...
-    def __getitem__(self, index: int | slice) -> Step | list[Step]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(len(self))[index]]
-        began, beam, code, registers = self._notebook.instruction(range(len(self))[index])
+    def _make(self, index: int) -> Step:
+        began, beam, code, registers = self._notebook.instruction(index)
         gb, at, (line, dot) = self._gb, code[:2], beam or (None, None)
         where, text = gb.symbols.describe(*at), _text_of(gb, *code)
         return Step(self.frame, began, line, dot, *at, where, text, registers, _find_line=LineFinder.at(gb, *at))

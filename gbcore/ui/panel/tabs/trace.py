@@ -13,14 +13,14 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.drawing.widgets import Button, Scroll, below, toolbar
-from gbcore.ui.panel.frame_choice import FrameChoice, draw_moment
+from gbcore.ui.panel.frame_choice import FrameChoice, draw_moment, short_source
 from gbcore.ui.panel.shared import link
 from gbcore.ui.panel.tab import Host, Tab
 
 _FORMATS = {
     "labels": "Write the time, label, instruction, registers and source line",
     "registers": "Write the lines of Gameboy Doctor's format",
-    "doctor": "Write those lines while LY reads $90, as Gameboy Doctor wants. Most games hang meanwhile",
+    "doctor": "Write those lines while LY reads $90, as Gameboy Doctor wants. It begins a new timeline",
 }
 _MOST_LINES = 10_000_000  # about a gigabyte, since a log that is forgotten would fill the disk in minutes
 
@@ -93,8 +93,8 @@ class TraceTab(Tab):
             step = steps[index]
             if index == now:
                 canvas.fill(row, theme.SELECTED)
-            hint = f"{step.where}: {step.text}\n{step.registers}\n{step.source or ''}" if canvas.hovered(row) else ""
-            link(canvas, row, partial(self._choice.go_to, step), hint)
+            lines = (step.where, step.text, step.registers, short_source(step.source)) if canvas.hovered(row) else ()
+            link(canvas, row, partial(self._choice.go_to, step), "\n".join(lines))
             time = "LCD off" if step.line is None else f"{step.line:3}:{step.dot:03}"
             x = canvas.text(*row.topleft, time, theme.MUTED) + CHAR
             where = step.where if len(step.where) <= label else "…" + step.where[1 - label :]

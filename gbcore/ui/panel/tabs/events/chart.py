@@ -40,16 +40,20 @@ def row_of(line: NDArray[np.int64] | int) -> NDArray[np.int64]:
     return (np.asarray(line, np.int64) + LINES - HEIGHT) % LINES
 
 
+def is_dark(events: Events) -> bool:
+    """Whether the LCD was off throughout."""
+    return not (any(events.hblanks) or events.column("lcd_on").any() or events.reached)
+
+
 class Chart:
-    """The place of the chart in an area, with room for its scales if they cost it no size."""
+    """The place of the chart in an area. It has the lines' numbers beside it if every dot still gets a pixel."""
 
     def __init__(self, area: Rect) -> None:
-        wide = max(1, (area.width - _MARGIN) // DOTS)
-        tall = max(1, min(wide + 1, (area.height - LINE) // LINES))
-        self.scale = min(wide, tall), tall
         self._margin = _MARGIN if area.width >= DOTS + _MARGIN else 0
-        width = min(area.width, DOTS * self.scale[0])
-        self.area = Rect(area.x + self._margin, area.y + LINE, width, LINES * tall)
+        width = area.width - self._margin
+        self._tall = max(1, min(width // DOTS + 1, (area.height - LINE) // LINES))
+        """The pixels of a line."""
+        self.area = Rect(area.x + self._margin, area.y + LINE, width, LINES * self._tall)
 
     def point(self, line: int, dot: int) -> Point:
         x, y = self._points(np.array(line), np.array(dot))
@@ -57,10 +61,10 @@ class Chart:
 
     def _points(self, lines: NDArray[np.int64], dots: NDArray[np.int64]) -> tuple[NDArray[np.int64], ...]:
         x = self.area.x + (2 * dots.astype(np.int64) + 1) * self.area.width // (2 * DOTS)
-        return x, self.area.y + row_of(lines) * self.scale[1] + self.scale[1] // 2
+        return x, self.area.y + row_of(lines) * self._tall + self._tall // 2
 
     def beam_at(self, point: Point) -> tuple[int, int]:
-        row, dot = (point[1] - self.area.y) // self.scale[1], (point[0] - self.area.x) * DOTS // self.area.width
+        row, dot = (point[1] - self.area.y) // self._tall, (point[0] - self.area.x) * DOTS // self.area.width
         return (row + HEIGHT) % LINES, dot
 
     def event_at(self, point: Point, events: Events, shown: NDArray[np.intp]) -> int | None:
@@ -83,7 +87,7 @@ class Chart:
         x, y = self._points(events.column("line")[shown], events.column("dot")[shown])
         colors = np.where(events.column("refused")[shown, None], theme.BAD, _TABLE[events.column("kind")[shown]])
         pixels = pygame.surfarray.pixels3d(surface)
-        size = self.scale[0] + 2
+        size = max(3, self._tall + 1)
         for side, color in ((size + 2, np.zeros(3)), (size, colors)):
             offsets = np.arange(side) - side // 2
             columns = (x - self.area.x + offsets[:, None, None]).clip(0, self.area.width - 1)
@@ -98,9 +102,8 @@ class Chart:
             canvas.fill(Rect(x, top + 3, 1, LINE - 3), theme.BORDER)
             canvas.text(x + 4, top, name, theme.DIM)
         canvas.text_right(self.area.right, top, str(DOTS), theme.DIM)
-        for line in (HEIGHT, *range(0, HEIGHT, 16 if self.scale[1] > 1 else 32)) if self._margin else ():
-            if line == HEIGHT and self.scale[1] == 1:
-                continue
+        lines = (HEIGHT, *range(0, HEIGHT, 16)) if self._tall > 1 else range(0, HEIGHT, 32)
+        for line in lines if self._margin else ():
             y = self.point(line, 0)[1]
             canvas.text_right(self.area.x - 3, y - LINE // 2, str(line), theme.DIM)
 
@@ -109,12 +112,12 @@ def _ground(events: Events, like: pygame.Surface) -> pygame.Surface:
     """Each dot in the colour of the PPU's mode, and the picture about where its pixels are drawn."""
     surface, top = pygame.Surface((DOTS, LINES), 0, like), LINES - HEIGHT
     surface.fill(_LCD_OFF)
-    if not any(events.hblanks) and not events.column("lcd_on").any():
+    if is_dark(events):
         return surface
     surface.fill(_MODES[1], (0, 0, DOTS, top))
     picture = pygame.Surface((WIDTH, HEIGHT), 0, like)
     picture.blit(pygame.image.frombuffer(events.picture.tobytes(), (WIDTH, HEIGHT), "RGBX"))
-    picture.fill((165, 165, 165), special_flags=pygame.BLEND_MULT)
+    picture.fill((185, 185, 185), special_flags=pygame.BLEND_MULT)
     for line, hblank in enumerate(events.hblanks):
         if hblank:
             surface.fill(_MODES[2], (0, top + line, DRAWING, 1))
@@ -131,7 +134,7 @@ def _tint_spans(surface: pygame.Surface, events: Events, shown: NDArray[np.intp]
     for kind, line, dot, length in zip(*columns, strict=True):
         light = [part * 2 // 5 for part in _TABLE[kind].tolist()]
         for part in _rows((line + LINES - HEIGHT) % LINES * DOTS + dot, length):
-            surface.fill((125,) * 3 if kind == _HALT else (170,) * 3, part, pygame.BLEND_MULT)
+            surface.fill((165,) * 3, part, pygame.BLEND_MULT)
             if kind != _HALT:
                 surface.fill(light, part, pygame.BLEND_ADD)
 

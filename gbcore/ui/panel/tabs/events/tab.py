@@ -7,19 +7,19 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Rect
 
-from gbcore.debug.views.events import KINDS, Event, Events
+from gbcore.debug.views.events import DOTS, KINDS, Event, Events
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.drawing.widgets import Scroll, below, toolbar
-from gbcore.ui.panel.frame_choice import FrameChoice, draw_moment
+from gbcore.ui.panel.frame_choice import FrameChoice, draw_moment, short_source
 from gbcore.ui.panel.shared import link
 from gbcore.ui.panel.tab import Host, Tab
-from gbcore.ui.panel.tabs.events.chart import COLORS, Chart
+from gbcore.ui.panel.tabs.events.chart import COLORS, Chart, is_dark
 
 _TITLES = {"lcd": "LCD", "vram": "VRAM", "dma": "DMA", "halt": "HALT"}
 _MODES = ("HBlank", "VBlank", "OAM scan", "drawing")
-_LIST_WIDTH = 38 * CHAR  # the least, beside the chart
+_LIST_WIDTH = 52 * CHAR  # beside the chart
 _LIST_HEIGHT = 4 * LINE  # the least, under it
 
 
@@ -27,7 +27,7 @@ def _tooltip(event: Event) -> str:
     mode = "LCD off" if event.mode is None else _MODES[event.mode]
     length = f", for {event.length:,} dots" * bool(event.length)
     lines = (event.text, event.detail, f"Line {event.line}, dot {event.dot} ({mode}){length}", event.where)
-    return "\n".join(filter(None, (*lines, str(event.source or ""))))
+    return "\n".join(filter(None, (*lines, short_source(event.source))))
 
 
 class EventsTab(Tab):
@@ -72,12 +72,11 @@ class EventsTab(Tab):
         if current:
             area.height -= BUTTON + PAD // 2
             draw_moment(canvas, Rect(area.x, area.bottom + PAD // 2, area.width, BUTTON), self.host)
-        beside = Chart(area.move_to(width=area.width - _LIST_WIDTH - PAD))
-        chart = Chart(area.move_to(height=area.height - _LIST_HEIGHT))
-        if beside.area.width >= chart.area.width > 0 and area.width > chart.area.width + _LIST_WIDTH:
-            chart, rest = beside, Rect(beside.area.right + PAD, area.y, 0, area.height)
-            rest.width = area.right - rest.x
+        if area.width > max(2 * area.height, DOTS + _LIST_WIDTH):
+            chart = Chart(area.move_to(width=area.width - _LIST_WIDTH))
+            rest = Rect(chart.area.right + PAD, area.y, _LIST_WIDTH - PAD, area.height)
         else:
+            chart = Chart(area.move_to(height=area.height - _LIST_HEIGHT))
             rest = below(area, chart.area.bottom + PAD // 2)
         hovered = self._draw_list(canvas, rest, events, shown, row if on_it else None)
         self._draw_chart(canvas, chart, events, shown, [current, hovered])
@@ -108,7 +107,7 @@ class EventsTab(Tab):
             self._picture = events, key, chart.render(events, shown, canvas.surface)
         canvas.surface.blit(self._picture[2], chart.area)
         chart.draw_scales(canvas)
-        if not any(events.hblanks) and not events.reached:
+        if is_dark(events):
             canvas.text_centered(chart.area, "The LCD is off", theme.MUTED)
         if canvas.hovered(chart.area):
             if (index := chart.event_at(canvas.mouse, events, shown)) is None:
@@ -141,7 +140,7 @@ class EventsTab(Tab):
             spans = [
                 (f"{event.line:3}:{event.dot:03} ", theme.MUTED if event.mode is not None else theme.DIM),
                 (f"{event.text:18} ", theme.BAD if event.refused else COLORS[event.kind]),
-                (f"{event.where:24} ", theme.LABEL),
+                (f"{event.where:{24 if self.gb.symbols.labels else 8}} ", theme.LABEL),
                 (f"{event.length:,} dots" if event.length else event.detail, theme.DIM),
             ]
             canvas.spans(*row.topleft, spans, row.width)
