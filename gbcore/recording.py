@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 from itertools import count, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,11 +67,7 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
     names = (f"test_{stem}_{number}" for number in count(1))
     name = next(name for name in names if not any(folder.glob(f"{name}.*")))
     replay, replay_path = replay_of(gb), folder / f"{name}.replay"
-
-    if not replay.buttons:
-        raise InvalidValueError(
-            "No frame has been played since the last load or edit; play on, and save the test then."
-        )
+    replay = replace(replay, buttons=replay.buttons or bytes(1))  # just after an edit or a load, none has been played
 
     # They are taken as the test will take them: after whole frames, on a machine that has only seen the replay.
     fresh = type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout)

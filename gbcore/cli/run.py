@@ -23,6 +23,7 @@ from gbcore.cli.arguments import (
     opening_of,
 )
 from gbcore.cli.console import tell
+from gbcore.cli.messages import showing_messages
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files.disk import real_path
 from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, check_outputs
@@ -50,9 +51,6 @@ def run(
     other_build: OtherBuild = False,
 ) -> None:
     """Run a ROM with no window, and print its messages. Exit status 1 if it runs an illegal opcode."""
-    from gbcore.debug.hangs import find_lock_up
-    from gbcore.debug.messages import listen
-
     opening = opening_of(replay, state)
     gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
     symbol_files, layout = gb.files.find(gb.rom)
@@ -72,8 +70,8 @@ def run(
         gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
     if only or ignore:
         gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
-    show = (lambda message: tell(str(message))) if snapshot == PRINT else print
-    with listen(gb, show), warnings.catch_warnings(action="ignore", category=LockUpWarning):
+    show = tell if snapshot == PRINT else print
+    with showing_messages(gb, show), warnings.catch_warnings(action="ignore", category=LockUpWarning):
         if wav:
             clip = Clip.record(gb, playback.frames())
         else:
@@ -90,6 +88,9 @@ def run(
         gb.save_state(save_state)
     if wav:
         clip.save(wav)
-    if gb.lock_up and (lock_up := find_lock_up(gb)):
-        tell(f"{rom} ran the {lock_up.with_line(gb)}, which locks the CPU.")
+    if gb.lock_up:
+        from gbcore.debug.places import at_line
+
+        line = at_line(gb, gb.memory.bank_at(gb.register_file.PC), gb.register_file.PC)
+        tell(f"{rom} ran the {gb.lock_up}{line}, which locks the CPU.")
         raise Exit(1)

@@ -89,6 +89,11 @@ def test_run_prints_the_programs_messages(replay, tmp_path):
     assert "x=0" in result.stderr and Snapshot.parse(result.stdout)["wX"] == 0
 
 
+def test_a_run_with_no_message_does_not_wait_for_the_debugger_to_load(walker_rom):
+    command = [sys.executable, "-Ximporttime", "-m", "gbcore", "run", walker_rom]
+    assert "gbcore.debug" not in subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+
 @pytest.mark.parametrize("frames", [-1, 10**30])
 def test_frames_out_of_range_are_refused(walker_rom, frames):
     assert "--frames cannot be" in refusal("run", walker_rom, "--frames", frames)
