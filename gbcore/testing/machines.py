@@ -41,6 +41,7 @@ class Findings:
         lines = faults[:_SHOWN_FAULTS] + more
         if names := " ".join(list(self.unwritten)[:_SHOWN_FAULTS]):
             lines.append(f"If that is meant, as for a random seed, add to pytest.ini: gbcore_allow_unwritten = {names}")
+            lines.append("For a routine that reads much of RAM on purpose, give its label there instead.")
         if self.locked_up:
             lines.append("If it is meant to end so, add @pytest.mark.gameboy(allow_lock_up=True).")
         return lines

@@ -38,6 +38,7 @@ cdef u32 cpu_run_plainly(Core* gb) noexcept nogil:
 cdef inline void cpu_run(Core* gb) noexcept nogil:
     """Run one instruction, and more until `gb.deadline`."""
     cdef u32 opcode = ONWARD
+    cdef i64 began = gb.s.now
     while True:
         if not threaded_reaches(gb, gb.s.cpu.pc) or gb.s.cpu.halt_bug | gb.s.cpu.prefetched:
             opcode = cpu_run_plainly(gb)
@@ -49,6 +50,8 @@ cdef inline void cpu_run(Core* gb) noexcept nogil:
             threaded_record(gb, &opcode)
         if opcode != ONWARD or gb.s.now >= gb.deadline:
             break
+    if unlikely(trace_records(gb)):
+        gb.trace.work_left -= gb.s.now - began
     if opcode == 0x76:
         cpu_halt(gb)
     elif opcode == 0x10:

@@ -15,6 +15,7 @@ cdef void trace_frame(Core* gb) noexcept nogil:
         t.frame_count += 1
     t.held = gb.s.joypad.held
     t.frame_end = gb.s.now
+    t.due_frame += t.due_frame == gb.s.frames and t.work_left > 0 and t.due_frame < t.latest_frame
     if t.profile.on:
         profile_end_frame(gb, &t.profile)
 

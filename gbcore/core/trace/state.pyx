@@ -8,6 +8,7 @@ cdef enum:
     CELLS_ROM = 0x1000000  # for traps alone
     CELL_WRITTEN = 0x100  # beside the eight bits of a mask
     MOST_SPAN = 4096  # frames between keyframes
+    IDLE_SPANS = 4  # how much further apart they may be while frames are quick to run again
     MOST_INPUTS = 8192  # between keyframes
 
 cdef enum:
@@ -50,6 +51,7 @@ cdef struct Trace:
     bint break_on_marker, check_stack
     bint edited, loaded, jumped
     i64 due_frame, frame_end, edit_frame
+    i64 work_left, latest_frame  # a keyframe is put off until the CPU has run for so many more dots, or until then
     u32 edits
     Input* inputs
     u32 input_count, input_room
