@@ -146,14 +146,14 @@ def test_what_falls_off_the_timeline_keeps_its_writers_and_buttons(gb, monkeypat
 
 
 def test_the_oldest_frame_has_its_picture(gb, monkeypatch):
-    monkeypatch.setattr(timeline, "MAX_FRAMES", 100)
+    monkeypatch.setattr(timeline, "MAX_FRAMES", 400)
     gb.memory[0x8000:0x8010] = range(16)
     pictures = {}
-    while gb.frame_count < 205:
+    while gb.frame_count < 815:
         gb.tick()
         pictures[gb.frame_count] = gb.screen.ndarray.tobytes()
     gb.debug.seek(gb.debug.timeline.first_frame)
-    assert 0 < gb.frame_count < 150 and gb.screen.ndarray.tobytes() == pictures[gb.frame_count] != pictures[205]
+    assert 0 < gb.frame_count < 600 and gb.screen.ndarray.tobytes() == pictures[gb.frame_count] != pictures[815]
 
 
 def test_machines_that_tick_together_are_recorded(gb):

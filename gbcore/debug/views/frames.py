@@ -58,11 +58,11 @@ class _FrameMachine(Rerun):
         """Run to the start of a frame, or to the end of the timeline."""
         assert self._interval
         index = bisect_left(intervals, self._interval.dots, key=lambda each: each.dots)
-        while intervals[index].state is not self._interval.state:
+        while intervals[index].keyframe is not self._interval.keyframe:
             index += 1  # an edit may take a keyframe at the time of the last
         self._log, self._draw_from = intervals[index].log, frame - 1
         for interval in intervals[index:]:
-            if interval.state is not self._interval.state:
+            if interval.keyframe is not self._interval.keyframe:
                 self._enter(interval, frame)
             if interval.end_frame >= frame:
                 return self.run(frame)
