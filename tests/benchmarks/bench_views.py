@@ -43,6 +43,7 @@ TABS = ("Events", "Sound", "Trace", "Search", "Stack")
 
 def trace(gb, path, form, frames):
     """The seconds for each instruction."""
+    path.unlink(missing_ok=True)
     start = time.perf_counter()
     with gb.debug.trace(path, form) as log:
         gb.tick(frames)
