@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from gbcore.cli.accessories import CameraPicture, PrinterFolder, equipping
 from gbcore.cli.arguments import (
     BootRom,
     LayoutFile,
@@ -17,6 +18,7 @@ from gbcore.cli.arguments import (
     opening_of,
 )
 from gbcore.errors import InvalidValueError
+from gbcore.files.states import container
 from gbcore.gameboy import GameBoy
 
 
@@ -31,20 +33,56 @@ def play(
     random_ram: RandomRam = None,
     other_build: OtherBuild = False,
     paused: Annotated[bool, Option("--paused", help="Open paused, with the panel and no battery save.")] = False,
+    link: Annotated[Path | None, Option(help="A second ROM, or the same, to play beside it over a cable.")] = None,
+    printer: PrinterFolder = None,
+    camera: CameraPicture = None,
 ) -> None:
     """Play a ROM in the window, with the inspector beside it."""
     opening, gb = opening_of(replay, state), None
+    equip = equipping(printer, camera)
+    if link and printer:
+        raise InvalidValueError("A Game Boy has one link port; give --link or --printer.")
+    if link and (replay or paused):
+        raise InvalidValueError("--link opens no panel and plays no replay; leave out --paused and --replay.")
     if rom:
         gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+        equip(gb)
+        if link:
+            _play_linked(gb, GameBoy(link, model or _second_model(state), random_ram=random_ram), state, other_build)
+            return
         if replay:
             _ = gb.debug  # so that the timeline and the last writers cover it
             gb.play(opening, other_build=other_build)  # with no battery save, which would change what it does
         elif state:
             copy.copy(gb).load_state(state, other_build=other_build)  # refuse before the window opens
-    elif state or replay:
-        raise InvalidValueError(f"{state or replay} needs its ROM; give that too.")
+    elif given := state or replay or link or printer or camera:
+        raise InvalidValueError(f"{given} needs its ROM; give that too.")
 
     from gbcore import ui
 
-    start = (lambda gb: gb.load_state(state, other_build=other_build)) if state and not replay else None
-    ui.play(gb, start=start, paused=paused, battery=not paused)
+    def start(gb: GameBoy) -> None:
+        if state and not replay:
+            gb.load_state(state, other_build=other_build)
+        equip(gb)
+
+    ui.play(gb, start=start if (state and not replay) or printer or camera else None, paused=paused, battery=not paused)
+
+
+def _play_linked(first: GameBoy, second: GameBoy, state: Path | None, other_build: bool) -> None:
+    from gbcore import ui
+    from gbcore.gameboy.link import Link
+
+    def start(link: Link) -> None:
+        if state:
+            link.load_state(state, other_build=other_build)
+
+    start(Link(copy.copy(first), copy.copy(second)))  # refuse before the window opens
+    ui.play_linked(first, second, start=start)
+
+
+def _second_model(state: Path | None) -> str | None:
+    """That of the second machine in a pair's state."""
+    data, name = container.read_state(state) if state else (b"", "")
+    if not data.startswith(container.MAGIC) or not container.decode_state(data, name).section("pair"):
+        return None
+    return container.decode_state(data[container.state_size(data) :], name).model

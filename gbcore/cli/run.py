@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from gbcore.cli.accessories import CameraPicture, PrinterFolder, equipping
 from gbcore.cli.arguments import (
     BootRom,
     Frames,
@@ -41,6 +42,8 @@ def run(
     wav: Annotated[Path | None, Option(help="Write the whole run's sound here, as WAV.")] = None,
     state: StateFile = None,
     battery: Annotated[Path | None, Option(help="A battery save to load. It is not written back.")] = None,
+    printer: PrinterFolder = None,
+    camera: CameraPicture = None,
     only: Only = None,
     ignore: Ignore = None,
     model: Model = None,
@@ -55,7 +58,7 @@ def run(
     gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
     symbol_files, layout = gb.files.find(gb.rom)
     origin = Path(opening.state_name) if opening.state else None
-    inputs = [rom, replay, battery, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
+    inputs = [rom, replay, battery, camera, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
     if state and save_state and real_path(state) == real_path(save_state):
         origin = None  # going on from a state in place is the one overwriting that is meant
     outputs = (None if snapshot == PRINT else snapshot, SNAPSHOT), (screenshot, PICTURE), (save_state, STATE)
@@ -68,6 +71,7 @@ def run(
             raise InvalidValueError(f"--wav holds an hour at most; give --frames {MAX_FRAMES} or fewer.")
     if battery:
         gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
+    equipping(printer, camera)(gb)
     if only or ignore:
         gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
     show = tell if snapshot == PRINT else print

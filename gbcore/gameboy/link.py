@@ -6,7 +6,7 @@ import copy
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import IO, Any, Self, cast
+from typing import IO, Any, Self
 
 from gbcore.core._core import Cable
 from gbcore.errors import InvalidValueError, StateError
@@ -15,9 +15,11 @@ from gbcore.files.replay import Replay
 from gbcore.files.states import container
 from gbcore.gameboy.gameboy import GameBoy
 from gbcore.gameboy.link_history import History, Pair
-from gbcore.gameboy.playback import Playable, Playback
+from gbcore.gameboy.link_replays import PairPlayback, PairTake
+from gbcore.gameboy.snapshots import Snapshots
 from gbcore.hardware import Model
 from gbcore.structs import Snapshot
+from gbcore.structs.selection import as_patterns
 
 
 class Link:
@@ -89,7 +91,7 @@ class Link:
         if not state.section("pair"):
             raise StateError(f"{name} is the state of one machine; load it into link.first or link.second.")
         rest = container.read_state(file)[0] if hasattr(file, "read") else data[container.state_size(data) :]
-        for pair in (self._pair.scratch_copy(), self._pair):  # whatever is wrong shows on the copy
+        for pair in (self._pair.linked_copy(), self._pair):  # whatever is wrong shows on the copy
             for gb, part in (pair.first, data), (pair.second, rest):
                 stream = io.BytesIO(part)
                 stream.name = name
@@ -102,19 +104,19 @@ class Link:
         self, first: Replay | StrPath, second: Replay | StrPath, *, other_build: bool = False
     ) -> Iterator[int]:
         """Play a replay on each until both are over, yielding `frame_count` after each frame."""
-        replays = [Replay.of(first), Replay.of(second)]
-        state = replays[0].state or b""
-        if state.startswith(container.MAGIC) and container.decode_state(state, replays[0].state_name).section("pair"):
-            self.load_state(replays[0].state_stream(), other_build=other_build)
-            replays[0] = replace(replays[0], state=None)
-        one = Playback(self.first, replays[0], other_build)
-        other = Playback(cast(Playable, _InPairFrames(self)), replays[1], other_build)
-        while (held := (one.next_buttons(), other.next_buttons())) != (None, None):
-            self.first.buttons, self.second.buttons = held[0] or 0, held[1] or 0
+        for _ in PairPlayback(self._pair, self._replays(first, second, other_build), other_build).buttons():
             if not self.tick():
                 return
             yield self.frame_count
-        self.first.buttons = self.second.buttons = 0
+
+    def _replays(self, first: Replay | StrPath, second: Replay | StrPath, other_build: bool) -> list[Replay]:
+        """If the first starts from the state of a pair, that is loaded here."""
+        replay = Replay.of(first)
+        state = replay.state or b""
+        if state.startswith(container.MAGIC) and container.decode_state(state, replay.state_name).section("pair"):
+            self.load_state(replay.state_stream(), other_build=other_build)
+            replay = replace(replay, state=None)
+        return [replay, Replay.of(second)]
 
     def play(self, first: Replay | StrPath, second: Replay | StrPath, *, other_build: bool = False) -> None:
         """Play a replay on each until both are over, then let go of the pads."""
@@ -125,8 +127,25 @@ class Link:
         self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()
     ) -> tuple[Snapshot, Snapshot]:
         """`GameBoy.snapshot` of each."""
-        only, ignore = (part if isinstance(part, str) else tuple(part) for part in (only, ignore))
+        only, ignore = as_patterns(only), as_patterns(ignore)
         return self.first.snapshot(only, ignore=ignore), self.second.snapshot(only, ignore=ignore)
+
+    def snapshots(
+        self,
+        first: Replay | StrPath,
+        second: Replay | StrPath,
+        only: str | Iterable[str] = (),
+        *,
+        ignore: str | Iterable[str] = (),
+        other_build: bool = False,
+    ) -> tuple[Snapshots, Snapshots]:
+        """As `play`, giving each machine's `snapshot` after every frame. The second's are taken on a copy."""
+        replays, only, ignore = self._replays(first, second, other_build), as_patterns(only), as_patterns(ignore)
+        twin = self._pair.linked_copy()
+        return (
+            Snapshots(self.first, PairTake(self._pair, 0, replays, other_build), only, ignore),
+            Snapshots(twin.second, PairTake(twin, 1, replays, other_build), only, ignore),
+        )
 
     # Copies, which have copies of both machines and begin with no history
 
@@ -141,13 +160,3 @@ class Link:
         first, second, cable, history = pickled
         Link.__init__(self, first, second, history=history)
         self._pair.cable.restore(cable)
-
-
-class _InPairFrames:
-    """The second machine, for a replay whose frames are the pair's."""
-
-    def __init__(self, link: Link) -> None:
-        self._link = link
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._link if name == "frame_count" else self._link.second, name)

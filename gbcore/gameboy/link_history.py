@@ -34,10 +34,11 @@ class Pair(NamedTuple):
         self.second.restore(dumps[1])
         self.cable.restore(dumps[2])
 
-    def scratch_copy(self) -> Pair:
-        """Machines like these, with no hooks, on a new cable."""
+    def linked_copy(self) -> Pair:
+        """The same, with no hooks."""
         first, second = self.first.scratch_copy(), self.second.scratch_copy()
-        return Pair(first, second, Cable(first, second))
+        (cable := Cable(first, second)).restore(self.cable.dump())
+        return Pair(first, second, cable)
 
 
 @dataclass
@@ -111,7 +112,7 @@ class History:
             return 0
         while stretches[-1].frame > target:
             stretches.pop()
-        stretch, spare = stretches[-1], self._pair.scratch_copy()
+        stretch, spare = stretches[-1], self._pair.linked_copy()
         spare.restore(stretch.state)
         runs, stretch.runs = stretch.runs, []
         for count, edits in runs:

@@ -2,7 +2,11 @@
 
 import copy
 import io
+import os
 import pickle
+import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -10,6 +14,7 @@ from PIL import Image
 
 from gbcore import Error, GameBoy, Link, Printer, Replay
 from gbcore.errors import StateError
+from tests.commands import gbcore, refusal
 from tests.rgbds import assemble
 
 # Whoever presses Start leads. Then the two swap their D-pads once a frame, and add up what the other held.
@@ -197,6 +202,31 @@ def test_replays_give_the_same_run_again(rom, tmp_path):
     assert [snapshot["wTotal"] for snapshot in links[0].snapshot("wTotal")] == [2, 10]
 
 
+def test_a_test_of_every_frame_names_the_first_that_differs(rom, tmp_path):
+    (tmp_path / "test_duel.py").write_text(f"""
+import os
+from gbcore import GameBoy, Link, Replay
+
+def test_duel(wram):
+    link = Link(GameBoy({str(rom)!r}), GameBoy({str(rom)!r}))
+    host, guest = link.snapshots(Replay.parse(os.environ["HOST"]), Replay.parse("frames 9"), only="wTotal")
+    assert len(host) == len(guest) == 20
+    assert host == wram(name="host")
+    assert guest == wram(name="guest")
+""")
+
+    def run(presses, *options):
+        command = [sys.executable, "-m", "pytest", "-q", *options]
+        host = os.environ | {"HOST": f"3 start\n{presses}\nframes 20"}
+        return subprocess.run(command, cwd=tmp_path, env=host, capture_output=True, text=True)
+
+    assert run("10 left", "--snapshot-update").returncode == 0
+    failed = run("10 up").stdout
+    assert (
+        re.search(r"guest.*first in frame 1\d", failed) and "expected 2, actual 4" in failed and "Received" in failed
+    ), failed
+
+
 def test_the_debugger_of_a_linked_machine_goes_back_to_what_happened(rom):
     link, past = duel(rom), {}
     debug = link.second.debug
@@ -296,6 +326,13 @@ def test_the_printer_answers_and_prints_pages(tmp_path):
     assert [path.name for path in printer.paths] == ["print-2.png", "print-3.png"]
     assert (np.asarray(Image.open(printer.paths[0])) == joined).all()
     assert "printer.plugged" not in gb.get_fields()
+
+
+def test_run_prints_to_a_folder(tmp_path):
+    gb = sending(tmp_path, packet(4, STRIPES), packet(4), packet(2, b"\x01\x13\xe4\x40"))
+    assert gbcore("run", gb.rom.path, "--printer", tmp_path / "prints").exit_code == 0
+    assert Image.open(tmp_path / "prints" / "print-1.png").size == (160, 16)
+    assert "not a Game Boy Camera" in refusal("run", gb.rom.path, "--camera", tmp_path / "prints" / "print-1.png")
 
 
 def test_a_state_holds_a_print_that_is_half_sent(tmp_path):
