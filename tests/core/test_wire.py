@@ -1,6 +1,6 @@
 """Two linked machines against a model of the cable that steps a cycle at a time, on random straight-line programs.
 
-One race is known to differ, in about one seed of a hundred beyond these: if both read their ports within an instruction
+One race is known to differ, in about one seed of fifty beyond these: if both read their ports within an instruction
 of a byte's last bit, the one that waits for the clock may see the byte end an instruction late.
 """
 
@@ -21,12 +21,13 @@ CYCLES = 30_000
 class Program:
     """Its code, and by M-cycle from the write to DIV each access that it makes. What it reads goes to WRAM."""
 
-    def __init__(self, chance, cgb):
+    def __init__(self, chance, cgb, length=CYCLES):
         self.cgb, self.accesses, self.reads = cgb, {}, 0
-        self.code, self.now = bytearray(b"\xaf\xe0\x0f\x21\x00\xc0\xe0\x04"), 1
+        # It uses the fast clock for a moment, so that the link expects it; clears SC, SB and IF; and sets HL and DIV.
+        self.code, self.now = bytearray.fromhex("3e83 e002 af e002 e001 e00f 2100c0 e004"), 1
         controls = [0x80, 0x80, 0x80, 0x81, 0x81, 0x00] + [0x83, 0x83, 0x82] * cgb
         pauses = chance.choice([(0, 3, 10), (0, 10, 100, 1200), (100, 1200, 5000)])
-        while self.now < CYCLES and len(self.code) < 0x7000:
+        while self.now < length and len(self.code) < 0x7000:
             self.pause(chance.randint(0, chance.choice(pauses)))
             kind = chance.randrange(7 + 2 * cgb)
             if kind < 4:
@@ -158,3 +159,21 @@ def test_neither_stops_nor_copies_nor_short_cuts_change_a_pair(seed):
             broken.load_state(state)
     assert whole.first.get_fields() == broken.first.get_fields()
     assert whole.second.get_fields() == broken.second.get_fields()
+
+
+@pytest.mark.parametrize("delay", range(300, 3000, 450))
+def test_fast_bytes_that_come_unexpected_arrive_whole_and_in_step(delay):
+    programs = [Program(random.Random(0), True, length=0) for _ in range(2)]
+    for program in programs:
+        program.code[1] = 0
+        program.write(SC, 0x80)
+    sender, receiver = programs[:: 1 if delay % 4 else -1]
+    sender.pause(delay)
+    for byte in b"\x12\x34\x56":
+        sender.write(SB, byte)
+        sender.write(SC, 0x83)
+        sender.pause(60)
+        receiver.code += bytes.fromhex("f002 87 38fb f001 22 3e80 e002")  # wait, keep SB, and listen again
+    link = Link(*(program.machine() for program in programs))
+    link.tick(2)
+    assert (link.first, link.second)[programs.index(receiver)].memory.read(0xC000, 3) == b"\x12\x34\x56"

@@ -51,7 +51,7 @@ cdef class Cable:
         cdef Core* second = self.pair.plugs[1].gb
         if second.s.now != self.pair.left[1].now:
             self.settle()
-        held_exchange(&self.pair.held, &second.screen)
+        held_give_back(&self.pair.held, &second.screen)
         try:
             while self.pair.frames_left:
                 if not self.burst():
@@ -59,7 +59,7 @@ cdef class Cable:
                 PyErr_CheckSignals()
             return True
         finally:
-            held_exchange(&self.pair.held, &second.screen)
+            held_show_old(&self.pair.held, &second.screen)
 
     def tick(self, count=1, bint render=True, bint sound=True):
         cdef i64 frames = checked(count, 0, NEVER >> 24, "the number of frames")
@@ -68,7 +68,7 @@ cdef class Cable:
             self.second.begin(1, render, sound)
             try:
                 self.pair.frames_left, self.pair.render, self.pair.sound = frames, render, sound
-                return self.proceed()
+                return not frames or self.proceed()
             finally:
                 self.second.ticking = False
         finally:

@@ -88,6 +88,8 @@ cdef void serial_write(Core* gb, u32 reg, u8 value) noexcept nogil:
         return
     if port.edges_left & 1:  # the clock goes back to rest, which shifts in the bit under way (DocBoy's serial_abort_sb)
         serial_shift_in(gb, gb.s.now)
+    if gb.plug != NULL and value & 0x83 == 0x83 and gb.s.cgb_mode:
+        wire_begin_fast(gb.plug)
     if gb.plug != NULL and (port.control & 0x80 or value & 0x81 == 0x80):
         wire_note(gb.plug, gb.s.now, SIGNAL_LISTEN, value & 0x81 == 0x80, 0)
         core_stop(gb, STOP_LIMIT)

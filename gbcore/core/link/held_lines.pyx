@@ -11,29 +11,40 @@ cdef struct HeldLines:
     HeldLine lines[HEIGHT]
 
 
-cdef inline void held_copy(HeldLine* target, Screen* screen, u32 line) noexcept nogil:
-    memcpy(target.rgba, &screen.rgba[line * WIDTH], sizeof(target.rgba))
-    memcpy(target.indices, &screen.indices[line * WIDTH], WIDTH)
-
-
 cdef void held_take(Screen* screen, u32 line) noexcept nogil:
     cdef HeldLines* held = screen.held
     if not held.taken[line]:
-        held.taken[line], held.stamps[line] = True, 0
-        held_copy(&held.lines[line], screen, line)
+        held.taken[line] = True
+        memcpy(held.lines[line].rgba, &screen.rgba[line * WIDTH], 4 * WIDTH)
+        memcpy(held.lines[line].indices, &screen.indices[line * WIDTH], WIDTH)
 
 
-cdef void held_exchange(HeldLines* held, Screen* screen) noexcept nogil:
-    cdef HeldLine shown
+cdef inline void held_swap(u8* one, u8* other, u32 size) noexcept nogil:
+    cdef u8 piece[32]
+    cdef u32 index
+    for index in range(size // 32):
+        memcpy(piece, one + 32 * index, 32)
+        memcpy(one + 32 * index, other + 32 * index, 32)
+        memcpy(other + 32 * index, piece, 32)
+
+
+cdef void held_show_old(HeldLines* held, Screen* screen) noexcept nogil:
+    """A machine that then runs by itself must draw these lines again."""
     cdef u32 line
     for line in range(HEIGHT):
         if held.taken[line]:
-            held_copy(&shown, screen, line)
-            memcpy(&screen.rgba[line * WIDTH], held.lines[line].rgba, sizeof(shown.rgba))
+            held_swap(<u8*>held.lines[line].rgba, <u8*>&screen.rgba[line * WIDTH], 4 * WIDTH)
+            held_swap(held.lines[line].indices, &screen.indices[line * WIDTH], WIDTH)
+            held.stamps[line], screen.sources[line].stamp, screen.blank = screen.sources[line].stamp, 0, False
+
+
+cdef void held_give_back(HeldLines* held, Screen* screen) noexcept nogil:
+    cdef u32 line
+    for line in range(HEIGHT):
+        if held.taken[line]:
+            memcpy(&screen.rgba[line * WIDTH], held.lines[line].rgba, 4 * WIDTH)
             memcpy(&screen.indices[line * WIDTH], held.lines[line].indices, WIDTH)
-            held.lines[line] = shown
-            held.stamps[line], screen.sources[line].stamp = screen.sources[line].stamp, held.stamps[line]
-            screen.blank = False
+            screen.sources[line].stamp, screen.blank, held.taken[line] = held.stamps[line], False, False
 
 
 cdef void held_fields(Walk* w, HeldLines* held) noexcept nogil:

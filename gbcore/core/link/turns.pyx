@@ -58,7 +58,7 @@ cdef void turns_unplug(Pair* pair) noexcept nogil:
         gb.plug, gb.screen.held = NULL, NULL
         gb.stop &= ~STOP_LIMIT
         pair.left[side] = turns_view(gb)
-        if wire_listens(gb):
+        if wire_listens(gb) and gb.events[EVENT_SERIAL] != NEVER:
             serial_schedule(gb)
 
 
@@ -71,14 +71,19 @@ cdef i64 turns_quiet_until(Plug* plug) noexcept nogil:
 
 
 cdef i64 turns_limit(Plug* plug) noexcept nogil:
-    """How far it can run with no byte from the other arriving unseen, even if that one starts its fastest clock now."""
+    """How far it can run with no byte from the other arriving unseen, even if that one starts its fastest clock now.
+
+    While both wait for a clock, the fast one would make turns very short, so it is not expected until it has been used.
+    """
     cdef Core* other = plug.other.gb
     cdef u32 missing
+    plug.trusting = False
     if plug.known < plug.careful_until:
         return turns_quiet_until(plug.other) - LONGEST_INSTRUCTION
     if not plug.listening or wire_last_bit(plug, &missing) != NEVER:
         return NEVER
-    cdef i64 bit_dots = (16 if other.s.cgb_mode else 512) >> other.s.double_speed
+    plug.trusting = other.s.cgb_mode and wire_listens(other) and not plug.other.was_fast
+    cdef i64 bit_dots = (16 if other.s.cgb_mode and not plug.trusting else 512) >> other.s.double_speed
     return turns_quiet_until(plug.other) + (missing - 1) * bit_dots - LONGEST_INSTRUCTION
 
 
@@ -93,7 +98,7 @@ cdef u32 turns_take(Pair* pair, int side) noexcept nogil:
             end = plug.other.gb.events[EVENT_FRAME] + plug.other.offset
         limit = min(limit, end)
         gb.screen.held = &pair.held if gb.events[EVENT_FRAME] + plug.offset > end else NULL
-    if plug.listening:
+    if plug.listening and wire_due(plug) != gb.events[EVENT_SERIAL]:
         serial_schedule(gb)
     if limit != NEVER:
         scheduler_set(gb, EVENT_LIMIT, max(limit - plug.offset, gb.s.now + 1))

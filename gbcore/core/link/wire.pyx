@@ -29,6 +29,8 @@ cdef struct Plug:
     i64 known  # all its signals up to this time have been noted
     i64 careful_until  # it reads a port in a way that cannot be put right, so it must not run ahead
     u8 data, listening, bits, light  # as of the last signal played
+    u8 was_fast  # its machine has used a CGB's fast clock
+    u8 trusting  # its last turn counted on the other's not using that
     u32 first, count
     Signal signals[MOST_SIGNALS]
 
@@ -48,6 +50,17 @@ cdef void wire_note(Plug* plug, i64 time, u8 kind, u8 value, u8 light_bit) noexc
         plug.count += 1
     if plug.count >= MOST_SIGNALS - SIGNALS_SPARE:
         core_stop(plug.gb, STOP_LIMIT)
+
+
+cdef void wire_begin_fast(Plug* plug) noexcept nogil:
+    """If the other has run on past this, trusting that it would not come, the byte starts where that one has got to.
+
+    So every bit is right on both sides, and the two consoles' clocks slip, once, by a millisecond at most.
+    """
+    cdef i64 slip = max(0, plug.other.known - plug.known) if plug.other.trusting and not plug.was_fast else 0
+    plug.was_fast = True
+    plug.offset += slip
+    plug.known += slip
 
 
 cdef bint wire_has(Plug* plug, u8 kind) noexcept nogil:
@@ -189,6 +202,8 @@ cdef void wire_fields(Walk* w, Plug* plug, i64 now) noexcept nogil:
     walk_u8(w, "listening", &plug.listening, 1)
     walk_u8(w, "bits", &plug.bits, 7)
     walk_u8(w, "light", &plug.light, 1)
+    walk_u8(w, "was_fast", &plug.was_fast, 1)
+    walk_u8(w, "trusting", &plug.trusting, 1)
     walk_u32(w, "count", &plug.count, MOST_SIGNALS)
     walk_array(w, "times", times, 8, MOST_SIGNALS, True)
     walk_bytes(w, "signals", &parts[0][0], 3 * MOST_SIGNALS)
