@@ -31,7 +31,7 @@ cdef void core_rebuild(Core* gb) noexcept nogil:
     gb.cycle = 4 >> gb.s.double_speed
     gb.drawing.predicted_hblank = gb.drawing.changes.count = 0
     gb.hook_time = -1
-    memset(&gb.idle, 0, sizeof(Idle))
+    search_restart(gb)
     screen_rebuild(gb)
     ppu_rebuild_rows(gb)
     gb.banks = cartridge_select(gb)
@@ -52,17 +52,9 @@ cdef void core_settle(Core* gb) noexcept nogil:
 
 
 cdef inline void core_execute(Core* gb, bint stepping) noexcept nogil:
-    cdef Idle* idle = &gb.idle
     gb.deadline = 0 if stepping else gb.next_event
-    if not stepping and idle_allowed(gb):
-        if oam_dma_busy(gb):
-            idle_skip_countdown(gb)
-        elif gb.next_event - max(gb.s.now, idle.probe_at) >= PROBE_WORTHWHILE:
-            if gb.s.now >= idle.probe_at:
-                idle_probe(gb)
-                return
-            gb.deadline = idle.probe_at
-    cpu_run(gb)
+    if stepping or not search_for_loops(gb):
+        cpu_run(gb)
 
 
 cdef u32 core_run(Core* gb) noexcept nogil:

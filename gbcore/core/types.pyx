@@ -46,7 +46,8 @@ cdef enum:
     FAST_APU = 16
     FAST_HALT = 32
     FAST_THREADED = 64
-    FAST_ALL = 127
+    FAST_COPIES = 128
+    FAST_ALL = 255
 
 # Why the run loop returned; several can hold at once.
 cdef enum:

@@ -150,6 +150,26 @@ class Pieces:
         ]
         return self._pick([pair, [0x1E, self._byte(), *loop([*padding, 0x1D, *padding])]]) if self._byte() < 60 else []
 
+    def copy_or_fill(self):
+        """With any order of its parts, so that some of these are not what they look like."""
+        hl, de = [self._pick([0xC000, 0xC002, 0xCF80, 0xD100, 0xE010, 0xA000, 0x8000, 0x8FF0, 0x9800]) for _ in "hd"]
+        moves = self._pick(
+            [
+                [[0x2A], [0x12], [0x13]],
+                [[0x1A], [0x22], [0x13]],
+                [[0x1A], [0x77], [0x13], [0x23]],
+                [[0x22]],
+                [self._pick([[0x3E, self._byte()], [0x7A], [0x7B], [0x79], [0x7D]]), [0x22]],
+                [[0x7B], [0x12], [0x13]],
+            ]
+        )
+        moves.append(self._pick([[0x0D], [0x0B, 0x78, 0xB1]]))
+        if self._byte() < 60:
+            self._chance.shuffle(moves)
+        start = [0x21, *hl.to_bytes(2, "little"), 0x11, *de.to_bytes(2, "little"), 0x01, self._byte() | 1, 0]
+        wait = self._pick([[], [], loop([0xF0, LY, 0xFE, self._pick([143, 144, 151])])])
+        return [0xF3, 0x31, 0xFE, 0xFF, *wait, *start, *loop([*itertools.chain(*moves)])]
+
     def halt(self):
         return [*self.lcdc(), *write(0x0F, 0), 0x76, 0x00] if self._byte() < 60 else []
 

@@ -11,11 +11,12 @@ cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
 
 cdef inline void cpu_branch(Regs* r, u32 target) noexcept nogil:
     """A jump that seldom leaves its page, so that the next fetch need not wait for the page table."""
-    if r.threaded and likely((target ^ r.began) < 0x1000) and likely(target < OAM_START):
+    if r.threaded and likely((target ^ r.began) < 0x1000) and likely(target < WRAM_START):
         r.pc = target
         cpu_idle(r)
     else:
         cpu_jump(r, target)
+    search_arrive(r.gb, target, r.now)
 
 
 cdef inline void cpu_jr(Regs* r, bint taken) noexcept nogil:

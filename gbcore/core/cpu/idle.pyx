@@ -1,28 +1,21 @@
 # Skipping loops that only wait. Whole turns are skipped, and never past an event, so nothing can tell.
 #
-# Now and then a probe watches the CPU for a few instructions. If it comes back to the same registers and memory,
-# having read nothing that changes by itself, every further turn is the same until the next event.
+# A probe watches the CPU for a few instructions. If it comes back to the same registers and memory, having read
+# nothing that changes by itself, every further turn is the same until the next event. cpu/idle_search.pyx says when.
 
 cdef enum:
     JOURNAL_SIZE = 12
 
 cdef struct Idle:
-    i64 probe_at
+    Search search
     i64 steady_until  # nothing that the probed loop read changes before this
-    u32 interval, failures
-    u32 length  # instructions in the last loop found
     bint probing
+    u32 instructions  # that the probe has run
+    u32 head, head_sp  # where the outermost jump back that it saw went, or NO_HEAD
     u32 writes
     u8* places[JOURNAL_SIZE]
     u8 values[JOURNAL_SIZE]
     Polls polls
-
-cdef enum:
-    PROBE_SOONEST = 256  # dots between probes
-    PROBE_LATEST = 8192
-    PROBE_WORTHWHILE = 640  # dots to the next event; a shorter wait is cheaper to run
-    PROBE_SHORT = 8  # instructions
-    PROBE_LONG = 160
 
 
 cdef inline bint idle_allowed(Core* gb) noexcept nogil:
@@ -84,35 +77,43 @@ cdef inline bint idle_interrupt_due(Core* gb) noexcept nogil:
     return gb.s.cpu.ime and interrupt_pending(gb)
 
 
-cdef bint idle_watch(Core* gb, u32 most) noexcept nogil:
-    """Run up to that many instructions, and skip ahead if they make a turn of a waiting loop."""
+cdef inline void idle_note_jump(Core* gb) noexcept nogil:
+    cdef Cpu* cpu = &gb.s.cpu
+    if cpu.pc <= gb.instruction_pc < OAM_START and cpu.sp >= gb.idle.head_sp:
+        if bus_peek(gb, gb.instruction_pc) in (0x18, 0x20, 0x28, 0x30, 0x38, 0xC2, 0xC3, 0xCA, 0xD2, 0xDA):
+            gb.idle.head, gb.idle.head_sp = cpu.pc, cpu.sp
+
+
+cdef i64 idle_watch(Core* gb, u32 most) noexcept nogil:
+    """Run up to that many instructions. If they make a turn of a waiting loop, skip ahead and return by how much."""
     cdef Idle* idle = &gb.idle
     cdef State* s = &gb.s
-    cdef i64 start = s.now, period
-    cdef u32 instructions = 0
+    cdef i64 start = s.now, period, skipped
     cdef Cpu before
     memcpy(&before, &s.cpu, sizeof(Cpu))
     idle.steady_until = gb.next_event
-    idle.writes = 0
-    while instructions < most:
-        instructions += 1
+    idle.writes = idle.instructions = idle.head_sp = 0
+    idle.head = NO_HEAD
+    while idle.instructions < most:
+        idle.instructions += 1
         gb.deadline = 0
         cpu_run(gb)
+        idle_note_jump(gb)
         if s.now >= idle.steady_until or gb.stop or s.cpu.mode != CPU_RUNNING or idle_interrupt_due(gb):
-            return False
+            return 0
         if s.cpu.pc == before.pc and not memcmp(&before, &s.cpu, sizeof(Cpu)) and idle_memory_restored(idle):
-            idle.length = instructions
             period = s.now - start
             if profile_wants_turn(gb):
-                start, instructions = s.now, 0
+                start, idle.instructions = s.now, 0
                 continue
-            s.now += profile_repeat(gb, (idle.steady_until - s.now) // period, period) * period
-            return True
-    return False
+            skipped = profile_repeat(gb, (idle.steady_until - s.now) // period, period) * period
+            s.now += skipped
+            return skipped
+    return 0
 
 
-cdef bint idle_skip_repeats(Core* gb) noexcept nogil:
-    """Watch with every write sent the slow way. Only some probes look for a longer loop than the last one found."""
+cdef i64 idle_skip_repeats(Core* gb, u32 most) noexcept nogil:
+    """Watch with every write sent the slow way."""
     cdef Idle* idle = &gb.idle
     cdef u8* write_pages[16]
     cdef bint hram_writable = gb.hram_writable
@@ -120,28 +121,14 @@ cdef bint idle_skip_repeats(Core* gb) noexcept nogil:
     memset(gb.write_pages, 0, sizeof(write_pages))
     gb.hram_writable = False
     idle.probing = True
-    cdef bint found = idle_watch(gb, PROBE_LONG if idle.failures & 63 == 63 else max(<u32>PROBE_SHORT, idle.length))
+    cdef i64 skipped = idle_watch(gb, most)
     idle.probing = False
     if idle.steady_until:
         memcpy(gb.write_pages, write_pages, sizeof(write_pages))
         gb.hram_writable = hram_writable
     else:
         bus_map(gb)
-    if idle.failures & 63 == 62 and not found:
-        idle.length = 0
-    return found
-
-
-cdef void idle_probe(Core* gb) noexcept nogil:
-    """Probes that fail come less and less often."""
-    cdef Idle* idle = &gb.idle
-    if idle_skip_countdown(gb) or idle_skip_repeats(gb):
-        idle.failures = 0
-        idle.interval = PROBE_SOONEST
-    else:
-        idle.failures += 1
-        idle.interval = min(<u32>PROBE_LATEST, 2 * idle.interval + PROBE_SOONEST)
-    idle.probe_at = gb.s.now + idle.interval
+    return skipped
 
 
 cdef i64 idle_ly_steady_until(Core* gb, i64 time) noexcept nogil:

@@ -159,7 +159,6 @@ cdef u32 poll_skip(Core* gb, u32 address, u32 registers) noexcept nogil:
         turns = <u32>max(0, min(until, last) - gb.s.now - 1) // period + 1
         gb.s.now += turns * period
         gb.deadline = gb.next_event
-        gb.idle.probe_at = max(gb.idle.probe_at, gb.s.now + PROBE_WORTHWHILE)
         value = poll_value(gb, address)
     return value
 
