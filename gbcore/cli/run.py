@@ -1,6 +1,7 @@
 """`gbcore run`."""
 
 import warnings
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -27,9 +28,15 @@ from gbcore.cli.console import tell
 from gbcore.cli.messages import showing_messages
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files.disk import real_path
-from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, check_outputs
+from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, TRACE, check_outputs
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
+
+
+class TraceFormat(StrEnum):
+    LABELS = "labels"
+    REGISTERS = "registers"
+    DOCTOR = "doctor"
 
 
 def run(
@@ -40,6 +47,10 @@ def run(
     screenshot: Annotated[Path | None, Option(help="Write the last frame's picture here, as PNG.")] = None,
     save_state: Annotated[Path | None, Option(help="Write the last frame's state here.")] = None,
     wav: Annotated[Path | None, Option(help="Write the whole run's sound here, as WAV.")] = None,
+    trace: Annotated[Path | None, Option(help="Write a line for each instruction here.")] = None,
+    trace_format: Annotated[
+        TraceFormat | None, Option(help="By default, labels. doctor is for Gameboy Doctor: a DMG whose LY reads $90.")
+    ] = None,
     state: StateFile = None,
     battery: Annotated[Path | None, Option(help="A battery save to load. It is not written back.")] = None,
     printer: PrinterFolder = None,
@@ -55,14 +66,17 @@ def run(
 ) -> None:
     """Run a ROM with no window, and print its messages. Exit status 1 if it runs an illegal opcode."""
     opening = opening_of(replay, state)
-    gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+    if trace_format and not trace:
+        raise InvalidValueError("--trace-format needs a file to write; name one with --trace.")
+    usual_model = opening.model or ("dmg" if trace_format == TraceFormat.DOCTOR else None)
+    gb = GameBoy(rom, model or usual_model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
     symbol_files, layout = gb.files.find(gb.rom)
     origin = Path(opening.state_name) if opening.state else None
     inputs = [rom, replay, battery, camera, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]
     if state and save_state and real_path(state) == real_path(save_state):
         origin = None  # going on from a state in place is the one overwriting that is meant
     outputs = (None if snapshot == PRINT else snapshot, SNAPSHOT), (screenshot, PICTURE), (save_state, STATE)
-    check_outputs((*outputs, (wav, SOUND)), (*inputs, origin))
+    check_outputs((*outputs, (wav, SOUND), (trace, TRACE)), (*inputs, origin))
     playback = Playback(gb, opening, other_build, length_of(frames, replay))
     if wav:
         from gbcore.output.clip import MAX_FRAMES, Clip
@@ -75,7 +89,10 @@ def run(
     if only or ignore:
         gb.snapshot(only or (), ignore=ignore or ())  # a misspelt pattern is refused before a long run
     show = tell if snapshot == PRINT else print
-    with showing_messages(gb, show), warnings.catch_warnings(action="ignore", category=LockUpWarning):
+    if trace:
+        gb.debug.message_callbacks.append(lambda message: show(str(message)))
+    watching = gb.debug.trace(trace, trace_format or TraceFormat.LABELS) if trace else showing_messages(gb, show)
+    with watching, warnings.catch_warnings(action="ignore", category=LockUpWarning):
         if wav:
             clip = Clip.record(gb, playback.frames())
         else:

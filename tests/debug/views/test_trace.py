@@ -4,6 +4,7 @@ import re
 import pytest
 
 from gbcore import Error, GameBoy
+from tests.commands import gbcore, refusal
 from tests.rgbds import assemble
 
 
@@ -92,3 +93,16 @@ def test_a_log_replaces_only_a_log(gb, rom, tmp_path):
     with pytest.raises(Error, match="format is 'labels'"):
         gb.debug.trace(tmp_path / "trace.log", "bgb")
     assert not gb.frame_callbacks and not (tmp_path / "second.log").exists()
+
+
+def test_the_command_line_traces(rom, tmp_path):
+    path = tmp_path / "trace.log"
+    assert gbcore("run", rom, "--frames", 5, "--trace", path).exit_code == 0
+    assert "Split.scroll" in path.read_text()
+    assert gbcore("run", rom, "--frames", 1, "--trace", path, "--trace-format", "doctor").exit_code == 0
+    assert path.read_text().startswith("A:01 F:B0 B:00 C:13 ")  # a DMG, though the ROM asks for a CGB
+    talker = assemble("Main:\n ld d, d\n halt", tmp_path, "talker")
+    assert gbcore("run", talker, "--trace", path).output == gbcore("run", talker).output != ""
+    assert "is an input" in refusal("run", rom, "--trace", rom)
+    assert "two outputs" in refusal("run", rom, "--trace", tmp_path / "new", "--wav", tmp_path / "new")
+    assert "name one with --trace" in refusal("run", rom, "--trace-format", "doctor")
