@@ -88,6 +88,11 @@ def _match(start: int | None, pieces: list[Piece], end: int | None, image: Image
         starts = range(start, start + 1)
     moves: dict[int, list[tuple[Piece | None, int]]] = defaultdict(list)
     _connect(moves, pieces, _START, _FINISH, iter(range(_LEFT + 1, 1 << 62)))
+    used = [piece for each in moves.values() for piece, _ in each]
+    has_code = any(isinstance(piece, Filled) and piece.is_code for piece in used)
+    if not has_code and any(isinstance(piece, Gap | Loop) for piece in pieces):
+        return []  # data of unknown size fits in countless ways
+    furthest = starts[-1] + BANK * 2 if end is None or any(isinstance(piece, End) for piece in used) else end
 
     # A state is a point of the pattern and an offset. Go forward to find all, then back from those that end well.
     sources: dict[tuple[int, int], list[tuple[tuple[int, int], Piece | None]]] = {(_START, at): [] for at in starts}
@@ -96,6 +101,8 @@ def _match(start: int | None, pieces: list[Piece], end: int | None, image: Image
         state = waiting.pop()
         for piece, point in moves.get(state[0], ()):
             for offset in _ends(piece, state[1], image):
+                if offset > furthest:
+                    continue
                 if (point, offset) not in sources:
                     sources[point, offset] = []
                     waiting.append((point, offset))
