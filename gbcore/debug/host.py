@@ -23,6 +23,7 @@ class Host(Protocol):
     """A `Machine` that knows its program's names, as `GameBoy` does."""
 
     frame_count: int
+    buttons: int
     _pyboy_frames: bool
 
     @property

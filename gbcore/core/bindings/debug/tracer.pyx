@@ -152,7 +152,7 @@ cdef class Tracer:
         t.edited = t.loaded = False
         t.due_frame = self.allocation.gb.s.frames + min(frames, MOST_SPAN // 2)
         t.latest_frame = self.allocation.gb.s.frames + min(IDLE_SPANS * frames, MOST_SPAN // 2)
-        t.work_left = frames * DOTS_PER_FRAME // 2
+        t.work_left = frames * DOTS_PER_FRAME // 4
 
     def log(self):
         return log_of(self.caught_up())
