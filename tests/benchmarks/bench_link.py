@@ -12,6 +12,27 @@ from tests.rgbds import assemble
 
 FRAMES = 600
 
+# Whoever holds Start at first has the clock, the fast one, and the two swap bytes without a pause.
+STREAM = """
+Main: ld a, $10
+    ldh [$FF00], a
+    ld b, $80
+    ldh a, [$FF00]
+    bit 3, a
+    jr nz, .byte
+    ld b, $83
+.byte
+    ld a, b
+    ldh [$FF02], a
+:   ldh a, [$FF02]
+    add a
+    jr c, :-
+    ldh a, [$FF01]
+    inc a
+    ldh [$FF01], a
+    jr .byte
+"""
+
 
 def frame_by_frame(*machines):
     for _ in range(FRAMES):
@@ -29,6 +50,8 @@ def pairs(folder):
     duel = assemble(DUEL, Path(folder))
     yield "Isaac, with a quiet cable", lambda: (isaac.new_game(seed=1), isaac.new_game(seed=2))
     yield "a byte each way in every frame", lambda: (GameBoy(duel), GameBoy(duel))
+    stream = assemble(STREAM, Path(folder), "stream", cgb=True)
+    yield "bytes on the fast clock, with no pause", lambda: (GameBoy(stream), GameBoy(stream))
 
 
 def rows():
