@@ -15,6 +15,9 @@ RomFile = Annotated[Path, Argument(help="A .gb or .gbc file, plain or packed as 
 Model = Annotated[str | None, Option(help="dmg, cgb or sgb. By default, what the replay, state or header asks for.")]
 SymbolFile = Annotated[Path | None, Option(help="The symbol file. By default game.sym, beside the ROM.")]
 LayoutFile = Annotated[Path | None, Option(help="The layout file. By default game.layout.toml, beside the ROM.")]
+Sources = Annotated[
+    list[Path] | None, Option(help="A folder of source. May be repeated. By default the ROM's project.")
+]
 BootRom = Annotated[Path | None, Option(help="A boot ROM of your own to run first.")]
 StateFile = Annotated[Path | None, Option(help="A state to start from.")]
 OtherBuild = Annotated[bool, Option("--other-build", help="Accept a state from an earlier build of the game.")]

@@ -13,6 +13,7 @@ from gbcore.cli.arguments import (
     Model,
     OtherBuild,
     RandomRam,
+    Sources,
     StateFile,
     SymbolFile,
     opening_of,
@@ -29,6 +30,7 @@ def play(
     model: Model = None,
     symbols: SymbolFile = None,
     layout: LayoutFile = None,
+    sources: Sources = None,
     boot_rom: BootRom = None,
     random_ram: RandomRam = None,
     other_build: OtherBuild = False,
@@ -45,7 +47,15 @@ def play(
     if link and (replay or paused):
         raise InvalidValueError("--link opens no panel and plays no replay; leave out --paused and --replay.")
     if rom:
-        gb = GameBoy(rom, model or opening.model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+        gb = GameBoy(
+            rom,
+            model or opening.model,
+            symbols,
+            layout,
+            boot_rom=boot_rom,
+            random_ram=random_ram,
+            sources=sources or None,
+        )
         equip(gb)
         if link:
             _play_linked(gb, GameBoy(link, model or _second_model(state), random_ram=random_ram), state, other_build)

@@ -286,7 +286,7 @@ class Timeline:
         """Put the machine at the start of a frame, or at a time within it."""
         self.update()
         if not self._future:
-            self._last_buttons = bytes([self._gb.buttons])
+            self._last_buttons = bytes([cast(Machine, self._gb).buttons])
         whole = self._future or self.intervals()
         self.spare.machine.copy_from(self._gb)  # for its colours
         index = self.rerun(whole, frame, dots, draw=True)

@@ -29,7 +29,7 @@ class Front(Protocol):
         """Make `session` the game, and close the one before."""
 
     def run(self, serve: Serve) -> None:
-        """Play until `stop`, or until the user closes the window."""
+        """Play until `stop`, or until the user closes the window. A signal ends the process."""
 
     def refresh(self) -> None:
         """The editor may have changed what is shown."""
@@ -98,7 +98,8 @@ class InWindow:
         self._app.begin(session)
 
     def run(self, serve: Serve) -> None:
-        self._app.run(serve)
+        if self._app.run(serve):
+            raise SystemExit
 
     def refresh(self) -> None:
         for screen in self._app.stack.screens:

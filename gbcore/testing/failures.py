@@ -167,4 +167,4 @@ def _options(gb: GameBoy) -> list[str]:
     ):
         if source and gb.rom.beside(".layout.toml" if option == "--layout" else Path(source).suffix) != Path(source):
             options += [option, shown(source)]
-    return options
+    return options + [word for folder in gb.files.sources or () for word in ("--sources", shown(folder))]

@@ -189,12 +189,19 @@ class App:
             self.stack.finish_from(1)
             self.stack.push(UnsavedMenu(self, self.game.session.problems, partial(self._leave_game, leave), leave))
 
-    def run(self, sleep: Callable[[float], object] | None = None) -> None:
-        """Make passes until no screen is left. `sleep` may put the time between them to use."""
-        pacer = Pacer(sleep)
-        with _on_signals(self.stop):
+    def run(self, sleep: Callable[[float], object] | None = None) -> bool:
+        """Make passes until no screen is left, and say if a signal ended it. `sleep` may use the time between them."""
+        pacer, signalled = Pacer(sleep), False
+
+        def stop() -> None:
+            nonlocal signalled
+            signalled = True
+            self.stop()
+
+        with _on_signals(stop):
             while self.step():
                 pacer.wait(self.game.speaker.stretch if self.game else 1)
+        return signalled
 
     def step(self) -> bool:
         """One pass. Returns false once no screen is left."""

@@ -116,6 +116,15 @@ def test_the_process_ends_with_its_client_and_prints_nothing_else(rom, tmp_path)
         editor.take()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_a_signal_ends_the_process_with_its_window(rom):
+    editor = Editor.with_process()
+    with editor.process:
+        editor.open(rom, window=True).threads()
+        editor.process.terminate()
+        assert editor.event("terminated") == {} and editor.process.wait(PATIENCE) == 0
+
+
 def test_a_stream_that_is_not_the_protocol_ends_it():
     command = [sys.executable, "-m", "gbcore", "dap"]
     result = subprocess.run(command, input=b"hello\r\n\r\n", capture_output=True, timeout=PATIENCE)
