@@ -82,8 +82,8 @@ DrawSparks::
 	ENDR
 	ret
 
-; Ages the spark at de, whose timer is a. Out: carry if drawing it could make something flicker; else d = its timer
-; and the point = the corner of a 16 by 16 picture about it.
+; Ages the spark at de, whose timer is a. Out: carry if drawing it could make something flicker or late; else d = its
+; timer and the point = the corner of a 16 by 16 picture about it.
 AgeSpark:
 	dec a
 	ld [de], a
@@ -105,6 +105,7 @@ AgeSpark:
 	ld a, (OBJECTS_PER_LINE - 2) * OBJECT_SIZE
 	cp l
 	ret nc
+	ret_if_late ; with carry
 	push hl
 	ld e, OBJECTS_PER_LINE - 1
 .next ; counts down the objects that may share a line with it

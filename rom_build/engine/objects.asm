@@ -293,6 +293,7 @@ DrawIsaacTears:
 	ldh a, [hObjectsEnd]
 	cp CROWD_OF_OBJECTS * OBJECT_SIZE
 	ret nc
+	ret_if_late
 	jr MergeTears
 .draw
 	draw_tears global_.isaac_tears, PAL_BLUE
