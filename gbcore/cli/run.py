@@ -1,6 +1,7 @@
 """`gbcore run`."""
 
 import warnings
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -24,13 +25,15 @@ from gbcore.cli.arguments import (
     length_of,
     opening_of,
 )
-from gbcore.cli.console import tell
+from gbcore.cli.console import progress, tell
 from gbcore.cli.messages import showing_messages
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files.disk import real_path
-from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, TRACE, check_outputs
+from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, TRACE, VIDEO, check_outputs
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
+
+_LONG_VIDEO = 600  # frames, beyond which a video takes long enough for a progress bar
 
 
 class TraceFormat(StrEnum):
@@ -51,6 +54,7 @@ def run(
     trace_format: Annotated[
         TraceFormat | None, Option(help="By default, labels. doctor is for Gameboy Doctor: a DMG whose LY reads $90.")
     ] = None,
+    video: Annotated[Path | None, Option(help="Write the whole run's pictures and sound here, as MP4.")] = None,
     state: StateFile = None,
     battery: Annotated[Path | None, Option(help="A battery save to load. It is not written back.")] = None,
     printer: PrinterFolder = None,
@@ -76,12 +80,13 @@ def run(
     if state and save_state and real_path(state) == real_path(save_state):
         origin = None  # going on from a state in place is the one overwriting that is meant
     outputs = (None if snapshot == PRINT else snapshot, SNAPSHOT), (screenshot, PICTURE), (save_state, STATE)
-    check_outputs((*outputs, (wav, SOUND), (trace, TRACE)), (*inputs, origin))
+    check_outputs((*outputs, (wav, SOUND), (trace, TRACE), (video, VIDEO)), (*inputs, origin))
     playback = Playback(gb, opening, other_build, length_of(frames, replay))
+    length = len(opening) if frames is None else frames
     if wav:
         from gbcore.output.clip import MAX_FRAMES, Clip
 
-        if (len(opening) if frames is None else frames) > MAX_FRAMES:
+        if length > MAX_FRAMES:
             raise InvalidValueError(f"--wav holds an hour at most; give --frames {MAX_FRAMES} or fewer.")
     if battery:
         gb.load_battery(battery)  # after the state, which has cartridge RAM of its own
@@ -92,9 +97,14 @@ def run(
     if trace:
         gb.debug.message_callbacks.append(lambda message: show(str(message)))
     watching = gb.debug.trace(trace, trace_format or TraceFormat.LABELS) if trace else showing_messages(gb, show)
-    with watching, warnings.catch_warnings(action="ignore", category=LockUpWarning):
+    filming = gb.record_video(video) if video else nullcontext()
+    with watching, filming, warnings.catch_warnings(action="ignore", category=LockUpWarning):
+        played = progress(playback.frames(), length, "Frames") if video and length > _LONG_VIDEO else playback.frames()
         if wav:
-            clip = Clip.record(gb, playback.frames())
+            clip = Clip.record(gb, played)
+        elif video:
+            for _ in played:
+                pass
         else:
             playback.finish()
     if snapshot:

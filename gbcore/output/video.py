@@ -11,11 +11,10 @@ import numpy as np
 from gbcore.core import FRAME_DOTS, Machine
 from gbcore.errors import Error, InvalidValueError
 from gbcore.files.disk import StrPath, as_path
-from gbcore.files.outputs import Kind, check_outputs
+from gbcore.files.outputs import VIDEO, check_outputs
 from gbcore.output.screen import HEIGHT, WIDTH, Screen
 from gbcore.output.sound import Sound
 
-VIDEO = Kind("an MP4 video", b"....ftyp")
 FRAME_RATE = Fraction(1 << 22, FRAME_DOTS)
 _LARGEST_SCALE = 15
 # In pieces as it goes, so that a file which is cut short plays; made into an ordinary one at the end.

@@ -8,6 +8,7 @@ import pytest
 
 import isaac
 from gbcore import Error, GameBoy, PyBoy
+from gbcore.cli import run
 from gbcore.pyboy.utils import WindowEvent
 
 av = pytest.importorskip("av", reason="needs PyAV")
@@ -64,6 +65,12 @@ def test_a_full_disk_ends_the_video_with_its_name():
     with pytest.raises(OSError, match="/dev/full"), gb.record_video("/dev/full", scale=1):
         gb.tick(300)
     assert gb.tick()
+
+
+def test_from_the_command_line(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(run, "_LONG_VIDEO", 10)
+    run.run(isaac.ROM, frames=30, video=tmp_path / "run.mp4")
+    assert 20 < len(read(tmp_path / "run.mp4")[0]) <= 40 and "30 of 30" in capsys.readouterr().err
 
 
 def test_from_pyboy(tmp_path, monkeypatch):
