@@ -20,6 +20,7 @@ from gbcore.cli.arguments import (
     RandomRam,
     ReplayFile,
     RomFile,
+    Sources,
     StateFile,
     SymbolFile,
     length_of,
@@ -64,6 +65,7 @@ def run(
     model: Model = None,
     symbols: SymbolFile = None,
     layout: LayoutFile = None,
+    sources: Sources = None,
     boot_rom: BootRom = None,
     random_ram: RandomRam = None,
     other_build: OtherBuild = False,
@@ -73,7 +75,9 @@ def run(
     if trace_format and not trace:
         raise InvalidValueError("--trace-format needs a file to write; name one with --trace.")
     usual_model = opening.model or ("dmg" if trace_format == TraceFormat.DOCTOR else None)
-    gb = GameBoy(rom, model or usual_model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram)
+    gb = GameBoy(
+        rom, model or usual_model, symbols, layout, boot_rom=boot_rom, random_ram=random_ram, sources=sources or None
+    )
     symbol_files, layout = gb.files.find(gb.rom)
     origin = Path(opening.state_name) if opening.state else None
     inputs = [rom, replay, battery, camera, boot_rom, layout, gb.rom.beside(".sav"), *symbol_files]

@@ -1,7 +1,9 @@
 """Takes a machine back to the instruction that is to blame for a write, a fault, a message or a lock-up."""
 
+from bisect import bisect_left
+
 from gbcore.debug.checks import Fault
-from gbcore.debug.hangs import LockUp
+from gbcore.debug.hangs import LockUp, find_lock_up
 from gbcore.debug.host import Host
 from gbcore.debug.messages import Message
 from gbcore.debug.timeline import Timeline
@@ -19,12 +21,26 @@ def go_to_cause(gb: Host, timeline: Timeline, trouble: Write | Fault | Message |
         timeline.seek_within(trouble.frame, trouble.cycles)
         if trouble.pc is None:
             return
+    else:
+        _go_to_first_locked_frame(gb, timeline)
     now = gb.frame_count, gb.dots
     for step in footprints(timeline, timeline.intervals(), now, every_turn=True):
         if step.frame < now[0] - _MOST_FRAMES:
             return
         if step.place and _is_blamed(gb, trouble, *step.place):
             return timeline.go(step.frame, step.dots)
+
+
+def _go_to_first_locked_frame(gb: Host, timeline: Timeline) -> None:
+    def is_locked(frame: int) -> bool:
+        timeline.go(frame)
+        return find_lock_up(gb) is not None
+
+    now, frames = (gb.frame_count, gb.dots), range(timeline.first_frame, gb.frame_count)
+    if frames and is_locked(frames[-1]):
+        timeline.go(frames[bisect_left(frames, True, key=is_locked)])
+    else:
+        timeline.go(*now)
 
 
 def _is_blamed(gb: Host, trouble: Write | Fault | Message | LockUp, bank: int, address: int) -> bool:

@@ -95,8 +95,9 @@ def _saved_configuration(path: Path) -> dict[str, Any]:
     try:
         saved = Arguments(json.loads(read_text(path, "launch", InvalidValueError, MIB))).parts("configurations")[0]
         saved.need("program", str)
-    except (ValueError, IndexError, RecursionError):
-        raise InvalidValueError(f"{path} is neither a ROM nor the launch file of a failed test.") from None
+    except (ValueError, IndexError, RecursionError) as error:
+        cause = "it has no configurations" if isinstance(error, IndexError) else str(error).rstrip(".")
+        raise InvalidValueError(f"{path} is not the launch file of a failed test: {cause}.") from None
     return saved.members
 
 

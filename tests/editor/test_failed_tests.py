@@ -16,7 +16,7 @@ from tests.testing.conftest import project  # noqa: F401
 @pytest.fixture
 def failure(project):  # noqa: F811
     def failure(body, program=GAME):
-        assemble(program, project.path, "game", mapper=0x19)
+        assemble(program, project.path, "game", mapper=0x19, link=["-p", "0xFF"])
         project.write(f"def test_it():\n    gb = GameBoy('game.gb')\n    {body}\n")
         status, output = project.run()
         assert status == 1
@@ -36,7 +36,7 @@ def test_it_opens_the_moment_with_the_time_before_it(editor, failure):
     assert (editor.text(), editor.value("frame")) == ("inc [hl] ; A is held", 10)
 
 
-@pytest.mark.parametrize("code", ["ld a, [$D123]", "db $DD"])
+@pytest.mark.parametrize("code", ["ld a, [$D123]", "db $DD", "jp $3000"])
 def test_a_fault_or_a_lock_up_opens_on_its_line(editor, failure, code):
     path = failure("gb.tick(30)", GAME.replace("    dec [hl]", f"    {code}\n    cp 1\n    ret z"))
     editor.open(path)
