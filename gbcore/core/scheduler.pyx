@@ -10,17 +10,24 @@ cdef enum:
     EVENT_SERIAL
     EVENT_FRAME
     EVENT_LIMIT
+    EVENT_NOT_STAT  # no event, but the earliest of all but STAT's, which may be set several times a line
     EVENT_COUNT
 
 
-cdef void scheduler_set(Core* gb, int event, i64 time) noexcept nogil:
+cdef inline void scheduler_set(Core* gb, int event, i64 time) noexcept nogil:
     gb.events[event] = time
-    cdef i64 first = gb.events[0]
+    if event != EVENT_STAT:
+        scheduler_find_others(gb)
+    gb.next_event = min(gb.events[EVENT_STAT], gb.events[EVENT_NOT_STAT])
+    gb.deadline = min(gb.deadline, gb.next_event)
+
+
+cdef void scheduler_find_others(Core* gb) noexcept nogil:
+    cdef i64 first = gb.events[EVENT_OAM_DMA]
     cdef int other
-    for other in range(1, EVENT_COUNT):
+    for other in range(EVENT_STAT + 1, EVENT_NOT_STAT):
         first = min(first, gb.events[other])
-    gb.next_event = first
-    gb.deadline = min(gb.deadline, first)
+    gb.events[EVENT_NOT_STAT] = first
 
 
 cdef inline void scheduler_run(Core* gb, i64 until) noexcept nogil:
@@ -31,7 +38,7 @@ cdef inline void scheduler_run(Core* gb, i64 until) noexcept nogil:
 cdef void scheduler_run_next(Core* gb) noexcept nogil:
     """Each handler sets its own next time."""
     cdef i64 time = gb.next_event
-    cdef int event = 0
+    cdef int event = EVENT_STAT if time < gb.events[EVENT_NOT_STAT] else 0
     while gb.events[event] != time:
         event += 1
     if event == EVENT_OAM_DMA: oam_dma_event(gb, time)

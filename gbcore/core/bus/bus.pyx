@@ -165,7 +165,9 @@ cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
 
 cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
     """The CPU's write, at `gb.s.now`."""
-    if not (gb.tracing & TRACE_WRITES and trace_write_quickly(gb, address, value)):
+    if REG_LCDC <= address <= REG_WX and likely(not (gb.tracing & TRACE_WRITES or gb.idle.probing or gb.bare != NULL)):
+        ppu_write(gb, address, value)  # what games write most
+    elif not (gb.tracing & TRACE_WRITES and trace_write_quickly(gb, address, value)):
         bus_write_slowly(gb, address, value)
 
 

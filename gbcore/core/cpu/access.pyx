@@ -6,7 +6,8 @@ cdef struct Regs:
     bint traced, looking, threaded  # which copy of the run loop this is. The compiler drops the tests of a constant
     i64 now
     i64 cycle
-    u32 a, b, c, d, e, hl, sp, pc
+    u32 a, b, c, d, e, hl, sp
+    size_t pc  # as wide as a pointer, so that a fetch is one instruction of the host
     u32 result  # Z is set when this is 0
     u32 carry  # 0 or 1
     u32 nibbles  # H in bit 4, N in bit 9
@@ -16,8 +17,8 @@ cdef struct Regs:
     i64 tallied  # up to this time
     # In a threaded loop only: a whole instruction lies at `code + pc`, until PC jumps or reaches `code_end`.
     size_t code
-    u32 code_end
-    u32 began  # the address of this instruction
+    size_t code_end
+    size_t began  # the address of this instruction
 
 
 cdef enum:
@@ -45,11 +46,15 @@ cdef inline void cpu_load(Regs* r, Core* gb) noexcept nogil:
     cpu_set_flags(r, cpu.f)
 
 
+cdef inline void cpu_store_place(Regs* r) noexcept nogil:
+    r.gb.s.now, r.gb.s.cpu.sp, r.gb.s.cpu.pc = r.now, r.sp, r.pc
+
+
 cdef inline void cpu_store(Regs* r) noexcept nogil:
     cdef Cpu* cpu = &r.gb.s.cpu
-    r.gb.s.now = r.now
+    cpu_store_place(r)
     cpu.a, cpu.b, cpu.c, cpu.d, cpu.e = r.a, r.b, r.c, r.d, r.e
-    cpu.hl, cpu.sp, cpu.pc = r.hl, r.sp, r.pc
+    cpu.hl = r.hl
     cpu.f = cpu_flags(r)
 
 

@@ -83,7 +83,7 @@ cdef void cpu_dispatch(Core* gb) noexcept nogil:
         cpu.requested &= ~(1 << lowest_bit(pending))
         r.pc = 0x40 + 8 * lowest_bit(pending)
     marks_enter(gb, r.sp, MARK_INTERRUPT + MARK_CALL * lowest_bit(pending) if pending else MARK_CALL)
-    cpu_store(&r)
+    cpu_store_place(&r)
     if r.traced:
         trace_interrupt(gb)
 

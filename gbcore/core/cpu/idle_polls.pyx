@@ -25,6 +25,11 @@ cdef struct Poll:
     u8 operand, by_register  # a number, or the index of B, C, D or E
     u8 flag, wanted  # the loop goes on while F & flag == wanted
 
+# The loop goes on while the masked value is inside, or else outside, a range.
+cdef struct Test:
+    u32 mask, first, count
+    bint inside
+
 cdef struct Polls:
     i64 read_at
     Poll known[POLL_PLACES]
@@ -80,39 +85,48 @@ cdef void poll_decode(Poll* poll, const u8* code, u32 start) noexcept nogil:
         poll.cycles = at + 1 + (3 if jump < 0xC0 else 4)  # a cycle for each byte, one for the read, and the jump
 
 
-cdef inline bint poll_goes_on(Poll* poll, u32 operand, u32 value) noexcept nogil:
-    cdef Regs r
-    r.a = value & poll.mask
-    if poll.operation == POLL_OR: alu_or(&r, operand)
-    elif poll.operation in (POLL_SUB, POLL_CP): alu_compare(&r, operand, 0)
-    elif poll.operation == POLL_ADD: alu_add(&r, operand, 0)
-    elif poll.operation == POLL_AND: alu_and(&r, operand)
-    elif poll.operation == POLL_XOR: alu_xor(&r, operand)
-    else:
-        r.a = operand
-        alu_compare(&r, value, 0)
-    return cpu_flags(&r) & poll.flag == poll.wanted
+cdef inline Test poll_test(Poll* poll, u32 operand) noexcept nogil:
+    """Whatever the operation, it sets Z or C for a range of values."""
+    cdef bint zero = poll.flag == 0x80
+    cdef Test test = Test(poll.mask, operand, zero, poll.wanted != 0)
+    if poll.operation in (POLL_SUB, POLL_CP):
+        if not zero:
+            test.first, test.count = 0, operand
+    elif poll.operation == POLL_CP_HL:
+        if not zero:
+            test.first, test.count = operand + 1, 0x100
+    elif poll.operation == POLL_ADD:
+        test.first, test.count = -operand & 0xFF, 1 if zero else operand
+    elif poll.operation == POLL_AND:
+        test.mask, test.first = test.mask & operand, 0
+    elif poll.operation == POLL_OR and operand:
+        test.count = 0
+    return test
 
 
-cdef inline i64 poll_ly_until(Core* gb, Poll* poll, u32 operand) noexcept nogil:
+cdef inline bint poll_goes_on(Test* test, u32 value) noexcept nogil:
+    return ((value & test.mask) - test.first < test.count) == test.inside
+
+
+cdef inline i64 poll_ly_until(Core* gb, Test* test) noexcept nogil:
     """No read of LY before this time ends the loop."""
     cdef i64 start = gb.s.ppu.line_start
     cdef u32 line = gb.s.ppu.line
     cdef bint sees_change = (gb.s.now - start) & 1  # see ppu_read_ly
     while start < gb.next_event:
         if start + DOT_LY > gb.s.now:
-            if not poll_goes_on(poll, operand, line):
+            if not poll_goes_on(test, line):
                 return start + DOT_LY - sees_change
-            if sees_change and not poll_goes_on(poll, operand, line & (line - 1)):
+            if sees_change and not poll_goes_on(test, line & (line - 1)):
                 return start + DOT_LY - 1
-        if line == LINES - 1 and not poll_goes_on(poll, operand, 0):
+        if line == LINES - 1 and not poll_goes_on(test, 0):
             return start + DOT_LY
         start += LINE_DOTS
         line = line + 1 if line < LINES - 1 else 0
     return start
 
 
-cdef inline i64 poll_stat_until(Core* gb, Poll* poll, u32 operand, u32 stat) noexcept nogil:
+cdef inline i64 poll_stat_until(Core* gb, Test* test, u32 stat) noexcept nogil:
     """No read of STAT before this time ends the loop, which `stat` has not."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef int dot = <int>(gb.s.now - ppu.line_start)
@@ -120,10 +134,10 @@ cdef inline i64 poll_stat_until(Core* gb, Poll* poll, u32 operand, u32 stat) noe
         return gb.s.now
     if ppu.line >= HEIGHT:
         return ppu.line_start + LINE_DOTS
-    if poll_goes_on(poll, operand, stat & ~3) and not poll.mask & 4:
-        if poll_goes_on(poll, operand, stat & ~3 | 2) and poll_goes_on(poll, operand, stat | 3):
+    if poll_goes_on(test, stat & ~3) and not test.mask & 4:
+        if poll_goes_on(test, stat & ~3 | 2) and poll_goes_on(test, stat | 3):
             return ppu.line_start + (HEIGHT - ppu.line) * LINE_DOTS
-    if stat & 2 and poll_goes_on(poll, operand, stat | 3):
+    if stat & 2 and poll_goes_on(test, stat | 3):
         return ppu.line_start + ppu_hblank_dot(gb, dot)
     return ppu.line_start + (DOT_DRAW if dot < DOT_DRAW + FIRST_LINE_DELAY else LINE_DOTS)
 
@@ -148,14 +162,15 @@ cdef u32 poll_skip(Core* gb, u32 address, u32 registers) noexcept nogil:
         operand = registers >> 8 * operand & 0xFF
     elif poll.operation == POLL_CP_HL:
         operand = gb.s.cpu.a
+    cdef Test test = poll_test(poll, operand)
     cdef i64 until, last = gb.next_event - 2 * period
-    while gb.s.now < last and poll_goes_on(poll, operand, value):
+    while gb.s.now < last and poll_goes_on(&test, value):
         if not ppu_running(gb):
             until = last
         elif address == REG_LY:
-            until = poll_ly_until(gb, poll, operand)
+            until = poll_ly_until(gb, &test)
         else:
-            until = poll_stat_until(gb, poll, operand, value)
+            until = poll_stat_until(gb, &test, value)
         turns = <u32>max(0, min(until, last) - gb.s.now - 1) // period + 1
         gb.s.now += turns * period
         gb.deadline = gb.next_event

@@ -18,9 +18,13 @@ cdef inline void changes_apply(Core* gb, Change* change, int x) noexcept nogil:
     changes_store(gb, change.target, change.value if x else change.at_first_pixel)
 
 
+cdef inline int changes_fine(Core* gb) noexcept nogil:
+    return gb.drawing.changes.scx & 7
+
+
 cdef inline int changes_object_turn(Core* gb, u32 index) noexcept nogil:
     cdef int x = gb.s.ppu.pipe.xs[index]
-    return x + gb.drawing.changes.fine if x else 0
+    return x + changes_fine(gb) if x else 0
 
 
 cdef inline int changes_hold(int turn, int held, int dots) noexcept nogil:
@@ -30,7 +34,7 @@ cdef inline int changes_hold(int turn, int held, int dots) noexcept nogil:
 
 cdef int changes_pixel_at(Core* gb, int dot) noexcept nogil:
     """The pipeline's x, had it run the dots before `dot`."""
-    cdef int fine = gb.drawing.changes.fine, turn = dot - DOT_PIPELINE - ppu_delay(&gb.s.ppu), held
+    cdef int fine = changes_fine(gb), turn = dot - DOT_PIPELINE - ppu_delay(&gb.s.ppu), held
     cdef int window = window_plain_wx(&gb.s.ppu) + 1 + fine
     cdef u32 index
     for index in range(gb.drawing.held_objects):
@@ -42,12 +46,13 @@ cdef int changes_pixel_at(Core* gb, int dot) noexcept nogil:
 
 
 cdef bint changes_begin(Core* gb) noexcept nogil:
+    cdef Changes* changes = &gb.drawing.changes
     if not ppu_line_is_plain(gb) or not ppu_predict_hblank(gb):
         return False
-    gb.drawing.changes.fine = gb.s.ppu.scx & 7
-    gb.drawing.changes.scrolled = False
+    changes.scx, changes.scy, changes.scrolled = gb.s.ppu.scx, gb.s.ppu.scy, False
+    memcpy(changes.shades, gb.s.ppu.shades, 3)
     if ppu_showing(gb) or gb.pyboy_frames:
-        ppu_note_scroll(gb, 1)
+        ppu_note_scroll(gb, gb.s.ppu.line, ppu_scroll(&gb.s.ppu))
     return True
 
 
@@ -60,7 +65,7 @@ cdef inline bint changes_can_list(Core* gb, int dot, u8* target, u8 value) noexc
         return False
     if dot >= <int>gb.drawing.predicted_hblank or changes.count == MOST_CHANGES:
         return False
-    return target != &ppu.scx or value & 7 == changes.fine or changes_pixel_at(gb, dot) >= SCROLL_SETTLED
+    return target != &ppu.scx or value & 7 == changes_fine(gb) or changes_pixel_at(gb, dot) >= SCROLL_SETTLED
 
 
 cdef void changes_write(Core* gb, u8* target, u8 value, u8 at_first_pixel, int offset) noexcept nogil:
@@ -69,7 +74,7 @@ cdef void changes_write(Core* gb, u8* target, u8 value, u8 at_first_pixel, int o
     cdef Changes* changes = &gb.drawing.changes
     cdef i64 time = ppu_reach(gb, offset)
     cdef int dot = ppu_catch_up(gb, time) if ppu_running(gb) else 0
-    cdef Change change = Change(target, dot, target[0], value, at_first_pixel)
+    cdef Change change = Change(target, dot, value, at_first_pixel)
     if changes_can_list(gb, dot, target, value):
         changes.listed[changes.count] = change
         changes.count += 1
@@ -83,10 +88,11 @@ cdef void changes_write(Core* gb, u8* target, u8 value, u8 at_first_pixel, int o
 cdef u32 changes_undo(Core* gb) noexcept nogil:
     """Put the registers back as the line found them, and return the number of changes."""
     cdef Changes* changes = &gb.drawing.changes
-    cdef u32 count = changes.count
-    while changes.count:
-        changes.count -= 1
-        changes_store(gb, changes.listed[changes.count].target, changes.listed[changes.count].old)
+    cdef u32 count = changes.count, which
+    gb.s.ppu.scx, gb.s.ppu.scy, changes.count = changes.scx, changes.scy, 0
+    for which in range(3):
+        if gb.s.ppu.shades[which] != changes.shades[which]:
+            changes_store(gb, &gb.s.ppu.shades[which], changes.shades[which])
     return count
 
 
@@ -100,42 +106,47 @@ cdef void changes_replay(Core* gb) noexcept nogil:
 
 cdef struct Scroll:
     Change* next
-    Change* end
-    u32 x, y
+    int due  # its dot
+    u32 x, row
 
 
-cdef inline u32 changes_row_at(Core* gb, Scroll* scroll, int dot) noexcept nogil:
+cdef inline void changes_scroll_to(Core* gb, Scroll* scroll, int dot) noexcept nogil:
     """Move on to the scrolling that the fetcher sees on `dot`."""
-    while scroll.next != scroll.end and scroll.next.dot <= dot:
+    while unlikely(scroll.due <= dot):
         scroll.x = scroll.next.value if scroll.next.target == &gb.s.ppu.scx else scroll.x
-        scroll.y = scroll.next.value if scroll.next.target == &gb.s.ppu.scy else scroll.y
+        scroll.row = gb.s.ppu.line + scroll.next.value if scroll.next.target == &gb.s.ppu.scy else scroll.row
         scroll.next += 1
-    return gb.s.ppu.line + scroll.y
+        scroll.due = scroll.next.dot
 
 
-cdef inline void changes_draw_background(Core* gb, u8* pixels, u32 count) noexcept nogil:
+cdef inline int changes_next_held(Core* gb, u32 index) noexcept nogil:
+    return changes_object_turn(gb, index) if index < gb.drawing.held_objects else LINE_DOTS
+
+
+cdef inline void changes_draw_background(Core* gb, u8* pixels, bint cgb) noexcept nogil:
     """Fetch each tile with the scrolling of its own dots, as ppu/fetcher.pyx does. Objects delay only later ones."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef Change* listed = gb.drawing.changes.listed
-    cdef Scroll scroll = Scroll(listed, listed + count, ppu.scx, ppu.scy)
-    cdef int turn, start = DOT_PIPELINE + ppu_delay(ppu), fine = gb.drawing.changes.fine
-    cdef u32 passed = 0, lcdc = ppu.lcdc, row, place, tile, attributes, low
-    cdef u32 kept = ppu_kept_attributes(lcdc)
-    cdef bint cgb = gb.s.cgb, early
+    cdef Scroll scroll = Scroll(listed, listed.dot, ppu.scx, ppu.line + ppu.scy)
+    cdef int turn, start = DOT_PIPELINE + ppu_delay(ppu), fine = changes_fine(gb), held = changes_next_held(gb, 0)
+    cdef u32 passed = 0, lcdc = ppu.lcdc, place, tile, attributes = 0, low
     for turn in range(0, WIDTH + 8, 8):
-        while passed < gb.drawing.held_objects and changes_object_turn(gb, passed) < turn:
+        while unlikely(held < turn):
             start += gb.drawing.object_dots[passed]
             passed += 1
-        early = cgb or (passed < gb.drawing.held_objects and changes_object_turn(gb, passed) == turn)
-        row = changes_row_at(gb, &scroll, start + turn)
-        place = pixels_map_address(lcdc & LCDC_BACKGROUND_MAP, row) | (scroll.x + turn - fine + (not early)) >> 3 & 31
-        tile, attributes = gb.s.vram[place], fetcher_attributes(gb, place) & kept
+            held = changes_next_held(gb, passed)
+        changes_scroll_to(gb, &scroll, start + turn)
+        place = (scroll.x + turn - fine + (not cgb and held != turn)) >> 3 & 31
+        place |= pixels_map_address(lcdc & LCDC_BACKGROUND_MAP, scroll.row)
+        tile = gb.s.vram[place]
+        if cgb:
+            attributes = fetcher_attributes(gb, place) & ppu_kept_attributes(lcdc)
+        else:
+            changes_scroll_to(gb, &scroll, start + turn + FETCH_LOW - 1)
+        low = gb.s.vram[pixels_tile_address(lcdc, tile, attributes, scroll.row)]
         if not cgb:
-            row = changes_row_at(gb, &scroll, start + turn + FETCH_LOW - 1)
-        low = gb.s.vram[pixels_tile_address(lcdc, tile, attributes, row)]
-        if not cgb:
-            row = changes_row_at(gb, &scroll, start + turn + FETCH_HIGH - 1)
-        place = pixels_tile_address(lcdc, tile, attributes, row) | 1
+            changes_scroll_to(gb, &scroll, start + turn + FETCH_HIGH - 1)
+        place = pixels_tile_address(lcdc, tile, attributes, scroll.row) | 1
         store64(pixels + turn, pixels_background(low, gb.s.vram[place], attributes))
 
 
@@ -145,13 +156,16 @@ cdef void changes_draw_line(Core* gb, u32 wx) noexcept nogil:
     cdef Changes* changes = &gb.drawing.changes
     cdef LineSource* source = &gb.screen.sources[ppu.line]
     cdef u8 buffer[LINE_MARGIN + WIDTH + LINE_MARGIN]
-    cdef u8 indices[WIDTH + 8]
+    cdef u8 indices[WIDTH + LINE_MARGIN]
     cdef u8* pixels = &buffer[LINE_MARGIN]
     cdef u32 count = changes_undo(gb), index
     cdef int x = 0, end
     cdef Change* change
-    if changes.scrolled:
-        changes_draw_background(gb, pixels - changes.fine, count)
+    changes.listed[count].dot = 2 * LINE_DOTS  # which ends the list
+    if changes.scrolled and gb.s.cgb:
+        changes_draw_background(gb, pixels - changes_fine(gb), True)
+    elif changes.scrolled:
+        changes_draw_background(gb, pixels - changes_fine(gb), False)
     ppu_list_objects(gb, source)
     source.stamp = 0
     ppu_compose_line(gb, source, pixels, wx, changes.scrolled)
@@ -168,8 +182,9 @@ cdef void changes_draw_line(Core* gb, u32 wx) noexcept nogil:
 
 
 cdef inline int changes_shade(Core* gb, const u8* pixels, u8* indices, int start, int end) noexcept nogil:
-    """Eight at a time, so the next stretch overwrites those past `end`. Returns where that one starts."""
+    """Several at a time, so the next stretch overwrites those past `end`. Returns where that one starts."""
     cdef int x
-    for x in range(start, end, 8):
-        store64(indices + x, pipeline_indices(gb, load64(pixels + x)))
+    if gb.s.cgb_mode or not tiles_shade(indices + start, pixels + start, end - start, gb.screen.remap):
+        for x in range(start, end, 8):
+            store64(indices + x, pipeline_indices(gb, load64(pixels + x)))
     return max(start, end)

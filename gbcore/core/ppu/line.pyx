@@ -50,10 +50,10 @@ cdef inline u32 ppu_predict_hblank(Core* gb) noexcept nogil:
     return gb.drawing.predicted_hblank
 
 
-cdef u32 ppu_finish_plain_lines(Core* gb, u32 most) noexcept nogil:
+cdef inline u32 ppu_finish_plain_lines(Core* gb, u32 most) noexcept nogil:
     """Finish this line, and with it those after it that are sure to be plain in the same way. Returns how many."""
     cdef Ppu* ppu = &gb.s.ppu
-    cdef u32 wx = window_plain_wx(ppu), first = ppu.line
+    cdef u32 wx = window_plain_wx(ppu), first = ppu.line, line, scroll
     cdef u32 end = first + 1 if ppu.pipe.scanned | gb.drawing.changes.count else min(first + most, <u32>HEIGHT)
     if first < ppu.wy and not ppu.window_reached:
         end = min(end, <u32>ppu.wy)
@@ -65,23 +65,24 @@ cdef u32 ppu_finish_plain_lines(Core* gb, u32 most) noexcept nogil:
     elif ppu_showing(gb):
         ppu_show_plain_lines(gb, wx, end)
     elif gb.pyboy_frames:  # PyBoy's game area follows the scrolling with no picture too
-        ppu_note_scroll(gb, end - first)
+        scroll = ppu_scroll(ppu)
+        for line in range(first, end):
+            ppu_note_scroll(gb, line, scroll)
     ppu.line, ppu.window_row = first, window_row
     if ppu.pipe.scanned:
-        memset(&ppu.pipe, 0, sizeof(Pipeline))
+        pipeline_clear(&ppu.pipe)
     return end - first
 
 
-cdef inline void ppu_note_scroll(Core* gb, size_t lines) noexcept nogil:
-    cdef Ppu* ppu = &gb.s.ppu
-    cdef u32 scroll = ppu.scx | ppu.scy << 8 | ppu.wx << 16 | <u32>ppu.wy << 24
-    cdef u8* notes = &gb.screen.scroll[4 * ppu.line]
-    cdef size_t line
-    for line in range(lines):
-        memcpy(notes + 4 * line, &scroll, 4)
+cdef inline u32 ppu_scroll(Ppu* ppu) noexcept nogil:
+    return ppu.scx | ppu.scy << 8 | ppu.wx << 16 | <u32>ppu.wy << 24
 
 
-cdef inline void ppu_show_plain_lines(Core* gb, u32 wx, u32 end) noexcept nogil:
+cdef inline void ppu_note_scroll(Core* gb, u32 line, u32 scroll) noexcept nogil:
+    memcpy(&gb.screen.scroll[4 * <size_t>line], &scroll, 4)
+
+
+cdef void ppu_show_plain_lines(Core* gb, u32 wx, u32 end) noexcept nogil:
     """This moves the PPU's line and window row along, and the caller sets them right."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef u64 registers = (
@@ -92,11 +93,10 @@ cdef inline void ppu_show_plain_lines(Core* gb, u32 wx, u32 end) noexcept nogil:
     cdef u64 oldest = gb.screen.colors_stamp if gb.fast_paths & FAST_REUSE else <u64>NEVER
     cdef MapRow rows[2]
     cdef LineSource* source
-    cdef u32 line
+    cdef u32 line, scroll = ppu_scroll(ppu)
     cdef bint same, scanned = ppu.pipe.count
     rows[0].address = rows[1].address = 0
     registers += next_row * ppu.window_row
-    ppu_note_scroll(gb, end - ppu.line)
     for line in range(ppu.line, end):
         source = &gb.screen.sources[line]
         same = source.registers == registers and source.stamp >= oldest
@@ -107,6 +107,7 @@ cdef inline void ppu_show_plain_lines(Core* gb, u32 wx, u32 end) noexcept nogil:
             source.registers = registers
             ppu_draw_line(gb, source, wx)
         source.stamp = stamp
+        ppu_note_scroll(gb, line, scroll)
         registers += next_row
 
 

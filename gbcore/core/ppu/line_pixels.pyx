@@ -2,6 +2,7 @@
 
 cdef extern from "ppu/tiles.h" nogil:
     bint tiles_draw(u8* target, const u8* vram, u32 row, u32 y, u32 column, u32 count, u32 bias, u32 kept)
+    bint tiles_shade(u8* indices, const u8* pixels, int count, const u8* remap)
 
 cdef enum:
     LINE_MARGIN = 48  # pixels on each side of a line's buffer, which may be drawn over
@@ -31,8 +32,7 @@ cdef inline void ppu_draw_tiles(Core* gb, u8* target, bint high_map, u32 y, u32 
 cdef inline void ppu_draw_layer(Core* gb, u8* target, bint high_map, u32 y, u32 column, u32 count) noexcept nogil:
     """As `ppu_draw_tiles`, where a few more tiles do no harm."""
     cdef u32 lcdc = gb.s.ppu.lcdc, kept = ppu_kept_attributes(lcdc) if gb.s.cgb_mode else 0
-    cdef u32 bias = 0 if lcdc & LCDC_LOW_TILES else 0x80
-    if not tiles_draw(target, gb.s.vram, pixels_map_address(high_map, y), y, column, count, bias, kept):
+    if not tiles_draw(target, gb.s.vram, pixels_map_address(high_map, y), y, column, count, pixels_tile_bias(lcdc), kept):
         ppu_draw_tiles(gb, target, high_map, y, column, count)
 
 

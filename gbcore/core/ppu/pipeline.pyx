@@ -8,6 +8,13 @@ cdef enum:
     X_START = -16
 
 
+cdef inline void pipeline_clear(Pipeline* pipe) noexcept nogil:
+    """In halves, as GCC clears a larger block with a string instruction that is slow to start."""
+    cdef size_t half = sizeof(Pipeline) // 2
+    memset(pipe, 0, half)
+    memset(<u8*>pipe + half, 0, sizeof(Pipeline) - half)
+
+
 cdef void pipeline_start(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     cdef Pipeline* pipe = &ppu.pipe
@@ -19,7 +26,7 @@ cdef void pipeline_start(Core* gb) noexcept nogil:
     window_begin_line(ppu)
     screen_hold(&gb.screen, ppu.line)
     if ppu_showing(gb) or gb.pyboy_frames:
-        ppu_note_scroll(gb, 1)
+        ppu_note_scroll(gb, ppu.line, ppu_scroll(ppu))
 
 
 cdef void pipeline_finish(Core* gb) noexcept nogil:
@@ -33,7 +40,7 @@ cdef void pipeline_finish(Core* gb) noexcept nogil:
     if ppu.pipe.tiles_switched:
         ppu.last_plane = ppu.pipe.last_plane
     ppu.hblank = ppu.pipe.dot
-    memset(&ppu.pipe, 0, sizeof(Pipeline))
+    pipeline_clear(&ppu.pipe)
 
 
 cdef inline u64 pipeline_indices(Core* gb, u64 pixels) noexcept nogil:

@@ -72,9 +72,14 @@ cdef inline u64 pixels_remap(u64 pixels, const u8* remap) noexcept nogil:
     return result
 
 
+cdef inline u32 pixels_tile_bias(u32 lcdc) noexcept nogil:
+    """128 if tile numbers are signed, and else 0."""
+    return (~lcdc & LCDC_LOW_TILES) << 3
+
+
 cdef inline u32 pixels_tile_address(u32 lcdc, u32 tile, u32 attributes, u32 y) noexcept nogil:
     """Where in VRAM row `y` of a background tile is."""
-    cdef u32 number = tile if lcdc & LCDC_LOW_TILES else (tile ^ 0x80) + 0x80
+    cdef u32 number = (tile ^ pixels_tile_bias(lcdc)) + pixels_tile_bias(lcdc)
     cdef u32 row = (y ^ (7 if attributes & ATTRIBUTE_FLIP_Y else 0)) & 7
     return (attributes & ATTRIBUTE_BANK) << 10 | number << 4 | row << 1
 

@@ -170,7 +170,7 @@ cdef void ppu_schedule(Core* gb, i64 after) noexcept nogil:
 cdef void ppu_place(Core* gb, u8 line, i64 line_start) noexcept nogil:
     """Start afresh on a line."""
     cdef Ppu* ppu = &gb.s.ppu
-    memset(&ppu.pipe, 0, sizeof(Pipeline))
+    pipeline_clear(&ppu.pipe)
     ppu.line = line
     ppu.line_start = line_start
     ppu.hblank = ppu.first_line = ppu.last_wait = 0

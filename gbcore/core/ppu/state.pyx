@@ -43,13 +43,14 @@ cdef enum:
 cdef struct Change:
     u8* target  # the register
     u16 dot
-    u8 old, value, at_first_pixel
+    u8 value, at_first_pixel
 
 cdef struct Changes:
     u32 count
-    int fine  # SCX's low bits as the line began
+    u8 scx, scy  # as the line began
+    u8 shades[3]
     bint scrolled
-    Change listed[MOST_CHANGES]
+    Change listed[MOST_CHANGES + 1]
 
 # What drawing keeps at hand. It is derived from the state, or lasts for one write, and is not saved.
 cdef struct Drawing:

@@ -1,4 +1,4 @@
-/* `ppu_draw_tiles` four tiles at a time, with AVX2 where the processor has it. */
+/* `ppu_draw_tiles` and `pixels_remap`, four tiles at a time, with AVX2 where the processor has it. */
 #ifndef GBCORE_TILES_H
 #define GBCORE_TILES_H
 
@@ -12,6 +12,7 @@
 #define TILES_FOUR_BYTES(source) _mm256_set1_epi32((int)load32(source))
 #define TILES_HAVE(bits, mask) _mm256_cmpeq_epi8(_mm256_and_si256(bits, mask), mask)
 
+/* `kept` masks the attributes, and `bias` is 128 if tile numbers are signed. */
 __attribute__((target("avx2"))) static void
 tiles_draw_avx2(uint8_t *target, const uint8_t *vram, unsigned row, unsigned y, unsigned column, unsigned count,
                 unsigned bias, unsigned kept) {
@@ -46,11 +47,21 @@ tiles_draw_avx2(uint8_t *target, const uint8_t *vram, unsigned row, unsigned y, 
     }
 }
 
-/* Whether it could. It writes up to three tiles more than `count`. `kept` masks the attributes, and `bias` is 128 if
-   tile numbers are signed. */
-#define tiles_draw(...) (__builtin_cpu_supports("avx2") ? tiles_draw_avx2(__VA_ARGS__), 1 : 0)
+__attribute__((target("avx2"))) static void
+tiles_shade_avx2(uint8_t *indices, const uint8_t *pixels, int count, const uint8_t *remap) {
+    for (int x = 0; x < count; x += 32) {
+        __m256i index = _mm256_and_si256(PALETTE_LOAD(pixels + x), TILES_BYTES(15));
+        PALETTE_STORE(indices + x, _mm256_shuffle_epi8(PALETTE_TABLE(remap), index));
+    }
+}
+
+#define TILES_TRY(call) (__builtin_cpu_supports("avx2") ? call, 1 : 0)
 #else
-#define tiles_draw(...) 0
+#define TILES_TRY(call) 0
 #endif
+
+/* Each says whether it could, and may write up to 31 pixels too many. */
+#define tiles_draw(...) TILES_TRY(tiles_draw_avx2(__VA_ARGS__))
+#define tiles_shade(...) TILES_TRY(tiles_shade_avx2(__VA_ARGS__))
 
 #endif
