@@ -63,6 +63,8 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
     """Write a pytest file into `folder`, with the replay of the play so far and its snapshots. Returns its path."""
     if gb.rom.path is None:
         raise InvalidValueError("A test has to open its ROM, so make the GameBoy from a file and not from bytes.")
+    if gb.cheats:
+        raise InvalidValueError("A test replays buttons alone, so turn the cheats off first.")
     folder, stem = Path(folder), re.sub(r"[^a-z0-9]+", "_", gb.rom.path.stem.lower())[:40].strip("_") or "rom"
     names = (f"test_{stem}_{number}" for number in count(1))
     name = next(name for name in names if not any(folder.glob(f"{name}.*")))
@@ -82,7 +84,7 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
         except ValueError:  # on another drive
             return repr(str(path))
 
-    named = {"symbols": gb.files.symbols, "layout": gb.files.layout}
+    named = {"symbols": gb.files.symbols, "layout": gb.files.layout, "patch": gb.rom.patch}
     options = [f"{option}={locate(path)}" for option, path in named.items() if path]
     machine = ", ".join([locate(gb.rom.path), f"model={gb.model!r}", *options])
     played = locate(replay_path) + (", other_build=True" if replay.state else "")

@@ -2,19 +2,24 @@
 
 import re
 import sys
+import time
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import typer
 from typer.core import TyperGroup
 
 from gbcore.errors import REFUSALS, InvalidValueError, explain
+from gbcore.gameboy.progress import listening
 
 Item = TypeVar("Item")
 
 REFUSED = 2
 _MAX_SEEDS = 10_000_000
+_PATIENCE = {True: 1.0, False: 5.0}  # seconds before a replay's progress is shown: on a terminal, and in a log
 
 
 class _Commands(TyperGroup):
@@ -57,15 +62,41 @@ def parse_seeds(text: str) -> list[int]:
 
 
 def progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
-    """Pass on `items`, showing on stderr how far they are: a bar on a terminal, or else a line each tenth."""
-    if sys.stderr.isatty():
+    """Pass on `items`, showing how far they are."""
+    with _meter(label) as show:
+        show(0, total)
+        for done, item in enumerate(items, 1):
+            show(done, total)
+            yield item
+
+
+@contextmanager
+def showing_replays() -> Iterator[None]:
+    """Show how far any replay is that takes long."""
+    due = time.monotonic() + _PATIENCE[sys.stderr.isatty()]
+    with _meter("Frames") as show, listening(lambda done, total: time.monotonic() >= due and show(done, total)):
+        yield
+
+
+@contextmanager
+def _meter(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives `show(done, total)`, which writes to stderr: a bar on a terminal, or else a line each tenth."""
+    tenths = -1
+
+    def line(done: int, total: int) -> None:
+        nonlocal tenths
+        before, tenths = tenths, done * 10 // max(total, 1)
+        if done and tenths != before:
+            tell(f"{label}: {done} of {total}")
+
+    @cache
+    def start_bar() -> Callable[..., None]:
         from rich.console import Console
         from rich.markup import escape
-        from rich.progress import track
+        from rich.progress import Progress
 
-        yield from track(items, escape(label), total, console=Console(stderr=True), transient=True)
-        return
-    for done, item in enumerate(items, 1):
-        if done * 10 // total > (done - 1) * 10 // total:
-            tell(f"{label}: {done} of {total}")
-        yield item
+        shown = Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
+        return partial(shown.update, cleanup.enter_context(shown).add_task(escape(label)))
+
+    with ExitStack() as cleanup:
+        yield (lambda done, total: start_bar()(completed=done, total=total)) if sys.stderr.isatty() else line

@@ -11,7 +11,8 @@ from typing import IO, TypeAlias
 
 from gbcore.errors import InvalidValueError, RomError
 from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
-from gbcore.files.disk import MIB, UNPACKING_ERRORS, StrPath, open_member, read_bytes, real_path
+from gbcore.files.disk import MIB, UNPACKING_ERRORS, StrPath, as_path, open_member, read_bytes, real_path
+from gbcore.files.patches import patch_image
 from gbcore.files.states.container import MAGIC
 from gbcore.hardware import Model
 
@@ -45,6 +46,8 @@ class Rom:
 
     cartridge: Cartridge
     path: Path | None = None
+    patch: Path | None = None
+    """The IPS or BPS file that has been applied to it."""
 
     @property
     def name(self) -> str:
@@ -110,18 +113,19 @@ def _archive_members(path: Path) -> list[str]:
 RomSource: TypeAlias = StrPath | bytes | bytearray | memoryview | Rom
 
 
-def load_rom(source: RomSource) -> Rom:
-    """Read a ROM from a path or bytes, unpacking .zip and .gz, or raise `RomError`."""
+def load_rom(source: RomSource, patch: StrPath | None = None) -> Rom:
+    """Read a ROM from a path or bytes, unpacking .zip and .gz and applying a patch, or raise `RomError`."""
     if isinstance(source, Rom):
-        return source
+        return source if patch is None else load_rom(source.path or source.cartridge.data, patch)
+    patch = None if patch is None else as_path(patch, "a patch").absolute()
     if isinstance(source, bytes | bytearray | memoryview):
-        return Rom(_read(io.BytesIO(source), "the ROM"))
+        return Rom(_read(io.BytesIO(source), "the ROM", patch), None, patch)
     if not isinstance(source, str | os.PathLike):
         raise InvalidValueError(f"A ROM is a path or bytes, not {type(source).__name__}.")
     if os.path.isdir(source):
         raise RomError(f"{source} is a folder, not a ROM; give the .gb or .gbc file itself.")
     with open(source, "rb") as file:
-        return Rom(_read(file, os.fspath(source)), Path(source).absolute())
+        return Rom(_read(file, os.fspath(source), patch), Path(source).absolute(), patch)
 
 
 def load_boot_rom(source: StrPath | bytes | bytearray | memoryview) -> tuple[bytes, str]:
@@ -140,10 +144,12 @@ def looks_like_text(data: bytes) -> bool:
     return not _NOT_IN_TEXT.search(data) or (data.startswith(b"\xff\xfe") and not any(data[3:HEADER_END:2]))
 
 
-def _read(file: IO[bytes], name: str) -> Cartridge:
+def _read(file: IO[bytes], name: str, patch: Path | None) -> Cartridge:
     image = file.read(MAX_ROM_SIZE + 1)
     if image.startswith((_ZIP_START, b"PK\x05\x06", b"\x1f\x8b\x08")) and not has_logo(image):
         image = _unpack(image + file.read(_MAX_ZIP_SIZE + 1 - len(image)), name)
+    if patch and not _fault(image):
+        image, name = patch_image(image, patch), f"{name}, patched with {patch.name},"
     if fault := _fault(image):
         raise RomError(f"{name} is {fault}.")
     if name.lower().endswith(_SAVE_SUFFIXES) and not has_logo(image):  # saves have no signature

@@ -15,7 +15,7 @@ from gbcore.core import Machine, Mapper, Memory, _core
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files import battery
 from gbcore.files.disk import StrPath
-from gbcore.files.rom import Rom, RomSource
+from gbcore.files.rom import Rom, RomSource, load_rom
 from gbcore.files.states import container
 from gbcore.files.symbols.table import Symbols
 from gbcore.gameboy import copies, saving
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from gbcore.debug.running import CallResult
     from gbcore.files.camera_picture import PictureSource
     from gbcore.files.replay import Replay
+    from gbcore.gameboy.cheats import Cheats
     from gbcore.gameboy.snapshots import Snapshots
     from gbcore.gameboy.timing import Timing
     from gbcore.output import Clip, Screen, Sound
@@ -49,6 +50,7 @@ class GameBoy(Machine):
     - `color_correction`: show a CGB's picture in the paler colours of its LCD.
     - `random_ram`: a seed. RAM then powers on with random bytes, as on hardware.
     - `sources`: the folders that hold the program's source. By default the ROM's folder, and the project around it.
+    - `patch`: an IPS or BPS file to apply. The ROM's file is not changed.
     """
 
     _known_save = b""  # the battery save that this machine has played on from
@@ -66,8 +68,9 @@ class GameBoy(Machine):
         random_ram: int | None = None,
         sample_rate: int = 48000,
         sources: StrPath | Iterable[StrPath] | None = None,
+        patch: StrPath | None = None,
     ) -> None:
-        files = ProgramFiles.of(symbols, layout, sources)
+        rom, files = load_rom(rom, patch), ProgramFiles.of(symbols, layout, sources)
         self._start(Setup.read(rom, model, files, boot_rom, palette, color_correction, random_ram, sample_rate))
         observers.made(self)
 
@@ -119,9 +122,9 @@ class GameBoy(Machine):
         """The `symbols`, `layout` and `sources` arguments, as absolute paths or None."""
         return self._setup.files
 
-    def reopened(self) -> GameBoy:
-        """A new machine at power-on with the same arguments, for which the files are read again."""
-        gb = _make(GameBoy, self._setup.read_again())
+    def reopened(self, model: str | None = None) -> GameBoy:
+        """A new machine at power-on with the same arguments, or another `model`, for which the files are read again."""
+        gb = _make(GameBoy, self._setup.read_again(model))
         observers.made(gb)
         return gb
 
@@ -160,6 +163,18 @@ class GameBoy(Machine):
         from gbcore.files.camera_picture import sensor_levels
 
         _core.set_camera_picture(self, sensor_levels(picture))
+
+    @cached_property
+    def cheats(self) -> Cheats:
+        """The Game Genie and GameShark codes that are on: `gb.cheats.add("010238CD")`."""
+        from gbcore.gameboy.cheats import Cheats
+
+        callbacks = self.frame_callbacks
+
+        def each_frame(action: Callable[[], object], on: bool) -> None:
+            callbacks[:] = [action] * on + [other for other in callbacks if other != action]
+
+        return Cheats(self.memory, each_frame)
 
     # Names and fields
 

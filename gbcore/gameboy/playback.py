@@ -10,6 +10,7 @@ from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
 from gbcore.files.rom import Rom
 from gbcore.files.states.container import StateSource
+from gbcore.gameboy.progress import STRIDE, report
 from gbcore.structs import FieldTable
 
 _LONGEST_STALL = 3600  # frames in which a game's counter may come no further
@@ -58,6 +59,7 @@ class Playback:
         if replay.battery is not None:
             apply_battery(cast(Machine, gb), gb.rom.cartridge, replay.battery)
         self._start = gb.frame_count
+        self.length = len(replay) if length is None else length
         self.position = 0
         """The replay's number for the coming frame, as of the last `next_buttons`."""
 
@@ -69,6 +71,8 @@ class Playback:
         if self._counter:
             index = self._counter.read()
         self.position = index
+        if not played % STRIDE:
+            report(index if self._length is None else played, self.length)
         if 0 <= index < len(self._replay):
             if self._counter and self._length is None:
                 self._counter.require_progress()
@@ -97,13 +101,18 @@ class Playback:
             for _ in self.frames():
                 pass
             return
-        end = len(self._replay) if self._length is None else self._length
+        gb, end = self._gb, self.length
         for stop, buttons in self._replay.stretches(end):
-            if (count := self._start + stop - self._gb.frame_count) > 0:
-                self._gb.buttons = buttons
-                if not self._gb.tick(count, stop == end, stop == end):
+            while (played := gb.frame_count - self._start) < stop:
+                reached = min(stop, played - played % STRIDE + STRIDE)
+                if end - reached < STRIDE:  # the last picture takes more than one frame to draw
+                    reached = stop
+                if not played % STRIDE:
+                    report(played, end)
+                gb.buttons = buttons
+                if not gb.tick(reached - played, reached == end, reached == end):
                     return
-        self._gb.buttons = 0
+        gb.buttons = 0
 
 
 class _Counter:

@@ -47,11 +47,12 @@ class Setup(NamedTuple):
         options = model, boot, choose_shades(palette), color_correction, choose_seed(random_ram), sample_rate
         return cls(rom, *options, files, *files.load(rom))
 
-    def read_again(self) -> Self:
-        """The same arguments, with the files as they are now."""
-        rom = load_rom(self.rom.path or self.rom)
+    def read_again(self, model: str | None = None) -> Self:
+        """The same arguments, or another model, with the files as they are now."""
+        rom = load_rom(self.rom.path, self.rom.patch) if self.rom.path else self.rom
+        model = choose_model(model or self.model, self.model if self.boot_rom else None, rom.cartridge)
         symbols, layout = self.files.load(rom)
-        return self._replace(rom=rom, symbols=symbols, layout=layout)
+        return self._replace(rom=rom, model=model, symbols=symbols, layout=layout)
 
     def blank_machine(self) -> Machine:
         """A bare machine at power-on."""

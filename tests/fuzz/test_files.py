@@ -1,4 +1,4 @@
-"""Whatever a ROM, state, battery save or replay holds, it loads or is refused with a gbcore.Error."""
+"""Whatever a ROM, state, battery save, replay or patch holds, it loads or is refused with a gbcore.Error."""
 
 import contextlib
 import gzip
@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from gbcore import Error, GameBoy, Replay
 from gbcore.core import BUTTONS
 from gbcore.files.battery import apply_battery, encode_battery
+from gbcore.files.patches import apply_patch
+from tests.files import patches
 
 pytestmark = pytest.mark.filterwarnings("ignore::gbcore.LockUpWarning")
 
@@ -103,3 +105,15 @@ def test_replays_round_trip(tmp_path, stretches):
     replay = Replay(b"".join(bytes([mask]) * count for mask, count in stretches))
     replay.save(tmp_path / "a.replay")
     assert Replay.load(tmp_path / "a.replay") == replay
+
+
+@given(mutated(patches.IPS) | mutated(patches.BPS) | st.binary().map(b"BPS1".__add__), st.booleans())
+def test_patches(patch, mend_checksum):
+    if mend_checksum and patch.startswith(b"BPS1"):
+        patch = patch[:-4] + zlib.crc32(patch[:-4]).to_bytes(4, "little")
+    try:
+        result = apply_patch(patches.SOURCE, patch, "the patch")
+    except Error as error:
+        assert str(error).startswith("the patch ")
+    else:
+        assert result == patches.TARGET if patch.startswith(b"BPS1") else len(result) <= 8 << 20
