@@ -34,8 +34,9 @@ lint: .venv/dev
 	$(BIN)/mypy
 
 docs: .venv/dev
-	$(BIN)/pdoc --output-directory docs/api gbcore gbcore.gameboy gbcore.core gbcore.structs gbcore.debug \
-		gbcore.output gbcore.compare gbcore.explore gbcore.parallel gbcore.files.replay gbcore.errors gbcore.env gbcore.pyboy isaac
+	$(PIP) sphinx myst-parser furo
+	$(BIN)/sphinx-build --quiet --conf-dir docs . build/site
+	@echo "Open build/site/docs/index.html"
 
 roms: .venv/dev
 	$(BIN)/python -m tests.conformance.download $(ARGS)
@@ -76,7 +77,7 @@ vsix:
 		--allow-missing-repository --out ../../dist/gbcore.vsix
 
 clean:
-	rm -rf .venv .tools build dist docs/api gbcore/core/*.so *.egg-info tests/editor/node/node_modules
+	rm -rf .venv .tools build dist gbcore/core/*.so *.egg-info tests/editor/node/node_modules
 
 $(BIN)/python:
 	$(or $(PYTHON),$(error gbcore needs Python 3.11 or later; name it with make PYTHON=PATH)) -m venv .venv
