@@ -266,6 +266,11 @@ def test_a_cartridges_light_reaches_a_sensor_that_is_polled_in_any_way(tmp_path,
     assert machines[1].register_file.B in (100, 101)
 
 
+def test_a_program_may_run_from_its_own_sensor(tmp_path):
+    rom = assemble("Main: ld a, $0E\n ld [0], a\n xor a\n jp $A000", tmp_path, mapper=0xFF, ram=2)
+    assert (link := Link(GameBoy(rom), GameBoy(rom))).tick(2) and link.frame_count == 2
+
+
 SEND = """
 Main: ld hl, Packets
     ld de, $C000

@@ -72,10 +72,12 @@ cdef void serial_reset_divider(Core* gb) noexcept nogil:
 
 
 cdef u8 serial_read(Core* gb, u32 reg) noexcept nogil:
+    if reg == REG_SC:  # which changes only by an event
+        return gb.s.serial.control | (0x7C if io_cgb_registers(gb) else 0x7E)
     serial_sync(gb, gb.s.now)
-    if gb.plug != NULL and reg == REG_SB:
+    if gb.plug:
         wire_note_read(gb, 0, 0)
-    return gb.s.serial.data if reg == REG_SB else gb.s.serial.control | (0x7C if io_cgb_registers(gb) else 0x7E)
+    return gb.s.serial.data
 
 
 cdef void serial_write(Core* gb, u32 reg, u8 value) noexcept nogil:

@@ -147,13 +147,21 @@ cdef i64 wire_due(Plug* plug) noexcept nogil:
     return time if time == NEVER else time - plug.offset
 
 
+cdef bint wire_loads_a(Core* gb) noexcept nogil:
+    """Whether the instruction under way is a load of A. One that is fetched from a port is not looked at again."""
+    cdef u32 pc = gb.instruction_pc
+    if gb.mapped[pc >> 12] == NULL and not bus_in_hram(pc):
+        return False
+    return bus_peek(gb, pc) in (0x0A, 0x1A, 0x2A, 0x3A, 0x7E, 0xF0, 0xF2, 0xFA)
+
+
 cdef void wire_note_read(Core* gb, u8 value, u8 light_bit) noexcept nogil:
     """The CPU reads SB or a sensor. If the other machine is behind and may change that, it has to catch up first."""
     cdef Plug* plug = gb.plug
     wire_reach(plug, gb.s.now, SIGNAL_READ)
     if gb.outside or not (light_bit or plug.count or gb.s.serial.control & 0x80):
         return
-    if bus_peek(gb, gb.instruction_pc) not in (0x0A, 0x1A, 0x2A, 0x3A, 0x7E, 0xF0, 0xF2, 0xFA):  # the loads of A
+    if not wire_loads_a(gb):
         if plug.careful_until < plug.known:
             core_stop(gb, STOP_LIMIT)
         plug.careful_until = plug.known + CAREFUL_DOTS
