@@ -26,6 +26,8 @@ VERSION = 2
 """Version 2 holds more of what is guessed. A snapshot in which nothing is guessed is written as version 1."""
 MAX_BYTES = 64 << 20
 
+_END = "# end"
+"""Closes version 2, in which the blank bytes that a cut has lost would pass for padding."""
 _TARGET = re.compile(r"# (\S+)\+(\d{1,6}) may point to (\S.*)")
 _HEADER = re.compile(r"\s*#\s*gbcore snapshot (\d{1,9})\b")
 _LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
@@ -75,9 +77,12 @@ class Snapshot(Mapping[str, Value]):
         text = text.removeprefix("\ufeff")
         if (header := _HEADER.match(text)) and int(header[1]) > VERSION:
             raise SnapshotError(f"{source} is a version {header[1]} snapshot; upgrade gbcore to read it.")
+        lines = [line.strip() for line in text.splitlines()]
+        if header and int(header[1]) > 1 and not any(line.split() == _END.split() for line in reversed(lines)):
+            raise SnapshotError(f"{source} is cut short, for it lacks the line `{_END}`; record it again.")
         values: dict[str, Value] = {}
         targets = {}
-        for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        for number, line in enumerate(lines, 1):
             if not line or line[0] in "#;":
                 if target := _TARGET.fullmatch(" ".join(line.split())):
                     targets[target[1], int(target[2])] = frozenset(target[3].split(" or "))
@@ -96,13 +101,15 @@ class Snapshot(Mapping[str, Value]):
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Snapshot:
         """Read a snapshot file."""
-        return Snapshot.parse(read_text(path, "snapshot", SnapshotError, MAX_BYTES), os.fspath(path))
+        if not (snapshot := Snapshot.parse(read_text(path, "snapshot", SnapshotError, MAX_BYTES), os.fspath(path))):
+            raise SnapshotError(f"{os.fspath(path)} holds no field; record it again.")
+        return snapshot
 
     def dumps(self) -> str:
         """The text of a snapshot file: a line with the format's version, then one field a line."""
         targets = sorted(self._pointer_targets.items())
         notes = [f"# {name}+{offset} may point to {' or '.join(sorted(to))}\n" for (name, offset), to in targets]
-        return "".join([f"# gbcore snapshot {self.version}\n", str(self), *notes])
+        return "".join([f"# gbcore snapshot {self.version}\n", str(self), *notes, f"{_END}\n" * (self.version > 1)])
 
     @property
     def version(self) -> int:

@@ -10,6 +10,7 @@ from gbcore.errors import InvalidValueError
 from gbcore.testing.failures import Mismatch
 from gbcore.testing.names import SIGNATURE
 
+_LAST_CHUNK = b"IEND\xaeB`\x82"
 _SCALE = 3
 _GAP = 4
 _BACKGROUND = (40, 40, 48)
@@ -26,9 +27,9 @@ def encode(actual: object) -> bytes:
 def compare(actual: object, stored: bytes, location: str) -> Mismatch | None:
     new = _image(actual)
     try:
-        old = _image(stored)
+        old = _image(stored if _LAST_CHUNK in stored else b"")
     except InvalidValueError:
-        return Mismatch(f"{location} is not a picture; record it again with --snapshot-update.")
+        return Mismatch(f"{location} is not a picture, or is cut short; record it again with --snapshot-update.")
     if old.size == new.size and old.tobytes() == new.tobytes():
         return None
     whole = (0, 0, max(old.width, new.width), max(old.height, new.height))

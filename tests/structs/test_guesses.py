@@ -7,6 +7,7 @@ import pytest
 
 from gbcore import GameBoy, Replay
 from gbcore.compare import compare_builds
+from gbcore.errors import SnapshotError
 from gbcore.structs import Snapshot
 from tests.rgbds import assemble
 from tests.structs.programs import compile_c
@@ -137,6 +138,17 @@ def test_a_pointer_with_no_type_may_move_with_its_label_but_not_change(tmp_path)
     assert stored == moved and first == moved and stored == Snapshot.parse(moved.dumps())
     assert stored.select("wActor") == moved.select("wActor") and pickle.loads(pickle.dumps(stored)) == moved
     assert stored.diff(snapshot(0, "Flee")).fields == ["hLast", "wActor[3]", "wThink"]
+
+
+def test_a_file_that_is_cut_short_or_empty_is_refused(tmp_path):
+    gb = GameBoy(assemble('Main: jr Main\nSECTION "v", WRAM0\nwFirst: db\nwText: ds 5\nwAfter: db', tmp_path))
+    lines, path = gb.snapshot().dumps().splitlines(keepends=True), tmp_path / "cut.wram"
+    for count in range(len(lines)):  # the last lines are blank bytes, as padding is
+        path.write_text("".join(lines[:count]))
+        with pytest.raises(SnapshotError, match="cut short" if count else "no field"):
+            Snapshot.load(path)
+    path.write_text("".join(lines) + "\n# A remark\n", newline="\r\n")
+    assert Snapshot.load(path) == gb.snapshot()
 
 
 def test_version_2_stays_readable(tmp_path):

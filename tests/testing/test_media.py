@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from gbcore import GameBoy, Replay
+from gbcore.testing import pictures
 from tests.commands import gbcore
 from tests.walker import walker
 
@@ -93,3 +94,10 @@ def test_coverage_is_written_by_source_line(project):
     hits = {source[int(line) - 1].strip(): hit for line, hit in re.findall(r"DA:(\d+),(\d)", text)}
     assert text.startswith("TN:\nSF:walker.asm\n") and text.endswith("end_of_record\n")
     assert (hits["bit 0, b"], hits["ld [hl+], a"], hits["dec [hl]"]) == ("1", "1", "0") and "Walk:" not in hits
+
+
+def test_a_picture_that_lacks_its_end_does_not_pass():
+    image = Image.new("RGB", (8, 8), "red")
+    stored = pictures.encode(image)
+    assert pictures.compare(image, stored, "a.png") is None
+    assert all(pictures.compare(image, stored[:size], "a.png") for size in range(len(stored)))
