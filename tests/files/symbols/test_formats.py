@@ -18,7 +18,7 @@ WLA_ENUM = """[labels]|00:0150 start|[definitions]|0000c000 SCREEN_TOP|00000004 
 00000002 _sizeof_score"""
 GBDK = """DEF _rRAMG 0x0|DEF _rROMB0 0x2000|DEF _rRAMB 0x4000|DEF _RTC_LATCH_REG 0x6000|DEF _rMBC7_LATCH_2 0xA010
 DEF _main 0x1F00|DEF s__DATA 0xC0A0|DEF l__DATA 0xE|DEF .int_0x40 0xC0A0|DEF __current_bank 0xFF90
-DEF __shadow_OAM_base 0xFF92|DEF ___func_main 0x1F00"""
+DEF __shadow_OAM_base 0xFF92|DEF ___func_main 0x1F00|DEF ___sdcc_bcall_ehl 0x8|DEF __start_save 0xC"""
 
 
 def read(listing):
@@ -89,6 +89,7 @@ def test_symbols_that_name_no_ram_come_with_advice_for_their_toolchain(listing, 
 def test_gbdks_registers_are_no_labels_and_its_handlers_are_in_no_snapshot(tmp_path):
     gb = start(tmp_path, GBDK)
     assert gb.symbols.describe(0, 0x2010) == "_main+272" and not gb.symbols.nearest(1, 0x6001)
+    assert gb.symbols.describe(0, 0x11) == "___sdcc_bcall_ehl+9"
     before = gb.snapshot()
     assert list(before) == ["__current_bank", "__shadow_OAM_base", "_int_0x40[12]", "_int_0x40[13]"]
     gb.memory[0xC0A0] = gb.memory[0xFF91] = 1

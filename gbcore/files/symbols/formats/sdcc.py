@@ -6,7 +6,8 @@ from itertools import chain
 from gbcore.files.symbols.data import FileData
 
 _MOST_NAMESAKES = 64
-_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|___size_|\.__\.")
+_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|___size_|\.__\.|__start_save$")
+"""Numbers that the linker lists like labels. The last is the bank in which GB Studio's saved games begin."""
 _SCOPED = re.compile(r"(?:G|F(\w*)|L\w*\.(\w*))\$(\w+)\$")
 
 _GBDK_HARDWARE = re.compile(r"__(?:SRAM|RAM|RAMBANK|HRAM)|_r(?:RAMG|RAMB|ROMB[01]|MBC\d_\w+)|_RTC_\w+_REG")
