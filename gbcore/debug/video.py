@@ -12,6 +12,10 @@ from gbcore.hardware import OAM, VRAM, Register
 Pixels = NDArray[np.uint8]
 
 BANK_TILES = 384
+TILE_AREAS = (0x8800, 0x8000)
+"""Where the background's tiles begin, by bit 4 of LCDC."""
+MAPS = (0x9800, 0x9C00)
+"""The two tile maps, by bit 3 or 6 of LCDC."""
 _GREYS = np.array([[level] * 3 for level in (255, 170, 85, 0)], np.uint8)
 
 
@@ -91,7 +95,7 @@ class Video:
 
     def map_address(self, window: bool = False) -> int:
         """The map that the background or the window shows."""
-        return 0x9C00 if self.lcdc & (0x40 if window else 0x08) else 0x9800
+        return MAPS[bool(self.lcdc & (0x40 if window else 0x08))]
 
     def map_cells(self, address: int) -> tuple[NDArray[np.int_], Pixels]:
         """For the map at $9800 or $9C00, each cell's index into `tiles` and its attributes, 32 by 32."""

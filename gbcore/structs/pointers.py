@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from gbcore.errors import InvalidValueError, UnknownNameError
 from gbcore.files.symbols.places import Place, area, format_place, place
+from gbcore.hardware import ROM, ROMX
 from gbcore.structs.field import Field, Program
 from gbcore.structs.layout.model import Address
 from gbcore.structs.values import Pointer, parse_value, split_offset
@@ -40,10 +41,10 @@ class Pointers:
         address = (base + raw) & 0xFFFF
         if not address and not kind.relative_to:
             return None
-        if bank is None and 0x4000 <= address < 0x8000:
-            banks = [bank for bank, start in self._last_labels if start == 0x4000]
+        if bank is None and address in ROMX:
+            banks = [bank for bank, start in self._last_labels if start == ROMX.start]
             return (banks[0], address) if len(banks) == 1 else None
-        return place(bank or 0, address) if address >= 0x4000 else (0, address)
+        return place(bank or 0, address) if address >= ROMX.start else (0, address)
 
     def _field(self, kind: Address, where: Place) -> Field | None:
         """The field of the pointer's type that begins there, or the outermost that does, or the leaf it is in."""
@@ -64,7 +65,7 @@ class Pointers:
     def _is_within(self, where: Place, offset: int) -> bool:
         """Whether a place `offset` past a label belongs to it. RAM that is in no variable belongs to nothing."""
         bank, address = where
-        if address >= 0x8000 and self._table.around(bank, address - offset):
+        if address >= ROM.stop and self._table.around(bank, address - offset):
             return False
         return offset < _REACH or address < self._last_labels[bank, area(address).start]
 
@@ -95,6 +96,6 @@ class Pointers:
         else:
             return value
         own_bank, base = self.origin(kind)
-        if own_bank is not None and address >= 0x4000 and place(own_bank, address) != (bank, address):
+        if own_bank is not None and address >= ROMX.start and place(own_bank, address) != (bank, address):
             raise InvalidValueError(f"{field.path} points into bank {own_bank}, but {name} is in bank {bank}.")
         return address - base

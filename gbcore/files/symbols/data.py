@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gbcore.files.symbols.places import Place, place
+from gbcore.hardware import WRAMX
 
 NAME = r"[\w.@][^\s=;\[\]]*"
 """What a symbol may be called."""
@@ -43,7 +44,7 @@ class SymbolData:
 
     def linked(self, bank: int, address: int) -> Place:
         """The place that a linker means."""
-        self.flat_wram |= bank == 0 and 0xD000 < address < 0xE000
+        self.flat_wram |= bank == 0 and WRAMX.start < address < WRAMX.stop
         return place(bank, address)
 
     def merge(self, later: "SymbolData") -> None:

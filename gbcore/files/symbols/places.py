@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from gbcore.hardware import AREAS
+from gbcore.hardware import AREAS, ROMX, WRAM, WRAMX
 
 Place = tuple[int, int]
 """A bank and an address."""
@@ -13,9 +13,9 @@ _AREA_STARTS = [each.start for each in AREAS]
 
 def place(bank: int, address: int) -> Place:
     """The place with its bank as the hardware numbers it; a linker that knows no banks calls them all 0."""
-    if 0x4000 <= address < 0x8000 or 0xD000 <= address < 0xE000:
+    if ROMX.start <= address < ROMX.stop or WRAMX.start <= address < WRAMX.stop:
         return bank or 1, address
-    return (0 if address >= 0xC000 else bank), address
+    return (0 if address >= WRAM.start else bank), address
 
 
 def area(address: int) -> range:
@@ -25,5 +25,5 @@ def area(address: int) -> range:
 
 def format_place(bank: int, address: int) -> str:
     """`$C000`, or `02:4000` where the bank matters."""
-    banked = 0x4000 <= address < 0x8000 or place(bank, address) != place(0, address)
+    banked = ROMX.start <= address < ROMX.stop or place(bank, address) != place(0, address)
     return f"{bank:02X}:{address:04X}" if banked and bank >= 0 else f"${address:04X}"

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from gbcore.files.symbols.places import Place, area
 from gbcore.files.symbols.table import END_SUFFIX, Symbols
+from gbcore.hardware import HRAM, WRAM, WRAMX
 from gbcore.structs.infer.c_types import CTypes
 from gbcore.structs.infer.extents import STACK, Extents, stated_size
 from gbcore.structs.layout.model import (
@@ -194,9 +195,9 @@ def _shape(node: _Label) -> list[object]:
 
 def address_layout(cgb: bool) -> Layout:
     """Work RAM and high RAM as plain bytes, for a program with no symbols."""
-    blocks = [("wram", 0, 0xC000, 0x2000), *((f"wram{bank}", bank, 0xD000, 0x1000) for bank in range(2, 8) if cgb)]
+    blocks = [("wram", 0, WRAM), *((f"wram{bank}", bank, WRAMX) for bank in range(2, 8) if cgb)]
     variables = (
-        Variable(name, Array(NUMBERS["u8"], size), name, address, bank, guessed=True)
-        for name, bank, address, size in (*blocks, ("hram", 0, 0xFF80, 0x7F))
+        Variable(name, Array(NUMBERS["u8"], len(span)), name, span.start, bank, guessed=True)
+        for name, bank, span in (*blocks, ("hram", 0, HRAM))
     )
     return Layout("memory", tuple(variables), by_address=True)

@@ -5,6 +5,7 @@ import re
 from gbcore.files.symbols.data import CDeclaration, FileData
 from gbcore.files.symbols.formats.rgbds_sym import statements
 from gbcore.files.symbols.formats.sdcc import add_symbols
+from gbcore.hardware import IO
 
 _ADDRESS = re.compile(r"L:([\w.]*\$[^:\s=;]+):([0-9a-f]{1,8})", re.IGNORECASE)
 _SYMBOL = re.compile(r"S:([^()]+)\(\{(\d{1,6})\}([^()]*)\),([A-Z]),0\b")
@@ -40,6 +41,6 @@ def parse(lines: list[str], data: FileData) -> None:
             data.bad_lines.append(number)
     for name, label in add_symbols(addresses, data).items():
         if f"sfr {name}" in declared:  # `__sfr __at(0x90)` is an offset from $FF00
-            data.labels[label] = (0, 0xFF00 | addresses[name] & 0xFF)
+            data.labels[label] = (0, IO.start | addresses[name] & 0xFF)
         if name in declared:
             data.c_variables[label] = declared[name]

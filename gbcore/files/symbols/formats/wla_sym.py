@@ -4,6 +4,7 @@ import re
 
 from gbcore.files.symbols.data import NAME, FileData
 from gbcore.files.symbols.formats.rgbds_sym import add_symbol, statements
+from gbcore.hardware import ROM
 
 _HEADING = (
     r"\[(labels|symbols|definitions|(?:ram)?sections|information|breakpoints|source files|rom checksum"
@@ -42,5 +43,5 @@ def _take_enums(data: FileData) -> None:
     """`.ENUM $C000 EXPORT` makes variables that are listed as definitions. Unlike other numbers, each has a size."""
     for name, value in list(data.constants.items()):
         sized = f"_sizeof_{name}" in data.constants and name not in data.labels
-        if sized and 0x8000 <= value <= 0xFFFF and _NAME.fullmatch(name):
+        if sized and ROM.stop <= value <= 0xFFFF and _NAME.fullmatch(name):
             data.define(name, 0, data.constants.pop(name))

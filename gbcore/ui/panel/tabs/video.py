@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from pygame import Rect
 
-from gbcore.debug.video import BANK_TILES, Sprite, Video
+from gbcore.debug.video import BANK_TILES, MAPS, TILE_AREAS, Sprite, Video
 from gbcore.files.symbols.places import Place, format_place
 from gbcore.hardware import OAM, VRAM, Register
 from gbcore.ui.drawing import theme
@@ -88,14 +88,14 @@ class MapsTab(Tab):
 
     def draw(self, canvas: Canvas, area: Rect) -> None:
         video = self.gb.debug.video()
-        maps = {"Background": video.map_address(), "Window": video.map_address(True), "$9800": 0x9800, "$9C00": 0x9C00}
+        maps = {"Background": video.map_address(), "Window": video.map_address(True)} | {f"${at:X}": at for at in MAPS}
         buttons = [Button(name, partial(setattr, self, "_choice", name), name == self._choice) for name in maps]
         area, address = toolbar(canvas, area, buttons), maps[self._choice]
         scale = max(1, min(area.width, area.height - LINE) // 256)
         picture = canvas.image(area.x, area.y, video.map_picture(address), scale)
         with canvas.clip(picture):
             self._outline_screen(canvas, picture, scale, video, address)
-        status = f"${address:04X}, with the tiles at ${0x8000 if video.lcdc & 0x10 else 0x8800:04X}"
+        status = f"${address:04X}, with the tiles at ${TILE_AREAS[bool(video.lcdc & 0x10)]:04X}"
         if cell := _cell_under_mouse(canvas, picture, scale):
             tile, attributes = (int(each[cell[::-1]]) for each in video.map_cells(address))
             address += 32 * cell[1] + cell[0]

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from pygame import Rect
 
+from gbcore.hardware import ROM
 from gbcore.structs.field import Field
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, wrap
@@ -124,6 +125,6 @@ class Details:
         if target and gb.fields.get(target.path) is target:
             self._tab.select(target)
         elif where := gb.fields.target(field, raw):
-            self._host.show("CPU" if where[1] < 0x8000 and not target else "Memory", *where)
+            self._host.show("CPU" if where[1] in ROM and not target else "Memory", *where)
         else:
             self._host.notify(f"{field.path} is null, or its bank is not known.")
