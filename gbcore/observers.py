@@ -18,7 +18,7 @@ class Observer(Protocol):
         """A machine has been made, copied or unpickled."""
 
     def leaving(self, gb: Any) -> None:
-        """A machine is about to be reset, or to load a state."""
+        """A machine is about to be reset, or to take another state."""
 
 
 active: list[Observer] = []
@@ -48,4 +48,5 @@ def made(gb: Any) -> None:
 
 def leaving(gb: Any) -> None:
     for observer in active:
-        observer.leaving(gb)
+        if _purpose.get() != "tool":
+            observer.leaving(gb)

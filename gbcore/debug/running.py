@@ -10,6 +10,7 @@ from gbcore.debug.places import Where, code_places, here, locate
 from gbcore.errors import InvalidValueError, NotReachedError
 from gbcore.files.symbols.places import Place
 from gbcore.hardware import ROM, WRAMX, Register
+from gbcore.observers import making_for
 
 _RETURN_ADDRESS = 0x0104
 """Where a called routine returns to: the header's logo, which is never code."""
@@ -140,7 +141,8 @@ def _undoing(gb: Host) -> Iterator[None]:
         try:
             yield
         except BaseException:
-            gb.restore(state)
+            with making_for("tool"):  # the error tells of any lock-up
+                gb.restore(state)
             raise
 
 

@@ -130,7 +130,6 @@ class GameBoy(Machine):
 
     def reset(self) -> None:
         """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
-        observers.leaving(self)
         machine, cartridge = self.blank_machine(), self.rom.cartridge
         if cartridge.battery:
             battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
@@ -269,10 +268,21 @@ class GameBoy(Machine):
 
         `other_build` allows an earlier build's.
         """
-        observers.leaving(self)
         saving.load_state(self, self._setup, *container.read_state(file), other_build)
         if self._known_save and not self._known_save.startswith(self.cartridge_ram()):
             self._known_save = b""  # the file may hold newer progress than the state does
+
+    def restore(self, data: bytes) -> None:
+        """Load what `dump` gave, or raise `StateError` and change nothing."""
+        if observers.active:
+            observers.leaving(self)
+        Machine.restore(self, data)
+
+    def copy_from(self, other: Machine) -> None:
+        """Take the state and output of a machine with the same model and cartridge."""
+        if observers.active:
+            observers.leaving(self)
+        Machine.copy_from(self, other)
 
     def load_battery(self, path: StrPath | None = None) -> None:
         """Load cartridge RAM and the clock: by default from `game.sav`, or PyBoy's `game.gb.ram`, beside the ROM."""

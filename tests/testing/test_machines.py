@@ -29,6 +29,20 @@ def test_then_loaded(gameboy):
     play(gameboy)
     gameboy.load_state(state)
 
+def test_then_restored(gameboy):
+    state = gameboy.dump()
+    play(gameboy)
+    gameboy.restore(state)
+
+def test_then_overwritten(gameboy):
+    start = copy.copy(gameboy)
+    play(gameboy)
+    gameboy.copy_from(start)
+
+def test_then_rewound(gameboy):
+    play(gameboy)
+    gameboy.debug.seek(0)
+
 def test_one_of_many(gameboy):
     play(copy.copy(gameboy))
     for _ in range(200):
@@ -53,7 +67,7 @@ def test_explored(gameboy):
         "sound",
         "explored",
     ]
-    assert len(re.findall(r"locked up: .*\(Planted", output)) == 5 and "--snapshot-update" not in output
+    assert len(re.findall(r"locked up: .*\(Planted", output)) == 8 and "--snapshot-update" not in output
 
 
 UNSET = {"variables": "wCount:: db\nwSeed:: db\n", "planted": "ld hl, wCount\n inc [hl]\n jr z, :+\n:"}
