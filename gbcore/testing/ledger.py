@@ -220,7 +220,7 @@ def _last_name(stem: str) -> str:
 
 
 def _defines(module: Path, function: str) -> bool:
-    pattern = rb"^[ \t]*def +%b\(" % re.escape(function.encode(errors="replace"))
+    pattern = rb"^[ \t]*(?:(?:async +)?def +)?%b *[(=]" % re.escape(function.encode(errors="replace"))
     return module.is_file() and bool(re.search(pattern, module.read_bytes(), re.MULTILINE))
 
 

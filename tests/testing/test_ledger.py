@@ -34,6 +34,12 @@ if os.environ.get("BREAK") != "undefined":
     def test_last(gameboy, wram):
         assert gameboy.snapshot() == wram
 """
+ASSIGNED = """
+def check(gameboy, wram): assert gameboy.snapshot() == wram
+def test_other(): pass
+if not os.environ.get("BREAK"):
+    test_made = check
+"""
 STORED = ["TestMore.test_each[1].wram", "TestMore.test_each[2].wram", "test_first.png", "test_first.wram"]
 STORED += ["test_first[late].wram", "test_last.wram"]
 XDIST = {"plugins": ("syrupy", "xdist.plugin")}
@@ -162,3 +168,10 @@ def test_named(gameboy, wram):
         path.rename(folder / f"{path.name.partition('~')[0]}.wram")
     if len(project.stored()) == 8:  # the file system can hold both
         assert project.run()[0] == project.run("--snapshot-update")[0] == 0 and project.stored() == stored
+
+
+def test_a_test_that_is_assigned_only_at_times_keeps_its_snapshot(project, monkeypatch):
+    project.write(ASSIGNED)
+    assert project.run("--snapshot-update")[0] == 0
+    monkeypatch.setenv("BREAK", "undefined")
+    assert project.run("--snapshot-update")[0] == 0 and project.stored() == ["test_made.wram"]
