@@ -40,7 +40,9 @@ def play(
     watched = [_sources(), isaac.ROM.with_suffix(".layout.toml")] if watch else []
 
     from gbcore import ui
+    from gbcore.ui.settings import Settings
 
+    model = model or Settings.stored().models.get(str(isaac.ROM))
     start = None if seed is None else partial(isaac.start_run, seed=seed)
     gb, rebuild = GameBoy(isaac.ROM, model), _build if watch else None
     ui.play(
@@ -50,6 +52,7 @@ def play(
         watch=watched,
         save_folder=package_folder("isaac"),
         earlier_builds=isaac.RELEASES,
+        remember=seed is None and not watch,
     )
 
 

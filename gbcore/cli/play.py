@@ -18,9 +18,13 @@ from gbcore.cli.arguments import (
     SymbolFile,
     opening_of,
 )
+from gbcore.cli.console import tell
 from gbcore.errors import InvalidValueError
+from gbcore.files.rom import Rom, load_rom
 from gbcore.files.states import container
 from gbcore.gameboy import GameBoy
+from gbcore.gameboy.playback import Playback
+from gbcore.session.patching import rom_to_play
 
 
 def play(
@@ -38,18 +42,31 @@ def play(
     link: Annotated[Path | None, Option(help="A second ROM, or the same, to play beside it over a cable.")] = None,
     printer: PrinterFolder = None,
     camera: CameraPicture = None,
+    patch: Annotated[Path | None, Option(help="An IPS or BPS patch. By default game.bps or game.ips.")] = None,
+    no_patch: Annotated[bool, Option("--no-patch", help="Leave out the patch that is beside the ROM.")] = False,
 ) -> None:
     """Play a ROM in the window, with the inspector beside it."""
-    opening, gb = opening_of(replay, state), None
+    opening, gb, playback, notices = opening_of(replay, state), None, None, list[str]()
     equip = equipping(printer, camera)
     if link and printer:
         raise InvalidValueError("A Game Boy has one link port; give --link or --printer.")
     if link and (replay or paused):
         raise InvalidValueError("--link opens no panel and plays no replay; leave out --paused and --replay.")
+
+    from gbcore import ui
+    from gbcore.ui.settings import Settings
+
+    def read(path: Path, patch: Path | None = None) -> Rom:
+        if patch or no_patch:
+            return load_rom(path, patch)
+        return rom_to_play(path, notices.append, opening.state or b"" if replay or state else None)
+
     if rom:
+        loaded = read(rom, patch)
+        chosen = None if replay or boot_rom else Settings.stored().models.get(loaded.name)
         gb = GameBoy(
-            rom,
-            model or opening.model,
+            loaded,
+            model or opening.model or chosen,
             symbols,
             layout,
             boot_rom=boot_rom,
@@ -58,24 +75,34 @@ def play(
         )
         equip(gb)
         if link:
-            _play_linked(gb, GameBoy(link, model or _second_model(state), random_ram=random_ram), state, other_build)
+            other = read(link, patch if link == rom else None)
+            model = model or _second_model(state) or Settings.stored().models.get(other.name)
+            for notice in dict.fromkeys(notices):
+                tell(f"warning: {notice}")
+            _play_linked(gb, GameBoy(other, model, random_ram=random_ram), state, other_build)
             return
         if replay:
             _ = gb.debug  # so that the timeline and the last writers cover it
-            gb.play(opening, other_build=other_build)  # with no battery save, which would change what it does
+            playback = Playback(gb, opening, other_build)  # with no battery save, which would change what it does
         elif state:
             copy.copy(gb).load_state(state, other_build=other_build)  # refuse before the window opens
-    elif given := state or replay or link or printer or camera:
+    elif given := state or replay or link or printer or camera or patch:
         raise InvalidValueError(f"{given} needs its ROM; give that too.")
-
-    from gbcore import ui
 
     def start(gb: GameBoy) -> None:
         if state and not replay:
             gb.load_state(state, other_build=other_build)
         equip(gb)
 
-    ui.play(gb, start=start if (state and not replay) or printer or camera else None, paused=paused, battery=not paused)
+    ui.play(
+        gb,
+        start=start if (state and not replay) or printer or camera else None,
+        paused=paused,
+        battery=not paused,
+        remember=not (state or replay or paused),
+        catch_up=playback.finish if playback else None,
+        notices=notices,
+    )
 
 
 def _play_linked(first: GameBoy, second: GameBoy, state: Path | None, other_build: bool) -> None:

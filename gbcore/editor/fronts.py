@@ -84,7 +84,7 @@ class InWindow:
 
         self._cleanup = ExitStack()
         try:
-            self._app = self._cleanup.enter_context(App())
+            self._app = self._cleanup.enter_context(App(attended=False))
         except Error as error:
             raise Error(f'{error} To debug with no window, launch with "window": false.') from None
         self.messages = self._app.messages

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from gbcore.files.rom import load_rom
+from gbcore.files.rom import Rom, load_rom
 from gbcore.files.states.container import MAGIC, decode_state
 from gbcore.gameboy import GameBoy
 from gbcore.session.saved_state import SavedState
@@ -18,16 +18,19 @@ def is_other_build(state: SavedState, gb: GameBoy) -> bool:
 
 
 class EarlierBuilds:
-    """The ROM files of a game's earlier releases, by version."""
+    """The ROM files of a game's earlier releases, and of a patched game without its patch, by what they are called."""
 
-    def __init__(self, roms: Mapping[str, Path]) -> None:
-        self._roms = roms
+    def __init__(self, releases: Mapping[str, Path], rom: Rom) -> None:
+        self._roms = {f"version {version}": path for version, path in releases.items()}
+        if rom.patch and rom.path:
+            self._roms["the ROM without its patch"] = rom.path
 
     def version_of(self, state: SavedState, present: GameBoy) -> str | None:
         """The one that a state was made with, unless the present build can load it."""
-        if not (self._roms and is_other_build(state, present)):
+        if not (self._roms and state.data.startswith(MAGIC)):
             return None
-        digest = decode_state(state.data, state.name).digest
+        if (digest := decode_state(state.data, state.name).digest) == present.rom.cartridge.digest:
+            return None
         return next((version for version, rom in self._roms.items() if load_rom(rom).cartridge.digest == digest), None)
 
     def open(self, version: str, state: SavedState, present: GameBoy) -> GameBoy:

@@ -16,7 +16,7 @@ class FileChanges:
 
     def __init__(self, gb: GameBoy) -> None:
         self._rom = gb.rom.path
-        usual = (gb.rom.path, *map(gb.rom.beside, SOURCE_SUFFIXES), gb.files.symbols, gb.files.layout)
+        usual = (gb.rom.path, gb.rom.patch, *map(gb.rom.beside, SOURCE_SUFFIXES), gb.files.symbols, gb.files.layout)
         self._paths = set(filter(None, usual))
         self._next_look = self._next_search = 0.0
         self._stamps = self._stamps_read = self._look()

@@ -1,14 +1,18 @@
 """Two linked games being played: a battery save for each, one state slot, and rewinding."""
 
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
+from functools import partial
 from pathlib import Path
 
 from gbcore.errors import Error
 from gbcore.files.battery_keeper import BatteryKeeper
-from gbcore.files.disk import real_path
+from gbcore.files.disk import real_path, write_atomic
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.link import Link
 from gbcore.session.messages import Messages
+from gbcore.session.patching import announce_patch
+from gbcore.session.undo import History
 
 HISTORY = 60 * 60  # frames
 
@@ -22,9 +26,12 @@ class LinkSession:
     def __init__(self, first: GameBoy, second: GameBoy, messages: Messages) -> None:
         self.link, self.messages = Link(first, second, history=HISTORY), messages
         self.paused = False
+        self.history = History()
         self.state_path = first.rom.beside(".link.state")
         one, other = first.rom.beside(".sav"), second.rom.beside(".sav")
         shared = one and other and real_path(one) == real_path(other)
+        for gb in (first, second):
+            announce_patch(gb.rom, messages, saving=True)
         self._keepers = [
             BatteryKeeper(first, first.rom),
             BatteryKeeper(second, second.rom, second.rom.beside(".player2.sav") if shared else None),
@@ -64,18 +71,28 @@ class LinkSession:
     def save_state(self) -> None:
         """Save the pair. The state that was there is kept beside it."""
         path = self._slot()
-        if path.exists():
-            path.replace(path.with_suffix(".previous.state"))
-        self.link.save_state(path)
+
+        def capture() -> Callable[[], object]:
+            return partial(write_atomic, path, path.read_bytes())
+
+        with self.history.step(f"the save over {path.name}", capture) if path.exists() else nullcontext():
+            if path.exists():
+                path.replace(path.with_suffix(".previous.state"))
+            self.link.save_state(path)
         self.messages.tell(f"Saved both in {path.name}.")
 
     def load_state(self) -> None:
         """Load the pair. Progress in a battery save that this displaces is kept in a backup."""
+        path = self._slot()
+        with self.history.step(f"the load of {path.name}", lambda: partial(self._load, self.link.state_bytes())):
+            self._load(path)
+        self.messages.tell(f"Loaded {path.name}.")
+
+    def _load(self, state: Path | bytes) -> None:
         self.poll()
-        self.link.load_state(self._slot())
+        self.link.load_state(state)
         self._follow(True)
         self.poll(jumped=True)
-        self.messages.tell(f"Loaded {self._slot().name}.")
 
     def _slot(self) -> Path:
         if self.state_path is None:

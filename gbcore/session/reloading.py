@@ -1,10 +1,12 @@
 """Takes a game to its new build, and back to the same moment."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from gbcore.errors import REFUSALS, Error, explain
 from gbcore.gameboy import GameBoy
+from gbcore.gameboy.progress import CancelledError
 from gbcore.session.changes import FileChanges
 from gbcore.session.session import Preparation, Session
 from gbcore.session.watcher import Watcher
@@ -90,7 +92,8 @@ class Reloader:
         old, route, paused = session.gb, session.route_to_now(), session.paused
 
         def catch_up(gb: GameBoy) -> None:
-            route(gb)  # which keeps the timeline, if the buttons alone lead here
+            with suppress(CancelledError):
+                route(gb)  # which keeps the timeline, if the buttons alone lead here
             if gb.dump(False) != old.dump(False):
                 session.restore(old.state_bytes())
 

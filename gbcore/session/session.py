@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from gbcore.debug import Breakpoint
+from gbcore.errors import Error
 from gbcore.files.battery import apply_battery, encode_battery
 from gbcore.files.folders import carry_over, installed_game_folder
 from gbcore.files.replay import Replay
@@ -19,8 +20,10 @@ from gbcore.session.builds import EarlierBuilds, is_other_build
 from gbcore.session.long_steps import step_or_await
 from gbcore.session.messages import Messages
 from gbcore.session.outbox import Outbox
+from gbcore.session.patching import announce_patch
 from gbcore.session.retracing import Retrace
 from gbcore.session.saved_state import SavedState
+from gbcore.session.undo import History
 
 Preparation = Callable[[GameBoy], object]
 """What is done to a machine at power-on."""
@@ -46,7 +49,7 @@ class Session:
         self.gb, self.messages, self._start, self._driver = gb, messages, start, driver
         self.rom = gb.rom
         """The ROM that was opened, which the game's files belong to."""
-        self._earlier_builds = EarlierBuilds(earlier_builds or {})
+        self._earlier_builds = EarlierBuilds(earlier_builds or {}, gb.rom)
         self._set_aside: GameBoy | None = None  # the present build's machine, while an earlier one is played
         self.name = (gb.rom.beside("") or Path("gbcore")).name
         """What the files made of this game are named after."""
@@ -59,7 +62,10 @@ class Session:
         self.presses = 0
         """How many calls of `run` have had a button held."""
         self.outbox = Outbox(messages)
-        self._playback: Playback | None = None
+        self.history = History()
+        """The loads, resets and saves over a slot that can be undone."""
+        self.playback: Playback | None = None
+        """The replay that sets the buttons, until it ends."""
         self._retrace = Retrace()
         self.awaited: Breakpoint | None = None
         """The break that ends the last long step. It is removed at the next pause."""
@@ -67,6 +73,7 @@ class Session:
         self._battery, self._wants_battery = Battery(messages, folder), battery
         if folder and (rom := gb.rom.path):
             messages.attempt(lambda: carry_over(self.name, rom.parent, folder))
+        announce_patch(gb.rom, messages, saving=battery)
         if gb.dots == 0:
             if battery:
                 self._battery.attach(gb)
@@ -130,8 +137,8 @@ class Session:
         for _ in range(frames):
             if (played := self._recorded_buttons(buttons)) is not None:
                 gb.buttons = played
-            elif self._playback:
-                self._playback = None
+            elif self.playback:
+                self.playback = None
                 self.messages.tell("The replay is over; the buttons are yours.")
                 return
             elif not self._driver:
@@ -144,7 +151,7 @@ class Session:
                 return
 
     def _recorded_buttons(self, held: int = 0) -> int | None:
-        return self._playback.next_buttons() if self._playback else self._retrace.buttons(self.gb, held)
+        return self.playback.next_buttons() if self.playback else self._retrace.buttons(self.gb, held)
 
     def move(self, action: Callable[[], _Result]) -> _Result:
         """Pause, and make one of the debugger's moves. Frames that it goes through again have their old buttons."""
@@ -199,6 +206,34 @@ class Session:
             debug.seek(frame)
 
     def reset(self) -> None:
+        """Switch off and on, with the battery save."""
+        with self.history.step("the reset", self._moment):
+            self._reset()
+
+    def change_model(self, model: str) -> None:
+        """Start again on another model."""
+        with self.history.step("the change of model", self._moment):
+            self.replace_machine(self._present.reopened(model), lambda gb: None)
+            self._reset()
+
+    def _moment(self) -> Callable[[], None]:
+        """What comes back to now, on the same model, and with or without the battery save as now."""
+        state, model = SavedState("the earlier moment", self.gb.state_bytes()), self._present.model
+        saving, paused = self._battery.attached, self.paused
+
+        def come_back() -> None:
+            if self.is_other_build(state):
+                raise Error("The ROM has been rebuilt since then, so that moment is gone.")
+            if model != self._present.model:
+                self.replace_machine(self._present.reopened(model), lambda gb: None)
+            if saving and not self._battery.attached:
+                self._reset()
+            self._load_state(state, apart=self._battery.attached and not saving)
+            self.paused = paused
+
+        return come_back
+
+    def _reset(self) -> None:
         if self._set_aside:
             self.replace_machine(self.reopen(), lambda gb: None)
         gb, battery = self.gb, self._battery
@@ -220,7 +255,7 @@ class Session:
         _ = gb.debug
         if self._start:
             self._start(gb)
-        self._started, self._playback = (gb.frame_count, battery), None
+        self._started, self.playback = (gb.frame_count, battery), None
         self._retrace.forget()
 
     # States and replays
@@ -231,7 +266,11 @@ class Session:
 
     def load_state(self, state: SavedState, other_build: bool = False) -> None:
         """Load a state. Progress in the battery save that it displaces is kept in a backup."""
-        if self._set_aside or self._earlier_builds.version_of(state, self._present):
+        with self.history.step(f"the load of {Path(state.name).name}", self._moment):
+            self._load_state(state, other_build)
+
+    def _load_state(self, state: SavedState, other_build: bool = False, apart: bool = False) -> None:
+        if apart or self._set_aside or self._earlier_builds.version_of(state, self._present):
             self._open_apart(state, lambda gb: gb.load_state(state.stream(), other_build=other_build))
             return
         self._battery.poll()
@@ -241,17 +280,25 @@ class Session:
     def restore(self, state: container.StateSource, other_build: bool = False) -> None:
         """Load a state as part of a `Preparation`."""
         self.gb.load_state(state, other_build=other_build)
-        self._started = self._playback = None
+        self._started = self.playback = None
         self._retrace.forget()
 
     def play_replay(self, path: Path) -> None:
         """Watch a replay, on a machine without the battery save, which would change what it does."""
         replay = Replay.load(path)
-        self._playback = self._open_apart(SavedState(path.name, replay.state or b""), lambda gb: Playback(gb, replay))
+        start = SavedState(path.name, replay.state or b"")
+        with self.history.step(f"the opening of {path.name}", self._moment):
+            self.playback = self._open_apart(start, lambda gb: Playback(gb, replay))
+
+    def end_replay(self, skip: bool = False) -> None:
+        """Give the player the buttons: here, or with `skip` at the replay's end."""
+        if self.playback and skip:
+            self.playback.finish()
+        self.playback = None
 
     def follow(self, playback: Playback) -> None:
         """Take the buttons from a replay that has been begun on this machine."""
-        self._playback, self._started = playback, None
+        self.playback, self._started = playback, None
 
     def _open_apart(self, state: SavedState, load: Callable[[GameBoy], _Result]) -> _Result:
         """Go to a new machine, of the build that made `state`, unless `load` refuses. It has no battery save."""
@@ -264,7 +311,7 @@ class Session:
         self._warn_of_no_battery()
         if version:
             self._set_aside = present
-            self.messages.tell(f"Opened {Path(state.name).name} on version {version}, which made it.", bad=True)
+            self.messages.tell(f"Opened {Path(state.name).name} on {version}, which made it.", bad=True)
         return result
 
     # Other machines
@@ -299,7 +346,7 @@ class Session:
         old = self.gb
         self._battery.move_to(gb)
         self.gb, self.paused, self._set_aside = gb, False, None
-        self._started = self._playback = None
+        self._started = self.playback = None
         self._retrace.forget()
         prepared = self.messages.attempt(lambda: prepare(gb))
         self._battery.poll(jumped=True)

@@ -2,8 +2,12 @@
 
 import os
 import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
+from gbcore.errors import REFUSALS
 from gbcore.files.disk import newest
 from gbcore.files.folders import spare_folder
 from gbcore.session.saved_state import SavedState
@@ -19,8 +23,22 @@ class Slots:
         self._session = session
 
     def save(self, slot: int) -> None:
+        """Save the game to a slot. What that replaces can be had back from the session's history."""
+        data, history = self._session.gb.state_bytes(), self._session.history
+        try:
+            used = self.read(slot) is not None
+        except REFUSALS:
+            used = False
+        with history.step(f"the save over slot {slot}", partial(self._capture, slot)) if used else nullcontext():
+            self._write(slot, data)
+
+    def _capture(self, slot: int) -> Callable[[], object]:
+        state = self.read(slot)
+        return lambda: state and self._write(slot, state.data)
+
+    def _write(self, slot: int, data: bytes) -> None:
         path, spare, _ = self._places(slot)
-        self._session.outbox.write(path, self._session.gb.state_bytes(), spare, f"slot {slot}")
+        self._session.outbox.write(path, data, spare, f"slot {slot}")
 
     def read(self, slot: int) -> SavedState | None:
         """What was last saved to a slot, wherever that went."""

@@ -7,7 +7,10 @@ from typing import NamedTuple
 class Binding(NamedTuple):
     description: str
     inputs: tuple[str, ...]
-    """Keys as pygame names them, and a controller's buttons and axes, which begin with "pad"."""
+    """Keys as pygame names them, and a controller's buttons and axes, which begin with "pad".
+
+    A letter with Ctrl or Command is "ctrl z".
+    """
 
 
 SECOND = "second_"
@@ -22,17 +25,22 @@ ACTIONS = {
     "b": Binding("B", ("z", "s", "pad b", "pad x")),
     "start": Binding("Start", ("return", "pad start")),
     "select": Binding("Select", ("backspace", "right shift", "pad back")),
+    "turbo_a": Binding("Turbo A (hold)", ("q", "pad rt+")),
+    "turbo_b": Binding("Turbo B (hold)", ("w", "pad lt+")),
     "menu": Binding("Menu", ("escape", "pad guide", "pad y")),
     "help": Binding("Help", ("f1", "h")),
     "pause": Binding("Pause or go on", ("p",)),
     "step": Binding("Step a frame", (".", "n")),
     "step_back": Binding("Step a frame back", (",",)),
     "fast_forward": Binding("Fast-forward (hold)", ("space", "pad rb")),
+    "slow_motion": Binding("Slow motion", ("e",)),
     "rewind": Binding("Rewind (hold)", ("r", "pad lb")),
     "save_state": Binding("Save a state", ("f2",)),
     "slots": Binding("State slots", ("f3",)),
     "load_state": Binding("Load the state", ("f4",)),
-    "replay": Binding("Replay after a reload", ("f5",)),
+    "undo": Binding("Undo a load, save, reset", ("ctrl z",)),
+    "redo": Binding("Redo it", ("ctrl y",)),
+    "replay": Binding("Back to where you were", ("f5",)),
     "save_test": Binding("Save the play as a test", ("t",)),
     "screenshot": Binding("Save a PNG", ("f12",)),
     "record": Binding("Start or end a GIF", ("g",)),
@@ -55,7 +63,15 @@ ACTIONS = {
     "second_select": Binding("Player 2 Select", ("v", "pad 2 back")),
 }
 
+UNBOUND_USES = {
+    **{str(slot): f"chose slot {slot}" for slot in range(1, 10)},
+    **dict.fromkeys(("f6", "f7", "f8", "f9"), "worked the CPU tab"),
+    **dict.fromkeys(("page up", "page down"), "turned pages in the panel"),
+}
+"""What keys do for as long as no action has them."""
+
 _SHORT_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "return": "Enter", "escape": "Esc"}
+_SHORT_NAMES |= {"pad lt+": "Pad LT", "pad rt+": "Pad RT"}
 
 
 @cache

@@ -7,23 +7,26 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
 import pygame
 
 from gbcore.errors import Error
+from gbcore.files.patches import PATCH_SUFFIXES
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.link import Link
 from gbcore.gameboy.program_files import SOURCE_SUFFIXES
+from gbcore.gameboy.progress import CancelledError, listening
 from gbcore.session.link_session import LinkSession
 from gbcore.session.messages import Messages
+from gbcore.session.patching import rom_to_play
 from gbcore.session.saved_state import SavedState
 from gbcore.session.session import Session
 from gbcore.ui.devices.audio import Pacer
 from gbcore.ui.devices.display import Display, Window
-from gbcore.ui.devices.input import Debouncer, Devices
+from gbcore.ui.devices.input import Debouncer, Devices, Press
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.pointer import Pointer
@@ -32,6 +35,7 @@ from gbcore.ui.screens.linked import LinkedScreen
 from gbcore.ui.screens.menus import UnsavedMenu
 from gbcore.ui.screens.messages import draw_messages
 from gbcore.ui.screens.picker import RomPicker
+from gbcore.ui.screens.progress import Progress
 from gbcore.ui.screens.screen import Stack
 from gbcore.ui.settings import Settings, settings_path
 
@@ -50,6 +54,9 @@ def play(
     title: str | None = None,
     save_folder: Path | None = None,
     earlier_builds: Mapping[str, Path] | None = None,
+    remember: bool = False,
+    catch_up: Callable[[], object] | None = None,
+    notices: Sequence[str] = (),
 ) -> None:
     """Play `gb` in a window until it is closed. With no machine, ask for a ROM.
 
@@ -60,8 +67,20 @@ def play(
     - `paused`: open paused, with the panel shown.
     - `save_folder`: where the battery save and the slots are kept. Those beside the ROM are copied there.
     - `earlier_builds`: ROM files by version. A state of one of them opens on that ROM, without the battery save.
+    - `remember`: offer to go on from where the game was closed, and turn on the cheats that were on then.
+    - `catch_up()` is called once the window is open. A replay that it plays shows its progress, and can be cancelled.
+    - `notices`: warnings to show as it opens.
     """
-    with App() as app:
+    with App(attended=rebuild is None) as app:
+        for notice in notices:
+            app.messages.tell(notice, bad=True)
+        if catch_up:
+            try:
+                with app.showing_progress():
+                    catch_up()
+            except CancelledError as cancelled:
+                app.messages.tell(str(cancelled))
+                paused = True
         if gb is None:
             app.stack.push(RomPicker(app))
         else:
@@ -75,9 +94,9 @@ def play(
                 save_folder=save_folder,
                 earlier_builds=earlier_builds,
             )
-            game = app.begin(session)
+            game = app.begin(session, remember)
             if paused:
-                session.paused = app.settings.panel = True
+                session.paused = game.panel.shown = True
             if rebuild:
                 game.reloader.rebuild_on_change(watch, rebuild)
         app.run()
@@ -97,18 +116,22 @@ def play_linked(first: GameBoy, second: GameBoy, *, start: Callable[[Link], obje
 
 
 class App:
-    """The screens and what they share. `step` makes one pass, which is all that tests and recordings need."""
+    """The screens and what they share. `step` makes one pass, which is all that tests and recordings need.
 
-    def __init__(self, display: Display | None = None) -> None:
+    It is `attended` if the user works in this window, and not in an editor that drives it.
+    """
+
+    def __init__(self, display: Display | None = None, attended: bool = True) -> None:
+        self._attended, self.away = attended, False
         self.messages = Messages()
         self.settings = Settings()
         # A file that cannot be read is left as it is, for the user or for the release that wrote it.
         self._keeps_settings = self.messages.attempt(self._load_settings)
         self._stored = copy.deepcopy(self.settings)
-        self.display = display or Window("gbcore", (self.settings.width, self.settings.height))
+        self.display = display or Window("gbcore", self.settings)
         self.canvas = Canvas(self.display.surface())
         self.debouncer = Debouncer(self.settings.bindings())
-        self.devices = Devices(self.debouncer)
+        self.devices = Devices(self.debouncer, self.messages.tell)
         self.stack = Stack()
         self.game: GameScreen | None = None
         self._pointer = Pointer(self.canvas)
@@ -142,9 +165,9 @@ class App:
         self.settings.save_changes(settings_path(), self._stored)
         self._stored = copy.deepcopy(self.settings)
 
-    def begin(self, session: Session) -> GameScreen:
+    def begin(self, session: Session, remember: bool = False) -> GameScreen:
         """Make `session` the game, in place of every screen."""
-        old, self.game = self.game, GameScreen(self, session)
+        old, self.game = self.game, GameScreen(self, session, remember)
         self.stack.finish_from(0)
         self.stack.push(self.game)
         if path := session.gb.rom.path:
@@ -156,7 +179,7 @@ class App:
     def open(self, path: Path) -> None:
         """Open a ROM, or give the game a state or a replay."""
         suffix = path.suffix.lower()
-        if suffix in (".sav", ".srm", ".ram", ".toml", *SOURCE_SUFFIXES):
+        if suffix in (".sav", ".srm", ".ram", ".toml", *PATCH_SUFFIXES, *SOURCE_SUFFIXES):
             raise Error(f"{path} is not a ROM; put it beside its ROM, under the same name, and open that.")
         if suffix in (".state", ".replay"):
             if not self.game:
@@ -171,8 +194,9 @@ class App:
             self.game.session.reset()
         else:
             with self.messages.showing_warnings():
-                gb = GameBoy(path)
-                self._leave_game(lambda: self.begin(Session(gb, self.messages)))
+                rom = rom_to_play(path, partial(self.messages.tell, bad=True))
+                gb = GameBoy(rom, self.settings.models.get(rom.name))
+                self._leave_game(lambda: self.begin(Session(gb, self.messages), remember=True))
 
     def quit(self) -> None:
         """Close the window, asking first if that would lose something."""
@@ -228,7 +252,8 @@ class App:
         top = self.stack.top
         typing = top.typing
         top.needs_redraw |= redraw
-        self.messages.attempt(action)
+        with self.showing_progress():
+            self.messages.attempt(action)
         self.stack.settle()
         if self.stack.screens and (self.stack.top is not top or top.typing != typing):
             self.debouncer.spend()
@@ -236,8 +261,45 @@ class App:
             if self.stack.top is not top:
                 self.canvas.regions = []
 
+    def showing_progress(self) -> AbstractContextManager[None]:
+        """Around work that may play a long replay, which raises `CancelledError` if the user stops it."""
+        return listening(partial(self._show_progress, Progress(self)))
+
+    def _show_progress(self, progress: Progress, done: int, total: int) -> None:
+        if not progress.due(done, total):
+            return
+        for event in pygame.event.get():
+            if press := self._feel(event):
+                progress.press(press)
+            elif event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                pygame.event.post(pygame.Event(pygame.QUIT))  # for the loop
+                progress.finish()
+            elif self._drawn is progress:
+                self._pointer.handle(event, self.display.locate(getattr(event, "pos", (0, 0))))
+        self.debouncer.spend()
+        if self.stack.screens and self.stack.screens[0].finished:  # by a signal
+            progress.finish()
+        progress.raise_if_cancelled()
+        self._configure()
+        self._drawn, surface = progress, self.display.surface()
+        self.canvas.begin(surface)
+        self.canvas.fill(surface.get_rect(), theme.BACKDROP)
+        progress.draw(self.canvas)
+        self.display.present(surface)
+
+    def _feel(self, event: pygame.Event) -> Press | None:
+        """Follow the focus and the devices. A controller is heard in the background too, where it is another's."""
+        if event.type == pygame.WINDOWFOCUSLOST:
+            self.away = self._attended and self.settings.background_pause
+        elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self.away = False
+        press = self.devices.handle(event)
+        if self.away:
+            self.debouncer.spend()
+        return None if self.away else press
+
     def _handle(self, event: pygame.Event) -> None:
-        top, press = self.stack.top, self.devices.handle(event)
+        top, press = self.stack.top, self._feel(event)
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type == pygame.DROPFILE:
@@ -254,8 +316,13 @@ class App:
         else:
             self._pointer.handle(event, self.display.locate(getattr(event, "pos", (0, 0))))
 
+    def _configure(self) -> None:
+        game = self.game
+        title = f"{game.session.title} - gbcore" if game else "gbcore"
+        self.display.configure(title, self.settings, game is None or game.panel.shown)
+
     def _draw(self) -> None:
-        self.display.configure(f"{self.game.session.title} - gbcore" if self.game else "gbcore", self.settings)
+        self._configure()
         top, canvas, surface = self.stack.top, self.canvas, self.display.surface()
         problems = self.game.session.problems if self.game and not isinstance(top, UnsavedMenu) else []
         shown = (surface.get_size(), self.messages.shown, problems, self._pointer.resting)

@@ -8,17 +8,21 @@ from typing import Any
 
 import platformdirs
 
-from gbcore.errors import Error
+from gbcore.errors import REFUSALS, Error
 from gbcore.files.disk import MIB, write_atomic
 from gbcore.files.text import read_text
 from gbcore.gameboy.options import PALETTES
+from gbcore.hardware import Model
 from gbcore.ui.actions import ACTIONS, input_label, is_pad
 
 FORMAT_VERSION = 2
 
 OVERLAYS = ("off", "boxes", "boxes and grids")
 RADIXES = ("decimal", "hex", "bits")
-ZOOMS = range(4)
+ZOOMS = range(7)
+FAST_SPEEDS = (2, 3, 4, 8, 16, 32)
+SLOW_SPEEDS = (2, 4, 8)
+_BY_ROM = ("pins", "models", "cheats", "cheats_on")
 
 _CHOICES: dict[str, Any] = {
     "palette": PALETTES,
@@ -26,6 +30,8 @@ _CHOICES: dict[str, Any] = {
     "radix": RADIXES,
     "volume": range(101),
     "zoom": ZOOMS,
+    "fast_forward": FAST_SPEEDS,
+    "slow_motion": SLOW_SPEEDS,
     "width": range(1, 16385),
     "height": range(1, 16385),
 }
@@ -45,12 +51,24 @@ class Settings:
     """The pinned fields, by ROM file."""
     marker_breaks: list[str] = field(default_factory=list)
     """The ROM files in which `ld b,b` breaks."""
+    models: dict[str, str] = field(default_factory=dict)
+    """The model that was chosen, by ROM file."""
+    cheats: dict[str, list[str]] = field(default_factory=dict)
+    """Lines of codes with their names, by ROM file."""
+    cheats_on: dict[str, list[str]] = field(default_factory=dict)
     recent: list[str] = field(default_factory=list)
     palette: str = "grey"
     color_correction: bool = False
+    blending: bool = False
+    grid: bool = False
     volume: int = 80
     muted: bool = False
+    fast_forward: int = 8
+    slow_motion: int = 2
+    background_pause: bool = True
     panel: bool = True
+    plain_panel: bool = False
+    """Whether the panel is shown for a ROM with neither symbols nor a layout."""
     overlays: str = "off"
     radix: str = "decimal"
     fullscreen: bool = False
@@ -58,6 +76,18 @@ class Settings:
     """The size of the interface's pixels, or 0 to follow the window's size."""
     width: int = 1240
     height: int = 680
+    x: int = 0
+    y: int = 0
+    displays: list[str] = field(default_factory=list)
+    """The sizes of the displays on which the window had that place."""
+
+    @classmethod
+    def stored(cls) -> "Settings":
+        """The user's settings, or the defaults if those cannot be read."""
+        try:
+            return cls.load(settings_path())
+        except REFUSALS:
+            return cls()
 
     @classmethod
     def load(cls, path: Path) -> "Settings":
@@ -94,8 +124,8 @@ class Settings:
         stored = Settings.load(path)
         for name in (setting.name for setting in fields(self)):
             new, old = getattr(self, name), getattr(before, name)
-            if name == "pins":
-                stored.pins |= {rom: pins for rom, pins in new.items() if pins != old.get(rom, [])}
+            if name in _BY_ROM:
+                getattr(stored, name).update({rom: value for rom, value in new.items() if value != old.get(rom, [])})
             elif name == "marker_breaks":
                 changed = set(new) ^ set(old)
                 stored.marker_breaks = sorted(set(stored.marker_breaks) - changed | set(new) & changed)
@@ -123,11 +153,13 @@ class Settings:
         """The first key of an action, as shown on screen."""
         return next((input_label(name) for name in self.inputs(action) if not is_pad(name)), "(no key)")
 
-    def rebind(self, action: str, name: str) -> None:
-        """Make `name` the action's key, or its controller button, and take it from any other action."""
+    def rebind(self, action: str, name: str) -> str | None:
+        """Make `name` the action's key, or its controller button. Returns the other action that it was taken from."""
+        loser = self.bindings().get(name)
         kept = [other for other in self.inputs(action) if is_pad(other) != is_pad(name)]
         self.keys = {other: [old for old in names if old != name] for other, names in self.keys.items()}
         self.keys[action] = sorted([name, *kept], key=is_pad)
+        return None if loser == action else loser
 
 
 def _input_name(typed: str) -> str:
@@ -137,6 +169,8 @@ def _input_name(typed: str) -> str:
 def _fits(name: str, value: Any, default: object) -> bool:
     if type(value) is not type(default):
         return False
+    if name == "models":
+        return all(model in tuple(Model) for model in value.values())
     if isinstance(value, dict):
         return all(_fits("", names, []) and (name != "keys" or key in ACTIONS) for key, names in value.items())
     if isinstance(value, list):

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from gbcore.errors import REFUSALS
 from gbcore.output import HEIGHT, WIDTH
 from gbcore.ui.devices.audio import FRAME_SECONDS, Pacer, Speaker
 from gbcore.ui.devices.display import Window, live_picture
 from gbcore.ui.devices.input import Debouncer, Devices
-from gbcore.ui.settings import Settings, settings_path
+from gbcore.ui.settings import Settings
 
 if TYPE_CHECKING:
     from gbcore.gameboy import GameBoy
@@ -25,11 +24,7 @@ class Viewer:
         self.gb = gb
         self.volume = 100
         self._window = Window(title or "gbcore", (WIDTH * scale, HEIGHT * scale))
-        try:
-            keys = Settings.load(settings_path()).bindings()
-        except REFUSALS:
-            keys = Settings().bindings()
-        self._devices = Devices(Debouncer(keys))
+        self._devices = Devices(Debouncer(Settings.stored().bindings()))
         self._speaker = Speaker(gb.sample_rate) if sound else None
         self._pacer = Pacer()
         self._held: list[str] = []

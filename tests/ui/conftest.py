@@ -35,10 +35,10 @@ def open_window():
     """Opens a ROM in a window, and closes the one before."""
     with ExitStack() as windows:
 
-        def open_window(rom, **options):
+        def open_window(rom, remember=False, **options):
             windows.close()
             app = windows.enter_context(App())
-            app.begin(Session(rom if isinstance(rom, GameBoy) else GameBoy(rom), app.messages, **options))
+            app.begin(Session(rom if isinstance(rom, GameBoy) else GameBoy(rom), app.messages, **options), remember)
             user = User(app)
             user.close = windows.close
             user.wait(2)

@@ -142,6 +142,7 @@ def test_settings_of_each_version_open_whole(version):
     settings, stored = Settings.load(sample), json.loads(sample.read_text())
     assert stored.pop("version") == version
     assert {name: getattr(settings, name) for name in stored} == stored
+    assert version == 1 or set(stored) == set(vars(settings))
 
 
 @pytest.mark.parametrize(

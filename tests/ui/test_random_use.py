@@ -36,7 +36,7 @@ def use_at_random(user, seed, steps):
                 user.answer(choice(ANSWERS))
             case "resize":
                 app.display.sdl.size = choice(SIZES)
-                app.settings.panel = True
+                app.game.panel.shown = True
         user.wait()
 
 

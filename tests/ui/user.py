@@ -33,7 +33,8 @@ class User:
         pygame.event.post(pygame.Event(kind, attributes))
 
     def _key(self, kind, name):
-        self.send(kind, key=pygame.key.key_code(name), mod=0)
+        key = name.removeprefix("ctrl ")
+        self.send(kind, key=pygame.key.key_code(key), mod=pygame.KMOD_LCTRL * (key != name))
         if kind == pygame.KEYDOWN and len(name) == 1:
             self.send(pygame.TEXTINPUT, text=name)
 

@@ -14,6 +14,7 @@ from gbcore.gameboy.options import PALETTES
 from gbcore.hardware import Model
 from gbcore.output import HEIGHT, WIDTH, correct_colors
 from gbcore.output.screen import BORDER_CORNER, BORDER_SIZE
+from gbcore.ui.devices.placement import display_names, opening_place, opening_size
 from gbcore.ui.devices.sdl import start_video
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Point
@@ -77,8 +78,8 @@ def draw_scaled(picture: Surface, target: Surface, area: Rect) -> None:
 class Display(Protocol):
     """Something that shows one picture a frame."""
 
-    def configure(self, title: str, settings: Settings) -> None:
-        """Follow the user's settings, and note in them what the user has changed by other means."""
+    def configure(self, title: str, settings: Settings, panel: bool) -> None:
+        """Follow the user's settings, with room for the `panel`, and note in them what was changed by other means."""
 
     def locate(self, point: Point) -> Point:
         """Where on `surface` a place of the mouse is."""
@@ -93,20 +94,24 @@ class Display(Protocol):
 
 
 class Window:
-    """A resizable window on the desktop."""
+    """A resizable window on the desktop, of a size or else as the settings remember it."""
 
-    def __init__(self, title: str, size: Point) -> None:
+    def __init__(self, title: str, shape: Point | Settings) -> None:
         start_video()
-        desktop = pygame.display.get_desktop_sizes()[0]
-        self.sdl = pygame.Window(size=(min(size[0], desktop[0]), min(size[1], desktop[1])), resizable=True)
+        displays, place = pygame.display.get_desktop_sizes(), None
+        if isinstance(shape, Settings):
+            size, place = opening_size(shape, displays), opening_place(shape, displays)
+        else:
+            size = min(shape[0], displays[0][0]), min(shape[1], displays[0][1])
+        self.sdl = pygame.Window(size=size, position=place or pygame.WINDOWPOS_CENTERED, resizable=True)
         self.set_title(title)
         self.sdl.set_icon(_icon())
         self._zoom = 1
         self._small = Surface((0, 0))
         self._fullscreen = False
 
-    def configure(self, title: str, settings: Settings) -> None:
-        window, least = self.sdl, LEAST_WITH_PANEL if settings.panel else LEAST
+    def configure(self, title: str, settings: Settings, panel: bool) -> None:
+        window, least = self.sdl, LEAST_WITH_PANEL if panel else LEAST
         self.set_title(title)
         if window.minimum_size != least:
             window.minimum_size = least
@@ -118,6 +123,8 @@ class Window:
                 window.set_windowed()
         elif not settings.fullscreen:
             settings.width, settings.height = window.size
+            settings.x, settings.y = window.position
+            settings.displays = display_names(pygame.display.get_desktop_sizes())
         width, height = window.size
         wanted = settings.zoom or min(width // _ROOMY[0], height // _ROOMY[1])
         self._zoom = max(1, min(wanted, width // least[0], height // least[1]))

@@ -1,11 +1,11 @@
 """The keyboard and controllers, as one stream of presses and holds."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import pygame
-from pygame._sdl2.controller import Controller
+from pygame._sdl2 import controller as controllers
 
 from gbcore.files.replay import BUTTON_BITS
 from gbcore.ui.actions import SECOND
@@ -20,6 +20,9 @@ _PAD_AXES = ("left x", "left y", "right x", "right y", "lt", "rt")
 _PUSHED, _RELEASED = 16000, 10000  # two thresholds, so that a stick resting near one does not chatter
 _TILT_STEPS = 8  # few, so that a stick at rest is level
 _KEY_TILT = 0.5
+_TURBO_FRAMES = 2  # down for so many, and then up for as many
+_TURBO_BITS = {"turbo_a": BUTTON_BITS["a"], "turbo_b": BUTTON_BITS["b"]}
+_CONTROL_KEYS = {"left ctrl", "right ctrl"}
 _OPPOSITES = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 
@@ -66,9 +69,9 @@ class Debouncer:
         self._spent.update(self._ages)
         self._tapped.clear()
 
-    def release(self, prefix: str = "") -> None:
-        """Let go of every input whose name begins so."""
-        for name in [name for name in self._ages if name.startswith(prefix)]:
+    def release(self) -> None:
+        """Let go of every input."""
+        for name in list(self._ages):
             self.feed(name, False)
 
     def held(self) -> list[str]:
@@ -76,58 +79,94 @@ class Debouncer:
         names = (*self._ages, *self._tapped)
         return [self.bindings[name] for name in names if name in self.bindings and name not in self._spent]
 
-    def buttons(self, player: str = "") -> int:
-        """The buttons, as bits, of the actions that begin so. A D-pad cannot press opposite ways, so the later wins."""
-        bits = 0
-        for action in (name.removeprefix(player) for name in self.held() if name.startswith(player)):
-            bits = bits & ~BUTTON_BITS.get(_OPPOSITES.get(action, ""), 0) | BUTTON_BITS.get(action, 0)
-        return bits
+    def buttons(self, player: str = "", frame: int = 0, earlier: int = 0) -> int:
+        """The buttons, as bits, of the actions that begin so, on top of `earlier` ones. Turbo goes by the frame."""
+        held = self.held()
+        turbo = not player and not frame // _TURBO_FRAMES % 2
+        return _bits(held, player, earlier) | turbo * sum(bit for name, bit in _TURBO_BITS.items() if name in held)
+
+    def taps(self, player: str = "") -> int:
+        """The buttons that went down in this pass."""
+        return _bits((self.bindings.get(name, "") for name in self._tapped), player)
+
+
+def _bits(actions: Iterable[str], player: str, bits: int = 0) -> int:
+    """A D-pad cannot press opposite ways, so the later wins."""
+    for action in (name.removeprefix(player) for name in actions if name.startswith(player)):
+        bits = bits & ~BUTTON_BITS.get(_OPPOSITES.get(action, ""), 0) | BUTTON_BITS.get(action, 0)
+    return bits
 
 
 class Devices:
     """Feeds a debouncer from SDL's events, and opens controllers as they are plugged in."""
 
-    def __init__(self, debouncer: Debouncer) -> None:
-        self.debouncer = debouncer
-        self.controllers: dict[int, Controller] = {}
+    def __init__(self, debouncer: Debouncer, tell: Callable[[str], object] = lambda text: None) -> None:
+        self.debouncer, self._tell = debouncer, tell
+        self.controllers: dict[int, controllers.Controller] = {}
+        self._down: dict[tuple[int, str], str] = {}  # the debouncer's name for each controller's held inputs
         self.two_players = False
         """Whether every controller but the first is the second player's."""
         self._rumbling = False
         self._right_stick = [0.0, 0.0]
+        for index in range(controllers.get_count() if controllers.get_init() else 0):
+            self._open(index)
 
     def handle(self, event: pygame.Event) -> Press | None:
         """Take any event. Returns the press that it makes, if it makes one."""
-        feed = self.debouncer.feed
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            press = feed(_key_name(event.key), event.type == pygame.KEYDOWN)
-            for_desktop = event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and press and press.action
-            return None if for_desktop else press  # Alt+F4 must not load a state on its way out
+            return self._key(event)
         if event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
             name = _PAD_BUTTONS[event.button] if event.button < len(_PAD_BUTTONS) else event.button
-            return feed(f"{self._pad(event)} {name}", event.type == pygame.CONTROLLERBUTTONDOWN)
+            return self._feed(event, str(name), event.type == pygame.CONTROLLERBUTTONDOWN)
         if event.type == pygame.CONTROLLERAXISMOTION:
             press = None
             if _PAD_AXES[event.axis].startswith("right"):
                 self._right_stick[event.axis % 2] = round(event.value / 32768 * _TILT_STEPS) / _TILT_STEPS
             for sign, push in (("-", -event.value), ("+", event.value)):
                 if not _RELEASED < push < _PUSHED:
-                    press = feed(f"{self._pad(event)} {_PAD_AXES[event.axis]}{sign}", push >= _PUSHED) or press
+                    press = self._feed(event, _PAD_AXES[event.axis] + sign, push >= _PUSHED) or press
             return press
         if event.type == pygame.CONTROLLERDEVICEADDED:
-            with contextlib.suppress(pygame.error):  # it may be gone again already
-                controller = Controller(event.device_index)
-                self.controllers[controller.as_joystick().get_instance_id()] = controller
+            self._open(event.device_index)
         elif event.type == pygame.CONTROLLERDEVICEREMOVED:
-            self.controllers.pop(event.instance_id, None)
-            self.debouncer.release("pad ")
+            if self.controllers.pop(event.instance_id, None):
+                self._tell("A controller was unplugged.")
+            for _, name in [held for held in self._down if held[0] == event.instance_id]:
+                self._feed(event, name, False)
             self._right_stick = [0.0, 0.0]
         elif event.type == pygame.WINDOWFOCUSLOST:
+            self._down.clear()
             self.debouncer.release()
         return None
 
-    def _pad(self, event: pygame.Event) -> str:
-        first = next(iter(self.controllers), None)
-        return "pad 2" if self.two_players and getattr(event, "instance_id", first) != first else "pad"
+    def _key(self, event: pygame.Event) -> Press | None:
+        feed, name = self.debouncer.feed, _key_name(event.key)
+        if event.type == pygame.KEYUP:
+            return feed(name, False) or feed(f"ctrl {name}", False)
+        chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and len(name) == 1 and name.isalpha()
+        if chord and _CONTROL_KEYS.isdisjoint(self.debouncer.bindings):  # Ctrl may be one of the player's buttons
+            return feed(f"ctrl {name}", True)
+        press = feed(name, True)
+        for_desktop = event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI) and press and press.action
+        return None if for_desktop else press  # Alt+F4 must not load a state on its way out
+
+    def _open(self, index: int) -> None:
+        with contextlib.suppress(pygame.error):  # it may be gone again already, or be a joystick of no known shape
+            controller = controllers.Controller(index)
+            if (number := controller.as_joystick().get_instance_id()) not in self.controllers:
+                self.controllers[number] = controller
+                self._tell(f"Controller: {controller.name}")
+
+    def _feed(self, event: pygame.Event, name: str, down: bool) -> Press | None:
+        """An input is let go under the name that it was pressed with, once no controller holds it."""
+        first = next(iter(self.controllers), 0)
+        held = getattr(event, "instance_id", first), name
+        if down:
+            pad = "pad 2" if self.two_players and held[0] != first else "pad"
+            return self.debouncer.feed(self._down.setdefault(held, f"{pad} {name}"), True)
+        if (known := self._down.pop(held, None)) and known not in self._down.values():
+            self.debouncer.feed(known, False)
+        return None
 
     def tilt(self) -> tuple[float, float]:
         """In units of gravity: from the second player's D-pad, or else from the right stick."""

@@ -31,7 +31,7 @@ class Recorder:
         self._last = self._surface
         self._frames: list[tuple[Surface, int]] = []  # each with its start, in hundredths of a second
 
-    def configure(self, title: str, settings: Settings) -> None:
+    def configure(self, title: str, settings: Settings, panel: bool) -> None:
         pass
 
     def locate(self, point: Point) -> Point:

@@ -140,6 +140,11 @@ class Scroll:
         canvas.fill(Rect(track.x + 2, track.y + travel * self.top // hidden, track.width - 2, size), color, radius=3)
 
 
+def pasted_text() -> str:
+    """What is on the clipboard, as one line."""
+    return " ".join(pygame.scrap.get_text().expandtabs(1).splitlines()).strip()
+
+
 class TextField:
     """One line that the user types. It starts selected, so that the first key replaces it."""
 
@@ -165,7 +170,7 @@ class TextField:
             elif event.key == pygame.K_DELETE:
                 self._replace(self.cursor, self.cursor + 1, "")
             elif event.key == pygame.K_v and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-                self._replace(self.cursor, self.cursor, " ".join(pygame.scrap.get_text().split()))
+                self._replace(self.cursor, self.cursor, pasted_text())
 
     def _replace(self, start: int, end: int, text: str) -> None:
         if self.selected:

@@ -31,6 +31,20 @@ class Panel:
         self.tabs = [tab(self) for tab in TABS]
         self.structs = next(tab for tab in self.tabs if isinstance(tab, StructsTab))
         self.current: Tab = self.structs
+        gb = session.gb
+        self._setting = "panel" if gb.symbols.labels or gb.files.find(gb.rom)[1] else "plain_panel"
+
+    @property
+    def shown(self) -> bool:
+        """It is remembered apart for ROMs with no symbols, whose players start without it."""
+        return bool(getattr(self.settings, self._setting))
+
+    @shown.setter
+    def shown(self, shown: bool) -> None:
+        setattr(self.settings, self._setting, shown)
+
+    def toggle(self) -> None:
+        self.shown = not self.shown
 
     @property
     def gb(self) -> GameBoy:
@@ -59,7 +73,7 @@ class Panel:
         self.current.show(bank, address)
 
     def turn_to(self, tab: Tab) -> None:
-        self.current, self.settings.panel = tab, True
+        self.current, self.shown = tab, True
         self.structs.searching = False
 
     def turn(self, step: int) -> None:

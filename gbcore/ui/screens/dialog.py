@@ -45,7 +45,7 @@ class Dialog(Screen):
         """Darken the window and draw a card for contents of that size. Returns as much of it as fits."""
         whole = canvas.surface.get_rect()
         canvas.surface.fill((90, 90, 100), special_flags=pygame.BLEND_RGB_MULT)
-        if self.app.stack.screens[0] is not self:
+        if self in self.app.stack.screens[1:]:
             canvas.region(whole, self.finish)
         size = min(width + 4 * PAD, whole.width - PAD), min(height + FRAME_HEIGHT, whole.height - PAD)
         area = Rect((0, 0), size).move_to(center=whole.center)

@@ -12,7 +12,9 @@ from gbcore.errors import Error
 from gbcore.gameboy.options import PALETTES
 from gbcore.hardware import Model
 from gbcore.recording import save_test
+from gbcore.session.cheat_list import CheatList
 from gbcore.session.reloading import Reloader
+from gbcore.session.resuming import Resume
 from gbcore.session.session import Session
 from gbcore.session.slots import SLOTS
 from gbcore.ui.actions import SECOND
@@ -25,18 +27,18 @@ from gbcore.ui.screens.dialog import Question
 from gbcore.ui.screens.game_view import GameView, draw_game
 from gbcore.ui.screens.help import Help
 from gbcore.ui.screens.menus import MainMenu
+from gbcore.ui.screens.pace import REWIND, Pace
 from gbcore.ui.screens.screen import Application, Screen
 from gbcore.ui.screens.slots import SlotCommands, SlotsDialog
 from gbcore.ui.settings import OVERLAYS
 
-FAST_FORWARD = 8
-REWIND = 2
-"""Frames in each pass."""
 _REPEATING = ("step", "step_back", "previous_tab", "next_tab")
 
 
 class GameScreen(Screen):
-    def __init__(self, app: Application, session: Session) -> None:
+    """With `remember`, the game is offered where it was closed, and has the cheats that were on then."""
+
+    def __init__(self, app: Application, session: Session, remember: bool = False) -> None:
         super().__init__(app)
         self.session = session
         self.reloader = Reloader(session)
@@ -44,6 +46,10 @@ class GameScreen(Screen):
         self.speaker = Speaker(session.gb.sample_rate)
         self.captures = Captures(session)
         self.slots = SlotCommands(app, session)
+        self.cheats = CheatList(session)
+        self.resume_point = Resume(session) if remember else None
+        self._pace = Pace(app.settings, app.debouncer)
+        self._gb = session.gb
         self.message_area = Rect()
         self._shown: object = None
         settings, push = app.settings, app.stack.push
@@ -52,16 +58,19 @@ class GameScreen(Screen):
             "help": lambda: push(Help(app)),
             "slots": lambda: push(SlotsDialog(app, self.slots)),
             "pause": lambda: setattr(session, "paused", not session.paused),
-            "step": lambda: session.step(app.debouncer.buttons()),
+            "step": lambda: session.step(app.debouncer.buttons(frame=session.gb.frame_count)),
             "step_back": lambda: session.seek(session.gb.frame_count - 1),
             "save_state": self.slots.save,
             "load_state": self.slots.load,
-            "replay": self.reloader.come_back,
+            "slow_motion": self._pace.toggle_slow_motion,
+            "undo": lambda: app.messages.tell(session.history.undo()),
+            "redo": lambda: app.messages.tell(session.history.redo()),
+            "replay": self._come_back,
             "save_test": self._save_test,
             "screenshot": lambda: self.captures.screenshot(self.view.picture()),
             "record": self.captures.toggle_gif,
             "record_video": self.captures.toggle_video,
-            "panel": partial(settings.cycle, "panel"),
+            "panel": self.panel.toggle,
             "previous_tab": partial(self.panel.turn, -1),
             "next_tab": partial(self.panel.turn, 1),
             "search": self.panel.search,
@@ -70,7 +79,13 @@ class GameScreen(Screen):
             "mute": partial(settings.cycle, "muted"),
             "fullscreen": partial(settings.cycle, "fullscreen"),
         }
-        self.view = GameView(settings, session, self.reloader, self.panel, self.captures, self.commands)
+        self.view = GameView(
+            settings, session, self.reloader, self.panel, self.captures, self.commands, self.cheats, self.resume_point
+        )
+        if remember and (lines := settings.cheats_on.get(session.rom.name)):
+            app.messages.tell(f"Cheats are on: {', '.join(lines)}", bad=True)
+            for line in lines:
+                app.messages.attempt(partial(self.cheats.turn_on, line))
         if session.gb.rom.name in settings.marker_breaks:
             session.gb.debug.break_on_marker = True
 
@@ -89,6 +104,8 @@ class GameScreen(Screen):
         with ExitStack() as steps:
             for step in (self.reloader.close, self.speaker.close, self.session.close, self.captures.finish):
                 steps.callback(step)
+            if self.resume_point:
+                self.resume_point.keep()
 
     @property
     def typing(self) -> bool:
@@ -105,7 +122,7 @@ class GameScreen(Screen):
         if event.key - pygame.K_0 in SLOTS:
             self.slots.slot = event.key - pygame.K_0
             self.app.messages.tell(f"Slot {self.slots.slot}")
-        elif self.app.settings.panel:
+        elif self.panel.shown:
             self.panel.key(event)
 
     def type(self, event: pygame.Event) -> None:
@@ -114,15 +131,20 @@ class GameScreen(Screen):
     def update(self) -> None:
         app, session, settings = self.app, self.session, self.app.settings
         self.reloader.poll()
-        motion = next((action for action in app.debouncer.held() if action in ("fast_forward", "rewind")), "")
-        self.view.motion, before = motion, session.gb.dots
+        self.cheats.poll()
+        if session.gb is not self._gb:  # a new build is there to be looked at, from another window too
+            self._gb, app.away = session.gb, False
+        motion, away = self._pace.motion, app.away and not (session.driven or session.playback)
+        self.view.motion, self.view.away, before = motion, away, session.gb.dots
         if motion == "rewind":
             session.rewind(REWIND)
-        elif not session.paused:
+        elif not (session.paused or away):
             self._give_other_inputs()
-            session.run(app.debouncer.buttons(), FAST_FORWARD if motion else 1)
+            for (buttons,) in self._pace.frames(session.gb.frame_count, ""):
+                if not (session.paused or session.ended):
+                    session.run(buttons)
             self.needs_redraw = True
-        playing = not (motion or session.paused)
+        playing = not (motion or session.paused or away)
         if playing and not settings.muted:
             self.speaker.play(session.gb.sound.ndarray, settings.volume)
         else:
@@ -130,7 +152,7 @@ class GameScreen(Screen):
         app.devices.rumble(playing and session.gb.rumbling)
         if self.captures.recording and session.gb.dots != before:
             self.captures.present(self.view.picture())
-        shown = (session.gb, session.gb.dots, motion, self.reloader.building, self.reloader.problem)
+        shown = (session.gb, session.gb.dots, motion, away, self.reloader.building, self.reloader.problem)
         self.needs_redraw |= shown != self._shown
         self._shown = shown
         if session.ended:
@@ -147,6 +169,12 @@ class GameScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         self.message_area = draw_game(canvas, self.view)
 
+    def _come_back(self) -> None:
+        if self.resume_point and self.resume_point.possible:
+            self.resume_point.accept()
+        else:
+            self.reloader.come_back()
+
     def _save_test(self) -> None:
         path = save_test(self.session.gb, Path("tests").absolute())
         self.app.messages.tell(f"Saved {path}, with its replay and snapshot. pytest runs it.")
@@ -156,7 +184,7 @@ class GameScreen(Screen):
         if not (layout.boxes or layout.grids):
             raise Error("This ROM has no overlays; declare boxes or grids in its layout file.")
         settings.cycle("overlays", OVERLAYS if layout.grids else OVERLAYS[:2])
-        settings.panel = True
+        self.panel.shown = True
         self.app.messages.tell(f"Overlays: {settings.overlays}")
 
     def _next_palette(self) -> None:

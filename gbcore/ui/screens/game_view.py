@@ -1,14 +1,17 @@
 """Lays out and draws the game's screen: the picture, the bars around it, and the panel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from pygame import Rect, Surface
 
+from gbcore.session.cheat_list import CheatList
 from gbcore.session.reloading import Reloader
+from gbcore.session.resuming import Resume
 from gbcore.session.session import Session
 from gbcore.structs.field import Field
-from gbcore.ui.devices.display import draw_scaled, fit_game, game_picture, in_border, inside_border
+from gbcore.ui.devices.display import fit_game, game_picture, in_border, inside_border
+from gbcore.ui.devices.lcd import Lcd
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas, button_width, wrap
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD, Color
@@ -50,8 +53,13 @@ class GameView:
     panel: Panel
     captures: Captures
     commands: dict[str, Action]
+    cheats: CheatList
+    resume: Resume | None
     motion: str = ""
-    """The action, while fast-forward or rewind is held."""
+    """The action that sets the speed, if that is not the usual one."""
+    away: bool = False
+    """Whether the game waits for the window to have the focus again."""
+    lcd: Lcd = field(default_factory=Lcd)
 
     def picture(self) -> Surface:
         return game_picture(self.session.gb, self.settings)
@@ -63,7 +71,7 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
     above = whole.move_to(height=whole.height - _CONTROLS_HEIGHT)
     picture = in_border(game.session.gb, game.picture())
     width, height = picture.size
-    if settings.panel:
+    if game.panel.shown:
         room = Rect(PAD, BAR_HEIGHT, whole.width - _PANEL_WIDTH - 2 * PAD, above.height - BAR_HEIGHT - _TIMELINE_HEIGHT)
         screen = fit_game(room, picture.size).move_to(x=PAD)
         side = above.move_to(width=screen.right + PAD)
@@ -72,11 +80,11 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
         side = above if roomy and not settings.fullscreen else whole
         screen = fit_game(side, picture.size)
     _fill_around(canvas, side, screen)
-    draw_scaled(picture, canvas.surface, screen)
+    game.lcd.draw(picture, game.session.gb.frame_count, canvas.surface, screen, settings)
     if side is not whole:
         keys = tuple(map(settings.key_label, (*_WAYS, *_CONTROLS)))
         canvas.surface.blit(_controls_bar(whole.width, keys), above.bottomleft)
-    if settings.panel:
+    if game.panel.shown:
         canvas.region(side, partial(setattr, game.panel.structs, "searching", False))
         inner = inside_border(screen, picture.size)
         draw_overlays(
@@ -87,16 +95,16 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
             canvas, Rect(screen.x, screen.bottom + PAD, screen.width, BUTTON), game.session, settings, game.commands
         )
         game.panel.draw(canvas, Rect(side.right, 0, whole.width - side.right, above.height))
-    if not _draw_notice(canvas, screen, game) and not settings.panel and (status := _status(game)):
+    if not _draw_notice(canvas, screen, game) and not game.panel.shown and (status := _status(game)):
         note(canvas, *status, screen.width, topright=(screen.right - PAD, screen.y + PAD))
     if game.reloader.problem:
         _draw_problem(canvas, below(above, BAR_HEIGHT).inflate(-2 * PAD, -2 * PAD), game)
     return screen
 
 
-def _select(game: GameView, field: Field) -> None:
+def _select(game: GameView, chosen: Field) -> None:
     game.panel.turn_to(game.panel.structs)
-    game.panel.structs.select(field)
+    game.panel.structs.select(chosen)
 
 
 def _fill_around(canvas: Canvas, area: Rect, hole: Rect) -> None:
@@ -114,11 +122,15 @@ def _status(game: GameView) -> tuple[str, Color] | None:
         return f"● GIF {game.captures.recording.seconds:.0f} s", theme.BAD
     if game.captures.video:
         return f"● MP4 {game.captures.video.seconds:.0f} s", theme.BAD
-    if game.motion:
-        return "◀◀ Rewind" if game.motion == "rewind" else "▶▶ Fast", theme.ACCENT
+    if game.motion in ("rewind", "fast_forward"):
+        return "◀◀ Rewind" if game.motion == "rewind" else f"▶▶ Fast {game.settings.fast_forward}×", theme.ACCENT
     if game.reloader.building:
         return "Building…", theme.ACCENT
-    return ("‖ Paused", theme.CHANGED) if game.session.paused else None
+    if game.session.paused or game.away:
+        return "‖ Paused", theme.CHANGED
+    if playback := game.session.playback:
+        return f"Replay {100 * playback.position // max(playback.length, 1)}%", theme.ACCENT
+    return (f"▶ Slow 1/{game.settings.slow_motion}", theme.ACCENT) if game.motion else None
 
 
 def _draw_title(canvas: Canvas, bar: Rect, game: GameView) -> None:
@@ -158,25 +170,29 @@ def _controls_bar(width: int, keys: tuple[str, ...]) -> Surface:
 
 
 def _draw_notice(canvas: Canvas, screen: Rect, game: GameView) -> bool:
-    """Why the machine has stopped, or the offer to come back after a reload. Returns whether there is either."""
+    """Why the machine has stopped, or an offer to go back to where the player was. Returns whether there is either."""
     session, gb, width = game.session, game.session.gb, screen.width - 2 * PAD
     if game.reloader.offering:
         text = "Reloaded. Replay your buttons to come back to the same moment?"
-        area = Rect(screen.x + PAD, screen.y + PAD, width, len(wrap(text, width - 2 * PAD)) * LINE + BUTTON + 20)
-        card(canvas, area, theme.ACCENT)
-        inner = area.inflate(-2 * PAD, -2 * PAD)
-        buttons = [
-            Button(f"Replay ({game.settings.key_label('replay')})", game.reloader.come_back, active=True),
-            Button("No", game.reloader.decline),
-        ]
-        toolbar(canvas, below(inner, canvas.paragraph(inner, text, theme.TEXT) + 4), buttons)
+        _draw_offer(canvas, screen, game, text, "Replay", game.reloader.decline)
     elif (
         text := (gb.lock_up and f"The CPU is locked: {gb.lock_up}.") or (session.paused and gb.debug.stop_reason) or ""
     ):
         note(canvas, text, theme.BAD, width, topleft=(screen.x + PAD, screen.y + PAD))
+    elif game.resume and game.resume.offering:
+        _draw_offer(canvas, screen, game, "Go on from where you closed the game?", "Go on", game.resume.decline)
     else:
         return False
     return True
+
+
+def _draw_offer(canvas: Canvas, screen: Rect, game: GameView, text: str, yes: str, decline: Action) -> None:
+    width = screen.width - 2 * PAD
+    area = Rect(screen.x + PAD, screen.y + PAD, width, len(wrap(text, width - 2 * PAD)) * LINE + BUTTON + 20)
+    card(canvas, area, theme.ACCENT)
+    inner = area.inflate(-2 * PAD, -2 * PAD)
+    accept = Button(f"{yes} ({game.settings.key_label('replay')})", game.commands["replay"], active=True)
+    toolbar(canvas, below(inner, canvas.paragraph(inner, text, theme.TEXT) + 4), [accept, Button("No", decline)])
 
 
 def _draw_problem(canvas: Canvas, area: Rect, game: GameView) -> None:

@@ -13,7 +13,7 @@ from gbcore.ui.screens.dialog import Dialog
 
 _COLUMN = 51 * CHAR
 _KEY_WIDTH = 26 * CHAR
-_PANEL_ACTIONS = ("panel", "previous_tab", "next_tab", "search", "overlays", "replay", "save_test")
+_PANEL_ACTIONS = ("panel", "previous_tab", "next_tab", "search", "overlays", "save_test")
 _MOUSE = (
     ("Click a value", "Edit it"),
     ("Click a name", "Last writer, plot, breaks"),

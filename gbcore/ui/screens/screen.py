@@ -22,6 +22,8 @@ class Application(Protocol):
     canvas: Canvas
     debouncer: Debouncer
     devices: Devices
+    away: bool
+    """Whether the player has turned to another window, so that the game should wait."""
 
     def open(self, path: Path) -> None:
         """Open a ROM, or give the game a state or a replay."""

@@ -44,7 +44,7 @@ class SlotCommands:
 
         def load(other_build: bool = False) -> None:
             self.session.load_state(state, other_build)
-            self._app.messages.tell(f"Loaded {name}")
+            self._app.messages.tell(f"Loaded {name}. {self._app.settings.key_label('undo')} undoes that.")
 
         if self.session.is_other_build(state):
             text = f"{name} was saved with another build of this game. If its code has moved, it may crash."
