@@ -197,6 +197,7 @@ def test_scrubbing_moves_every_field_and_play_goes_on_from_there(user):
 
 def test_the_wheel_scrolls(open_window, rom):
     user = open_window(GameBoy(rom.read_bytes()))  # with no symbols, the tree lists addresses
+    user.press("tab")
     user.click("Open all")
     user.move((900, 300))
     user.send(pygame.MOUSEWHEEL, y=-2)
