@@ -101,7 +101,8 @@ class Snapshot(Mapping[str, Value]):
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Snapshot:
         """Read a snapshot file."""
-        if not (snapshot := Snapshot.parse(read_text(path, "snapshot", SnapshotError, MAX_BYTES), os.fspath(path))):
+        snapshot = Snapshot.parse(read_text(path, "snapshot", SnapshotError, MAX_BYTES), os.fspath(path))
+        if not (snapshot or snapshot._version):
             raise SnapshotError(f"{os.fspath(path)} holds no field; record it again.")
         return snapshot
 

@@ -147,6 +147,8 @@ def test_a_file_that_is_cut_short_or_empty_is_refused(tmp_path):
         path.write_text("".join(lines[:count]))
         with pytest.raises(SnapshotError, match="cut short" if count else "no field"):
             Snapshot.load(path)
+    path.write_text("# gbcore snapshot 1\n")  # as 0.1.0 wrote when every field was ignored
+    assert Snapshot.load(path) != gb.snapshot()
     path.write_text("".join(lines) + "\n# A remark\n", newline="\r\n")
     assert Snapshot.load(path) == gb.snapshot()
 
