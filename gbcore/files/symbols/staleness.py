@@ -69,11 +69,16 @@ def _fills_sections(listing: FileData, mapped: FileData) -> bool:
     """Whether the labels in work RAM and high RAM lie in the sections of a map."""
     sections = sorted(mapped.sections)
     starts = [start for start, _ in sections]
-    for where in listing.labels.values():
-        if any(where[1] in memory[1:] for memory in (WRAM0, WRAMX, HRAM)):  # the first byte may be another's end
-            (_, start), size = sections[bisect_right(starts, where) - 1]
-            if not start <= where[1] <= start + size:
-                return False
+
+    def holds(bank: int, address: int) -> bool:
+        (_, start), size = sections[bisect_right(starts, (bank, address)) - 1]
+        return start <= address <= start + size
+
+    for bank, address in listing.labels.values():
+        in_ram = any(address in memory[1:] for memory in (WRAM0, WRAMX, HRAM))  # the first byte may be another's end
+        # With rgblink -w or -d, a section may begin in WRAM0 and go on into bank 1.
+        if in_ram and not (holds(bank, address) or (bank == 1 and holds(0, address))):
+            return False
     return True
 
 

@@ -76,3 +76,9 @@ def test_a_file_that_is_clearly_older_than_the_rom_is_a_warning(tmp_path):
     age(rom.with_suffix(".sym"), 7300)
     with pytest.warns(SymbolWarning, match=r"test\.sym is 2 hours older than"):
         assert GameBoy(rom).symbols.labels
+
+
+def test_a_map_agrees_with_a_section_that_goes_on_past_wram0(tmp_path):
+    source = 'Main: jr Main\nSECTION "a", WRAM0[$CFF0]\nwLow: ds 32\nwHigh: db\nSECTION "b", SRAM, BANK[1]\nsSave: db'
+    rom = assemble(source, tmp_path, link=("-w", "-m", tmp_path / "test.map"))
+    assert beside(rom) == [".sym", ".map"]
