@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal
 
 from gbcore.core._core import HitKind, Profiler, Tracer
 from gbcore.debug import assignment, stack, writes
-from gbcore.debug.breaks import Break, Breakpoint, place_break
+from gbcore.debug.break_calls import BreakCalls
 from gbcore.debug.causes import go_to_cause
 from gbcore.debug.checks import KINDS, Checks, Fault
-from gbcore.debug.conditions import condition_text
 from gbcore.debug.coverage import Coverage
 from gbcore.debug.execution import Execution
 from gbcore.debug.hangs import LockUp
@@ -43,10 +42,8 @@ from gbcore.structs.field import Field
 if TYPE_CHECKING:
     from gbcore.debug.video import Video
 
-Condition = Callable[..., object] | str | int | None
 
-
-class Debugger(Views):
+class Debugger(BreakCalls, Views):
     """Records a machine from the moment that it is made, and answers questions about it.
 
     A field is given as its path, a label or an address. A break makes `tick` return False.
@@ -178,100 +175,12 @@ class Debugger(Views):
 
     # Breaks
 
-    def break_at(self, where: Where, condition: Condition = None, *, hits: int | str = "", log: str = "") -> Breakpoint:
-        """Break before an instruction or a line, if `condition()` or text such as "wHp < 2 && a == 0" holds.
-
-        `hits`, such as 5, ">= 5" or "% 5", counts the times that it has held. With `log`, such as "x is {wX}", the
-        machine does not stop, and that is logged.
-        """
-        return self.break_on("code", where, condition, hits=hits, log=log)
-
-    def break_when(
-        self, field: Where | Field, condition: Condition = None, *, hits: int | str = "", log: str = ""
-    ) -> Breakpoint:
-        """Break when the program changes a field, if `condition(write)`, an expression, or text such as "< 3" holds.
-
-        This replaces an earlier break on the same field.
-        """
-        return self.break_on("change", field, condition, hits=hits, log=log)
-
-    def break_on(
-        self,
-        kind: str,
-        where: Where | Field | range = "",
-        condition: Condition = None,
-        *,
-        hits: int | str = "",
-        log: str = "",
-    ) -> Breakpoint:
-        """Break after a "read", "write" or "access" of a field or a range, a "mapper" write, or an "interrupt".
-
-        A range is a `range` or "first..last". A mapper write or an interrupt, such as "vblank", needs no `where`.
-        The condition may use the `value` and its `address`.
-        """
-        spec = Break(kind, "", condition_text(condition), str(hits).strip(), log)
-        point = place_break(self._gb, self._tracer, spec, where, condition if callable(condition) else None)
-        return self._stops.add(point)
-
-    @property
-    def breaks(self) -> list[Breakpoint]:
-        """The breaks of every kind."""
-        return list(self._stops.points)
-
-    @property
-    def breakpoints(self) -> list[Breakpoint]:
-        """The breaks on instructions and lines."""
-        return [point for point in self._stops.points if point.places]
-
-    @property
-    def field_breaks(self) -> dict[str, Breakpoint]:
-        """The breaks on changes to fields, by path."""
-        return {point.label: point for point in self._stops.points if point.targets}
-
-    @property
-    def stored_breaks(self) -> list[Break]:
-        """The breaks as plain data, with the `unplaced_breaks`, and without those that a function decides."""
-        return [point.spec for point in self._stops.points if not point.function] + self._stops.unplaced
-
-    def restore_break(self, spec: Break) -> Breakpoint:
-        """Set one break from plain data, or raise."""
-        return self._stops.add(place_break(self._gb, self._tracer, spec))
-
-    def restore_breaks(self, breaks: Iterable[Break]) -> None:
-        """Set stored breaks, which follow their lines and labels if this is another build."""
-        self._stops.restore(breaks)
-
-    @property
-    def unplaced_breaks(self) -> list[Break]:
-        """The restored breaks that have no place in this build. Take one out of this list to drop it."""
-        return self._stops.unplaced
-
     def copy_breaks(self, other: Debugger) -> None:
         """Take the stored breaks, the checks and the muted channels of another build's debugger."""
         self.restore_breaks(other.stored_breaks)
         self._checks.choose(other.checks)
         self.sound.muted = other.sound.muted
         self.break_on_fault, self.break_on_marker = other.break_on_fault, other.break_on_marker
-
-    @property
-    def break_on_marker(self) -> bool:
-        """Whether `ld b,b` breaks. It is off until set, so that watching a program never cuts a `tick` short."""
-        return self._tracer.break_on_marker
-
-    @break_on_marker.setter
-    def break_on_marker(self, on: bool) -> None:
-        self._tracer.break_on_marker = on
-
-    @property
-    def stop_reason(self) -> str | None:
-        """What broke, while the machine is where it stopped."""
-        return self._execution.reason
-
-    @property
-    def stopped_by(self) -> Breakpoint | Fault | None:
-        """The break or the fault behind `stop_reason`. None for `ld b,b`."""
-        cause = self._execution.cause
-        return cause if isinstance(cause, Breakpoint | Fault) else None
 
     # Time
 

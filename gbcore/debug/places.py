@@ -9,7 +9,7 @@ from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
 from gbcore.files.symbols.places import Place, format_place
 from gbcore.files.symbols.table import Symbols
-from gbcore.hardware import ROMX
+from gbcore.hardware import ROMX, Register
 from gbcore.program.image import Program
 from gbcore.program.lines.spans import SourceLine
 from gbcore.structs.field import Field
@@ -23,6 +23,7 @@ or for code a line such as `player.asm:42`."""
 
 _ADDRESS = re.compile(r"(?:([0-9a-f]{1,3}):\$?|\$|0x)([0-9a-f]{1,4})", re.IGNORECASE)
 _LINE = re.compile(r"(.+\.\w+):(\d+)")
+_REGISTERS = {f"r{name}": int(address) for name, address in Register.__members__.items()}
 
 
 def split_line(where: object) -> tuple[str, int] | None:
@@ -41,7 +42,8 @@ def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
         if not (match := _ADDRESS.fullmatch(where.strip())):
             if not (parts := split_offset(where)):
                 raise InvalidValueError(f"{where!r} is no label with a number added, such as 'Main+3'.")
-            bank, address = gb.fields.lookup(parts[0])
+            is_register = parts[0] in _REGISTERS and not (gb.symbols.get(parts[0]) or gb.fields.get(parts[0]))
+            bank, address = (0, _REGISTERS[parts[0]]) if is_register else gb.fields.lookup(parts[0])
             address += parts[1]
         else:
             bank, address = int(match[1], 16) if match[1] else None, int(match[2], 16)
@@ -106,7 +108,7 @@ def find_field(gb: Host, where: Where | Field) -> Field:
     if named and isinstance(where, str):
         if field := gb.fields.get(where) or field_table(gb.symbols, None, gb.cgb).get(where):
             return field
-        if not gb.symbols.get(where) and "+" not in where:
+        if not (gb.symbols.get(where) or "+" in where or where in _REGISTERS):
             return gb.fields[where]
     place = locate(gb, where)
     return Field(gb.fields, None, str(where) if named else format_place(*place), NUMBERS["u8"], place)

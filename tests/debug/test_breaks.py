@@ -222,3 +222,17 @@ def test_a_line_is_found_among_its_likes_and_after_an_edit():
     assert find_line(["New:", " scf", " ccf", " ret", *text], 7, anchor) == 11
     assert find_line([*text[:6], "\treti", *text[7:]], 7, anchor) == 7
     assert find_line(["X:", " ret", "Y:", " ret"], 7, anchor) is None
+
+
+@pytest.mark.parametrize("address", [0xC000, 0xFE00, 0xFF06, 0xFF43, 0xFF90])
+def test_a_read_has_the_value_from_before_its_instructions_write(tmp_path, address):
+    gb = boot(f"Main:\n xor a\n ldh [$FF40], a\n ld hl, {address}\n ld [hl], 5\n dec [hl]\n jr @", tmp_path)
+    gb.debug.break_on("read", address, "value == 5")
+    assert not gb.tick(2) and "read 5 from" in gb.debug.stop_reason and gb.memory[address] == 4
+
+
+def test_a_hardware_register_is_a_place_by_its_name(gb):
+    point = gb.debug.break_on("write", "rSCX")
+    assert not gb.tick(3) and gb.debug.stopped_by is point
+    assert gb.debug.last_write("rSCX").label == "Scroll"
+    assert gb.debug.break_on("read", "rSCY..rSCX").label == "rSCY..rSCX"

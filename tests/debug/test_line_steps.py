@@ -137,3 +137,12 @@ def test_a_turn_of_an_endless_line_is_a_step(tmp_path):
         gb.debug.step_line(back=back)
         counts.append(gb.register_file.B)
     assert counts == [1, 2, 3, 2, 1]
+
+
+def test_going_back_passes_over_a_routine_that_pops_its_return_address(tmp_path):
+    source = "Main:\n push bc ; a\n call Drop ; b\nBack: jr @ ; c\nDrop:\n pop hl ; d\n add sp, 2 ; e\n jp hl ; f"
+    gb = boot(source, tmp_path)
+    gb.run_until("Back")
+    assert walk(gb, "over", 2, back=True) == "ba"
+    gb.run_until("Back")
+    assert walk(gb, "into", 4, back=True) == "fedb"

@@ -20,10 +20,16 @@ cdef struct Steps:
     bint trailing
     int calls_from, interrupts_from  # the trail leaves out what a call, or an interrupt, below that address runs
     bint inside  # such a call or interrupt is under way
+    bint moved  # SP, since `inside` was worked out
 
 
 cdef inline bint steps_is_call(u32 op) noexcept nogil:
     return op == 0xCD or op & 0xE7 == 0xC4 or op & 0xC7 == 0xC7
+
+
+cdef inline bint steps_leaves_code(u32 op) noexcept nogil:
+    """Whether an opcode may return or jump, or starts a new stack."""
+    return op in (0x18, 0x31, 0xC3, 0xC9, 0xD9, 0xE9) or op & 0xE7 in (0x20, 0xC0, 0xC2)
 
 
 cdef inline bint steps_moves_stack(u32 op) noexcept nogil:
@@ -95,22 +101,24 @@ cdef void steps_follow(Core* gb, u32 opcode, bint interrupt) noexcept nogil:
             idle_give_up(gb)
             trace_hit(gb, HIT_RETURN, -1, 0)
     if unlikely(s.trailing):
-        steps_leave_footprint(gb, s, interrupt)
+        steps_leave_footprint(gb, s, opcode, interrupt)
     s.sp, s.began = sp, gb.s.now
 
 
-cdef void steps_leave_footprint(Core* gb, Steps* s, bint interrupt) noexcept nogil:
+cdef void steps_leave_footprint(Core* gb, Steps* s, u32 opcode, bint interrupt) noexcept nogil:
     cdef u32 pc = gb.instruction_pc
     if not s.inside:
         s.trail[s.trail_count % TRAIL_LENGTH] = Footprint(gb.s.frames, s.began, bus_bank_at(gb, pc), pc, interrupt)
         s.trail_count += 1
-    if gb.s.cpu.sp != s.sp:
+    s.moved |= gb.s.cpu.sp != s.sp
+    # A routine that pops its return address, as C does to drop its arguments, runs on until it jumps there.
+    if s.moved and (not s.inside or steps_leaves_code(opcode)):
         steps_find_depth(gb, s)
 
 
 cdef void steps_find_depth(Core* gb, Steps* s) noexcept nogil:
     cdef int address, kind
-    s.inside = False
+    s.inside = s.moved = False
     for address in range(max(<int>gb.s.cpu.sp, <int>WRAM_START), max(s.calls_from, s.interrupts_from)):
         kind = marks_return_kind(gb, address)
         if kind and address < (s.calls_from if kind == MARK_CALL else s.interrupts_from):

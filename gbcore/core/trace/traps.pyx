@@ -19,6 +19,7 @@ cdef struct Trap:
     i64* count  # how often it has been sprung. Several may share one
     int number
     bint sprung
+    bint unread  # it has been sprung by a read of a device, whose value is not known yet
     HitRecord hit
 
 cdef struct Traps:
@@ -45,7 +46,7 @@ cdef void traps_access(Core* gb, int kind, int where, u32 address, u8 old, u8 va
         if trap.first <= where <= trap.last and not trap.sprung:
             touched = old ^ value if trap.kind == TRAP_CHANGE and kind == TRAP_WRITE else 0xFF * (trap.kind == kind)
             if touched and trap.bits[where - trap.first] & touched:
-                trap.sprung = True
+                trap.sprung, trap.unread = True, kind == TRAP_READ and traps_is_device(address)
                 trap.hit = trace_record(gb, HIT_TRAP, where, address)
                 trap.hit.old, trap.hit.new, trap.hit.by = old, value, by
                 idle_give_up(gb)
@@ -60,6 +61,16 @@ cdef inline bint traps_is_device(u32 address) noexcept nogil:
 cdef void traps_read(Core* gb, u32 address) noexcept nogil:
     cdef u8 value = 0 if traps_is_device(address) else bus_peek(gb, address)
     traps_access(gb, TRAP_READ, traps_cell_at(gb, MAPPED_BANK, address), address, value, value, BY_CPU)
+
+
+cdef void traps_before_write(Core* gb, u32 address, u8 old) noexcept nogil:
+    """An instruction such as `dec [hl]` is about to replace the byte that it read."""
+    cdef Trap* trap
+    cdef u32 index
+    for index in range(gb.trace.traps.count):
+        trap = &gb.trace.traps.all[index]
+        if trap.sprung and trap.unread and trap.hit.address == address:
+            trap.hit.old, trap.hit.new, trap.unread = old, old, False
 
 
 cdef inline bint traps_code_at(Core* gb, u32 address) noexcept nogil:
@@ -83,7 +94,7 @@ cdef void traps_judge(Core* gb) noexcept nogil:
             continue
         trap.sprung = False
         trap.count[0] += 1
-        if trap.kind == TRAP_READ and traps_is_device(trap.hit.address):
+        if trap.unread:
             trap.hit.old = trap.hit.new = bus_peek(gb, trap.hit.address)
         arguments[0], arguments[1], arguments[2], arguments[3] = trap.count[0], trap.hit.new, trap.hit.address, 0
         if not trap.condition or formula_evaluate(gb, trap.condition, trap.condition_length, arguments):

@@ -135,7 +135,7 @@ cdef void trace_register(Core* gb, u32 address, u8 value) noexcept nogil:
     if address == REG_DMA:
         trace_oam_dma(gb, value)
     # Reading a register is slow, so the debugger learns which bits changed only for one that it watches.
-    if not trace_guards(gb.trace, cell):
+    if not (trace_guards(gb.trace, cell) or gb.stop & STOP_SPRUNG):
         old = ~value
     elif address == REG_STAT:
         old = gb.s.ppu.stat | value & 0x87
@@ -145,6 +145,8 @@ cdef void trace_register(Core* gb, u32 address, u8 value) noexcept nogil:
         if not REG_LCDC <= address <= REG_WX:
             scheduler_run(gb, gb.s.now)
         old = bus_peek(gb, address)
+    if unlikely(gb.stop & STOP_SPRUNG):
+        traps_before_write(gb, address, old)
     trace_change(gb, cell, address, old, value, BY_CPU)
 
 
@@ -166,5 +168,7 @@ cdef inline u8 trace_write_memory(Core* gb, u32 address, u8 value) noexcept nogi
         cell = gb.s.ppu.vram_bank << 13 | address & 0x1FFF
         return trace_change(gb, cell, address, gb.s.vram[cell], value, BY_CPU)
     gb.trace.ram_written |= SRAM_START <= address < SRAM_END
+    if unlikely(gb.stop & STOP_SPRUNG):
+        traps_before_write(gb, address, bus_peek(gb, address))
     cell = -1 if address < ROM_END else trace_cell_at(gb, MAPPED_BANK, address)
     return value if cell < 0 else trace_change(gb, cell, address, bus_peek(gb, address), value, BY_CPU)
