@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from enum import Enum
+from functools import partial
 from typing import Any
 
+from gbcore.core._core import Hit
 from gbcore.debug.host import Host
 from gbcore.debug.places import here, locate
 from gbcore.debug.stack import Call
@@ -17,11 +20,13 @@ from gbcore.files.text import did_you_mean
 from gbcore.program.expressions.operands import Operand, term
 from gbcore.program.lines.c_scopes import Scope, scopes
 from gbcore.program.lines.sdcc import Function, Variable
-from gbcore.program.lines.spans import SourceLine
+from gbcore.program.lines.spans import SourceLine, offset_of
 from gbcore.structs.field import Field
 from gbcore.structs.infer.c_types import CTypes
 from gbcore.structs.layout.model import Address, Array
 from gbcore.structs.operands import FieldOperand
+
+_POP, _PUSH = 0xC1, 0xC5  # of BC
 
 
 class Unavailable(Enum):
@@ -30,6 +35,7 @@ class Unavailable(Enum):
     IN_REGISTER = "in a register"
     OUT_OF_SCOPE = "out of scope"
     NOT_SET = "not set yet"
+    OPTIMISED_AWAY = "optimised away"
 
     def __repr__(self) -> str:
         return f"<{self.value}>"
@@ -56,7 +62,7 @@ class Locals(Mapping[str, Any]):
         """The type and address of each variable that is in memory and in scope."""
         self.type_names: dict[str, str] = {}
         self._values: dict[str, Any] = {}
-        self._unset: set[int] = set()
+        self._stale: dict[tuple[str, int], Unavailable] = {}  # by variable too, since two may share a place
         self._gb, self._types = gb, CTypes(gb.symbols.c_structs)
 
     def __getitem__(self, name: str) -> Any:
@@ -82,8 +88,10 @@ class Locals(Mapping[str, Any]):
         if not field.is_leaf:
             parts = {child.name: self.read(child) for child in field.children}
             return list(parts.values()) if isinstance(field.type, Array) else Members(parts)
-        unset = not self._unset.isdisjoint(range(field.address, field.address + field.size))
-        return Unavailable.NOT_SET if unset else field.read(self._gb.memory)
+        name = re.split(r"[.\[]", field.path)[0]  # what a pointer leads to may be any variable
+        names = (name,) if name in self.fields else self.fields
+        reasons = (self._stale.get((each, field.address + offset)) for each in names for offset in range(field.size))
+        return next(filter(None, reasons), None) or field.read(self._gb.memory)
 
     def target(self, pointer: Field) -> Field | None:
         """The struct that one of these pointers points to, even if no global variable has its type."""
@@ -97,7 +105,7 @@ class Locals(Mapping[str, Any]):
         """The variables that are in scope, for an expression."""
         found: dict[str, Operand | Unavailable] = {}
         for name, value in self._values.items():
-            if value in (Unavailable.IN_REGISTER, Unavailable.NOT_SET):
+            if isinstance(value, Unavailable) and value is not Unavailable.OUT_OF_SCOPE:
                 found[name] = value
             elif field := self.fields.get(name):
                 found[name] = FieldOperand(field, field.home_bank, types=self._types.structs)
@@ -127,7 +135,9 @@ def _variables(
     # SDCC counts from the return address. Its last line gives the frame back, and may move that address.
     leaving = at >= function.marks[-1].place and len(function.marks) > 1
     text = gb.source_lines.text(source.path)
-    for variable, scope in sorted(scopes(function, text).items(), key=lambda each: each[0].level):
+    for variable, scope in sorted(
+        scopes(function, text, gb.rom.cartridge.data).items(), key=lambda each: each[0].level
+    ):
         if source.line not in scope.lines:
             yield variable, scope, Unavailable.OUT_OF_SCOPE
         elif variable.stack_offset is None:
@@ -172,31 +182,47 @@ def read_locals(gb: Host, timeline: Timeline, calls: list[Call], depth: int) -> 
     for variable, scope, where in _variables(gb, function, source, at):
         if isinstance(offset := where, int):
             where = Unavailable.OUT_OF_SCOPE if base is None else locate(gb, (base + offset) & 0xFFFF)
-            if offset < 0 and isinstance(where, tuple):
-                stacked[range(where[1], where[1] + variable.declaration.size)] = scope
+            if isinstance(where, tuple) and (offset < 0 or scope.stores):
+                stacked[variable.declaration.name] = range(where[1], where[1] + variable.declaration.size), scope
         assert not isinstance(where, int)
         found._declare(variable, where)
     if stacked and base is not None:
-        found._unset.update(_unset_bytes(gb, timeline, function, base, stacked, source.line))
+        for name, address, reason in _stale_bytes(gb, timeline, function, base, stacked, source.line):
+            found._stale[name, address] = reason
     found._values.update((name, found.read(field)) for name, field in found.fields.items())
     return found
 
 
-def _unset_bytes(
-    gb: Host, timeline: Timeline, function: Function, base: int, stacked: dict[range, Scope], line: int
-) -> Iterator[int]:
-    """The bytes of locals that still hold what an earlier call, or another block, left there."""
-    places = [locate(gb, address) for addresses in stacked for address in addresses]
-    writers, saw_call = latest_writers(timeline, places, since=locate(gb, base))
-    for addresses, scope in stacked.items():
+def _stale_bytes(
+    gb: Host, timeline: Timeline, function: Function, base: int, stacked: dict[str, tuple[range, Scope]], line: int
+) -> Iterator[tuple[str, int, Unavailable]]:
+    """The bytes of variables that hold what an earlier call, another variable or an earlier assignment left there."""
+    places = [locate(gb, address) for addresses, _ in stacked.values() for address in addresses]
+    writers, saw_call = latest_writers(timeline, places, locate(gb, base), partial(_only_reads, gb))
+    for name, (addresses, scope) in stacked.items():
         for address in addresses:
             writer = writers.get(locate(gb, address))
-            if address < gb.register_file.SP:
-                yield address
-            elif not writer:
-                if saw_call or scope.first_use >= line:  # if the call began before the recording, the text tells
-                    yield address
-            elif function.start <= writer < function.end:
-                written_on = gb.source_lines.at(*writer)
-                if not written_on or written_on.line not in scope.lines:
-                    yield address
+            outside = writer and not function.start <= writer < function.end  # through a pointer, or an edit
+            written = _line_of_store(gb, writer, scope) if writer and not outside else None
+            if writer:
+                unset = not outside and (written not in scope.lines or line in scope.unset)
+            else:  # if the call began before the recording, the text tells
+                unset = address < base and (saw_call or scope.first_use >= line)
+            if unset or address < gb.register_file.SP:
+                yield name, address, Unavailable.NOT_SET
+            elif scope.stores and not outside and not scope.stores.is_current(written, line):
+                yield name, address, Unavailable.NOT_SET if scope.first_use >= line else Unavailable.OPTIMISED_AWAY
+
+
+def _line_of_store(gb: Host, writer: Place, scope: Scope) -> int | None:
+    """SDCC's last pass may move a line's mark up, past the store with which the line before it ends."""
+    sources = (gb.source_lines.at(writer[0], writer[1] - back) for back in (0, 1))
+    own, before = (source.line if source else None for source in sources)
+    return before if scope.stores and scope.stores.sets(before) and not scope.stores.sets(own) else own
+
+
+def _only_reads(gb: Host, hit: Hit) -> bool:
+    """Whether a write is the `push` of what has just been popped, which is how SDCC reads the top of the stack."""
+    at = offset_of((hit.bank, hit.pc))
+    code = gb.rom.cartridge.data[max(0, at - 3) : at + 1]
+    return hit.old == hit.new and len(code) == 4 and code[3] & 0xCF == _PUSH and code[3] - _PUSH + _POP in code[::2]

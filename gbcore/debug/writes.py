@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from gbcore.structs.values import format_value
 
 JOIN_CYCLES = 160
 """Writes to different bytes of a field are one write if each comes within this many CPU clocks of the last."""
+NO_CODE = (-1, -1)
 _NO_INSTRUCTION = {"edit": "(edit)", "dma": "(DMA)"}
 """The labels of a write from Python or the panel, and of one by VRAM DMA."""
 
@@ -138,9 +139,15 @@ def last_hits(timeline: Timeline, targets: Sequence[Target]) -> tuple[Target, li
 
 
 def latest_writers(
-    timeline: Timeline, places: Iterable[Place], since: Place | None = None
+    timeline: Timeline,
+    places: Iterable[Place],
+    since: Place | None = None,
+    ignore: Callable[[Hit], bool] = lambda hit: False,
 ) -> tuple[dict[Place, Place], bool]:
-    """The instruction that last wrote each of some bytes after the last write to `since`, and whether that is known."""
+    """The instruction that last wrote each of some bytes after the last write to `since`, and whether that is known.
+
+    An edit has `NO_CODE` for its instruction.
+    """
     cell_of = timeline.spare.tracer.cell
     wanted, marker = {cell_of(*each): each for each in places}, cell_of(*since) if since else -1
     found: dict[Place, Place] = {}
@@ -152,8 +159,8 @@ def latest_writers(
             for hit in reversed(hits):
                 if hit.cell == marker:
                     return found, True
-                if hit.cell in wanted:
-                    found[wanted.pop(hit.cell)] = hit.bank, hit.pc
+                if hit.cell in wanted and (more or not ignore(hit)):
+                    found[wanted.pop(hit.cell)] = (hit.bank, hit.pc) if hit.by == "cpu" else NO_CODE
                 if not wanted:
                     return found, True
     return found, False

@@ -43,7 +43,7 @@ void main(void) {
     for (;;) total = mix(1, -3, 300, 4);
 }
 """
-IN_REGISTER, OUT_OF_SCOPE, NOT_SET = Unavailable
+IN_REGISTER, OUT_OF_SCOPE, NOT_SET, OPTIMISED_AWAY = Unavailable
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +112,41 @@ def test_no_instruction_of_a_call_shows_a_wrong_value(rom):
 
 def test_assembly_has_none(walker_rom):
     assert dict(GameBoy(walker_rom).debug.locals()) == {}
+
+
+OPTIMISED = """\
+volatile unsigned int sink;
+unsigned int many(unsigned char a, unsigned char b, unsigned int c, unsigned int d) {
+    unsigned int t = c;
+    unsigned long big = d;
+    for (unsigned char i = 0; i < a; i++) {
+        volatile unsigned char fresh;
+        sink = 0; /* turn */
+        fresh = 1;
+        c += b;
+        d ^= c;
+        t += d;
+        big += t;
+    }
+    sink = big; /* looped */
+    c = 5;
+    sink = c; /* constant */
+    return t + d;
+}
+void main(void) {
+    for (;;) many(2, 3, 100, 1000);
+}
+"""
+
+
+def test_a_store_that_the_compiler_left_out_leaves_no_old_value(tmp_path):
+    gb = GameBoy(compile_c(OPTIMISED, tmp_path, "--debug"))
+    _, found = gb.debug, []
+    for line in (7, 7, 14, 16):
+        gb.run_until(f"game.c:{line}")
+        found.append(gb.debug.locals())
+    assert [each["c"] for each in found] == [100, 103, 106, OPTIMISED_AWAY]
+    assert [each["fresh"] for each in found[:2]] == [NOT_SET, NOT_SET]
+    assert set(found[0]) == {"a", "b", "c", "d", "t", "big", "i", "fresh"}  # and none of the compiler's own
+    gb.debug.assign("d", "7")
+    assert gb.debug.locals()["d"] == 7

@@ -12,7 +12,7 @@ from gbcore.debug.located import LineFinder, Located
 from gbcore.debug.places import here, label_at, locate, program_of
 from gbcore.debug.stack import Call, stack_end
 from gbcore.debug.timeline import Timeline
-from gbcore.debug.writes import latest_writers
+from gbcore.debug.writes import NO_CODE, latest_writers
 from gbcore.files.symbols.places import Place
 from gbcore.hardware import HRAM
 from gbcore.program.disassembly import decode
@@ -105,7 +105,7 @@ def _with_writers(gb: Host, timeline: Timeline, items: list[StackItem]) -> list[
     places = {item.address: locate(gb, item.address) for item in items[:_MOST_WRITERS] if item.kind == "data"}
     writers = latest_writers(timeline, places.values())[0] if places else {}
     for index, item in enumerate(items):
-        if item.address in places and (code := writers.get(places[item.address])):
+        if item.address in places and (code := writers.get(places[item.address])) and code != NO_CODE:
             name = f"{decode(program_of(gb), *code).text} in {_code_name(gb, *code)}"
             items[index] = replace(item, name=name, code=code, _find_line=LineFinder.at(gb, *code))
     return items

@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from gbcore.files.symbols.data import CDeclaration
 from gbcore.files.symbols.places import Place, place
+from gbcore.program.lines.c_marks import Mark, joined_calls, loop_tests
 from gbcore.program.lines.files import SourceFiles
 from gbcore.program.lines.spans import SourceLine, Span, offset_of
 from gbcore.program.opcodes import OPCODES
@@ -17,8 +18,9 @@ from gbcore.program.opcodes import OPCODES
 _ADDRESS = re.compile(r"^L:([^:\s]+):([0-9A-Fa-f]{1,8})\s*$", re.MULTILINE)
 _C_LINE = re.compile(r"C\$(.+)\$(\d+)\$(\d+)(?:_\d+)?\$(\d+)")
 _ASSEMBLY_LINE = re.compile(r"A\$(.+)\$(\d+)")
-_FUNCTION = re.compile(r"F:(G|F\w+)\$(\w+)\$.*\),C,\d+,-?\d+,(\d)")
+_FUNCTION = re.compile(r"F:(G|F\w+)\$(\w+)\$.*\),\w,\d+,-?\d+,(\d)")
 _LOCAL = re.compile(r"S:(L(\w+)\.(\w+)\$(\w+)\$(\d+)(?:_\d+)?\$(\d+))\(\{(\d+)\}([^()]*)\),(\w),(\d),(-?\d+)")
+_TEMPORARY = re.compile(r"__|sloc\d+$")  # the compiler's own variables
 _COPYING_SECONDS = 2  # by which a copy of a project may leave its source newer than its build
 
 
@@ -32,16 +34,6 @@ class Variable(NamedTuple):
     """From the function's return address, if it is on the stack."""
     place: Place | None
     """If it is static. With neither, it is in registers, or was optimised away."""
-
-
-class Mark(NamedTuple):
-    """Where the code of a line begins, in the `block` of that number."""
-
-    place: Place
-    line: int
-    file: str
-    level: int
-    block: int
 
 
 @dataclass(slots=True)
@@ -60,8 +52,8 @@ class Function:
 class DebugFile:
     """What a `.cdb` says of the code."""
 
-    def __init__(self, text: str, rom: bytes, labels: Iterable[Place]) -> None:
-        self._rom = rom
+    def __init__(self, text: str, rom: bytes, labels: Mapping[Place, Sequence[str]]) -> None:
+        self._rom, self._labels = rom, labels
         addresses = {name: place(*divmod(int(value, 16), 0x10000)) for name, value in _ADDRESS.findall(text)}
         self._assembly: dict[str, list[tuple[Place, int]]] = defaultdict(list)
         marks = []
@@ -75,6 +67,8 @@ class DebugFile:
         for mark in sorted(marks):
             if function := self.function_at(mark.place):
                 function.marks.append(mark)
+        for function in self._functions:
+            function.marks = sorted([*function.marks, *loop_tests(function.marks, rom)])
 
     def _read_functions(self, text: str, addresses: dict[str, Place], labels: Iterable[Place]) -> Iterator[Function]:
         module, functions, variables = "", {}, defaultdict(list)
@@ -83,7 +77,7 @@ class DebugFile:
                 module = line[2:].strip()
             elif (match := _FUNCTION.match(line)) and (start := addresses.get(f"{match[1]}${match[2]}$0$0")):
                 functions[module, match[2]] = start, match[3] != "0"
-            elif (match := _LOCAL.match(line)) and not match[4].startswith("__"):
+            elif (match := _LOCAL.match(line)) and not _TEMPORARY.match(match[4]):
                 key, owner, function, name, level, block, size, chain, _, stacked, offset = match.groups()
                 where = int(offset) if stacked == "1" else None, addresses.get(key)
                 declared = CDeclaration(name, int(size), chain, owner)
@@ -97,7 +91,7 @@ class DebugFile:
 
     def _after(self, at: Place) -> Place:
         """The end of the instruction at a place."""
-        code = self._rom[offset_of(at) :][:1]
+        code = self._rom[offset_of(at) : offset_of(at) + 1]
         return at[0], at[1] + (OPCODES[code[0]].size if code else 1)
 
     def function_at(self, at: Place) -> Function | None:
@@ -118,8 +112,11 @@ class DebugFile:
             held = {path: _functions_in(path, functions, sources, built) for path in paths}
             most = max(map(len, held.values()), default=0)
             if len(found := sources.nearest(path for path in held if len(held[path]) == most)) == 1:
+                text = sources.read(found[0]).split("\n")
                 for function in held[found[0]]:
-                    yield from _function_spans(function, found[0])
+                    own = [mark for mark in function.marks if mark.file == name]
+                    marks = sorted([*function.marks, *joined_calls(own, self._rom, self._labels, text)])
+                    yield from _function_spans(marks, function.end, found[0])
         for module in self._assembly.keys() - {function.module for function in self._functions}:
             if len(found := sources.named(f"{module}.s")) == 1 and sources.saved_at(found[0]) <= built:
                 for at, line in self._assembly[module]:
@@ -143,12 +140,12 @@ def _functions_in(path: Path, functions: list[Function], sources: SourceFiles, b
     return found if late <= 0 or (late < _COPYING_SECONDS and len(found) == len(functions)) else []
 
 
-def _function_spans(function: Function, path: Path) -> Iterator[Span]:
+def _function_spans(marks: list[Mark], end: Place, path: Path) -> Iterator[Span]:
     """Of the lines that begin at one address, all but the last made no code."""
-    ends = [*(mark.place for mark in function.marks[1:]), function.end]
+    ends = [*(mark.place for mark in marks[1:]), end]
     previous = None
-    for mark, end in zip(function.marks, ends, strict=True):
-        if end != mark.place and mark.file == function.marks[0].file:
+    for mark, after in zip(marks, ends, strict=True):
+        if after != mark.place and mark.file == marks[0].file:
             goes_on = previous == mark.line
-            yield Span(mark.place, end[1] - mark.place[1], SourceLine(path, mark.line), None if goes_on else 0)
+            yield Span(mark.place, after[1] - mark.place[1], SourceLine(path, mark.line), None if goes_on else 0)
             previous = mark.line

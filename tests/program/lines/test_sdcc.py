@@ -74,3 +74,45 @@ def test_a_copy_of_the_project_keeps_its_lines(rom):
 def test_a_build_with_no_debugging_file_says_what_to_do(tmp_path):
     with pytest.raises(Error, match="build it with --debug"):
         GameBoy(compile_c(SOURCE, tmp_path)).source_lines.resolve("game.c", 8)
+
+
+def test_a_function_may_have_any_address_space(rom):
+    """SDCC 4.5 writes Z for one that a header has declared."""
+    listing = rom.with_suffix(".cdb")
+    listing.write_text(listing.read_text().replace("),C,", "),Z,"))
+    assert writers(rom) == [("game.c", 8), ("game.c", 4), ("game.c", 12)]
+
+
+LOST_MARKS = """\
+volatile unsigned char total;
+void tick(void) { total++; }
+unsigned int same(unsigned int x) { return x; }
+void calls(unsigned int a, unsigned int b) {
+    unsigned int sum = same(b ^ a) + b;
+    same(a + sum);
+    tick();
+    tick();
+    if (sum & 1) total = 0;
+}
+void main(void) {
+    volatile unsigned char i;
+    calls(1, 2);
+    for (i = 0; i < 2; i++) {
+        total ^= 8;
+    }
+    for (;;) total++;
+}
+"""
+
+
+def test_lines_whose_marks_the_compiler_loses(tmp_path):
+    gb = GameBoy(compile_c(LOST_MARKS, tmp_path, "--debug"))
+    callers, lines = [], []
+    for _ in range(2):
+        gb.run_until("tick")
+        callers.append(gb.debug.call_stack()[0].source.line)
+    gb.run_until("game.c:15")
+    for _ in range(4):
+        gb.debug.step_line()
+        lines.append(gb.debug.source_at().line)
+    assert (callers, lines) == ([7, 8], [14, 15, 14, 17])
