@@ -144,6 +144,17 @@ DrawEnemy:
 	pop bc
 	jp PutShadow
 
+; One object, the left half of its picture, for a kind that comes in crowds and stays on the floor.
+DrawSlimEnemy:
+	cp MIND_POSE_FRAME_MASK
+	jr z, DrawEnemy
+	add a
+	add a
+	add d
+	ld d, a
+	add_to b, 4
+	jp PutNarrow
+
 ; Raises c by a.
 Lift:
 	cpl
@@ -275,7 +286,7 @@ ENDM
 Costumes:
 	enemy_costume BEE, -3, -3
 	enemy_costume SPIDER, -2, -3
-	enemy_costume DRIP, -3, -5
+	costume DRIP, -3, -5, OBJ_ENEMIES + KIND_DRIP * ENEMY_TILES, DrawSlimEnemy
 	enemy_costume SHAMBLER, -2, -3
 	enemy_costume BAT, -1, -3
 	enemy_costume SPITTER, -2, -3

@@ -12,7 +12,6 @@ wDesign::
 .prizeCell:: db
 .count:: db
 .residents:: ds 2 * MAX_RESIDENTS ; kind, cell
-.end
 
 SECTION "Designs", ROM0
 
@@ -52,7 +51,11 @@ LoadDesign::
 	ld bc, ROOM_NAME_SIZE
 	call CopyBytes
 	ld de, wDesign
-	ld bc, wDesign.end - wDesign
+	ld bc, wDesign.residents - wDesign
 	call CopyBytes
+	ld a, [wDesign.count] ; only as many as it has, since the last design may end its bank
+	add a
+	ld c, a
+	call nz, CopyBytes
 	ld a, RULES_BANK
 	jp SwitchBank

@@ -102,28 +102,7 @@ AgeSpark:
 	sub 8
 	ld c, a
 	pop hl
-	ld a, (OBJECTS_PER_LINE - 2) * OBJECT_SIZE
-	cp l
-	ret nc
-	ret_if_late ; with carry
-	push hl
-	ld e, OBJECTS_PER_LINE - 1
-.next ; counts down the objects that may share a line with it
-	ld a, l
-	sub OBJECT_SIZE
-	ccf
-	jr nc, .counted
-	ld l, a
-	ld a, [hl]
-	sub c
-	add 15
-	cp 2 * 15 + 4 + 1
-	jr nc, .next
-	dec e
-	jr nz, .next
-.counted
-	pop hl
-	ret
+	jp LinesAreFull
 
 DrawSplash:
 	call AgeSpark
@@ -147,8 +126,17 @@ DrawPuff:
 	ld d, OBJ_SPRAY
 	jp PutMirrored
 
-; A jet of water under a cloud, which is half as wide as a bomb's blast, since geysers come in crowds.
-DrawGeyser:
+; A jet of water under a cloud. Geysers come in crowds and cannot hurt Isaac, so it gives way as a spark does.
+DrawGeyser::
+	ld a, [wRoom.blast__timer]
+	and a
+	ret z
+	ld a, [wRoom.blast__dmg]
+	cp GEYSER_DMG
+	ret nz
+	ld a, l
+	cp CROWD_OF_OBJECTS * OBJECT_SIZE
+	ret nc
 	ld a, [wRoom.blast__x]
 	sub 8
 	ld b, a
@@ -159,14 +147,18 @@ DrawGeyser:
 	sub BLAST_FRAMES + 14
 	ld c, a
 	push bc
-	ld de, OBJ_PUFF << 8 | PAL_BLUE
-	call PutMirrored
+	ld d, OBJ_PUFF
+	call .row
 	pop bc
 	add_to c, 16
-	ld de, OBJ_SPRAY << 8 | PAL_BLUE
+	ld d, OBJ_SPRAY
+.row
+	call LinesAreFull
+	ret c
+	ld e, PAL_BLUE
 	jp PutMirrored
 
-; Draws one quarter four ways round.
+; Draws one quarter of a bomb's blast four ways round.
 DrawBlast::
 	ld a, [wRoom.blast__timer]
 	and a
@@ -174,7 +166,7 @@ DrawBlast::
 	ld b, a
 	ld a, [wRoom.blast__dmg]
 	cp GEYSER_DMG
-	jr z, DrawGeyser
+	ret z
 	ld a, b
 	ld de, OBJ_BLAST << 8 | PAL_GOLD
 	cp BLAST_FRAMES / 2

@@ -8,7 +8,6 @@
 INCLUDE "include/game.inc"
 
 DEF ISAAC_OBJECTS EQU 4 ; at most
-DEF MERGE_REACH EQU 3 ; pixels
 DEF GROUPS EQU 3
 DEF MEMBER_STEP EQU 3 ; but 1 in every third frame, so that each group's lead moves on by 7 between its turns
 DEF HURT_POSE_FRAMES EQU 56 ; the blink left when he stops wincing
@@ -20,7 +19,6 @@ hFirstGroup: db
 hFirstMember: db
 hSmallTile: db ; of the ring being drawn
 hBigTile: db
-hTearsEnd: db
 
 SECTION "Objects", ROM0
 
@@ -76,6 +74,8 @@ DrawObjects::
 	call DrawElements
 	call DrawIsaacTears
 .drawn
+	call MergeTears
+	call DrawGeyser
 	call DrawSparks
 	ldh a, [hObjectsEnd]
 	ld c, a
@@ -227,6 +227,7 @@ ItemLook::
 	ret
 
 ; Draws the ring \1 with attributes \2. Its tears have hSmallTile, or hBigTile if upgraded.
+; If there is a \3, it gets the object at which the ring wraps.
 MACRO draw_tears
 	ld a, l
 	cp OAM_SIZE
@@ -270,6 +271,10 @@ MACRO draw_tears
 	add SIZEOF_TEAR
 	cp LOW(\1) + n_isaac_tears * SIZEOF_TEAR
 	jr c, .next
+	IF _NARG > 2
+		ld a, l
+		ldh [\3], a
+	ENDC
 	ld a, LOW(\1) + TEAR_DIRECTION
 	jr .next
 ENDM
@@ -287,64 +292,15 @@ DrawIsaacTears:
 	ld a, OBJ_CLOUD
 .big
 	ldh [hBigTile], a
-	push hl
-	call .draw
-	pop de
-	ldh a, [hObjectsEnd]
-	cp CROWD_OF_OBJECTS * OBJECT_SIZE
-	ret nc
-	ret_if_late
-	jr MergeTears
-.draw
-	draw_tears global_.isaac_tears, PAL_BLUE
-
-; Of the tears from de up to hl, leaves out each that the one before it all but covers. Out: hl = their new end.
-MergeTears:
 	ld a, l
-	sub e
-	cp 2 * OBJECT_SIZE
-	ret c
+	ldh [hTearsStart], a
+	ldh [hRingStart], a
+	call .draw
 	ld a, l
 	ldh [hTearsEnd], a
-	ld l, e
-.keep ; copies the tear at de to hl, and holds its y and x in c and b
-	ld a, [de]
-	ld c, a
-	inc e
-	ld a, [de]
-	ld b, a
-	dec e
-	REPT OBJECT_SIZE
-		ld a, [de]
-		ld [hl+], a
-		inc e
-	ENDR
-.next
-	ldh a, [hTearsEnd]
-	cp e
-	jr z, .hide
-	ld a, [de]
-	sub c
-	add MERGE_REACH
-	cp 2 * MERGE_REACH + 1
-	jr nc, .keep
-	inc e
-	ld a, [de]
-	dec e
-	sub b
-	add MERGE_REACH
-	cp 2 * MERGE_REACH + 1
-	jr nc, .keep
-	add_to e, OBJECT_SIZE
-	jr .next
-.hide
-	ld a, e
-	cp l
-	ret z
-	add_to e, -OBJECT_SIZE
-	xor a
-	ld [de], a
-	jr .hide
+	ret
+.draw
+	draw_tears global_.isaac_tears, PAL_BLUE, hRingStart
 
 DrawEnemyTears:
 	ld a, OBJ_SHOT

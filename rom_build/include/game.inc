@@ -184,7 +184,7 @@ DEF CAPTION_SIZE EQU ROOM_TILE_COLUMNS
 DEF PAIR_PREFIX EQUS "A PAIR: "
 
 DEF LAST_DRAWING_LINE EQU 133 ; leaves time to end the pass
-DEF CROWD_OF_OBJECTS EQU 24 ; among so many, there is no time for sparks or for merging tears
+DEF CROWD_OF_OBJECTS EQU 24 ; among so many, there is no time for sparks
 
 DEF BLAST_FRAMES EQU 20
 DEF FUSE_FRAMES EQU 90

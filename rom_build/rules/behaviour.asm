@@ -226,23 +226,6 @@ FireFan::
 	jr nz, .next
 	ret
 
-; Fires all round, from angle a, every d sixteenths of a turn (2 or 4). Destroys all.
-FireRing::
-	push af
-	call Middle
-	pop af
-	and ANGLES - 1
-.reduce
-	sub d
-	jr nc, .reduce
-	add d
-.next
-	call FireShot
-	add d
-	cp ANGLES
-	jr c, .next
-	ret
-
 ; Spawns an enemy of kind a, unless the room is crowded, and throws it out. Destroys all.
 Breed::
 	ld d, a

@@ -5,7 +5,7 @@ INCLUDE "include/game.inc"
 DEF WAKE_FRAMES EQU 36 ; before a new enemy's first decision
 DEF TOUGH_FLOOR EQU 5 ; from here on, enemies are faster and hit harder
 EXPORT TOUGH_FLOOR
-DEF TOUGH_BOSS_FLOOR EQU 4
+DEF TOUGH_BOSS_FLOOR EQU 3
 
 RSRESET
 DEF BOX_TINY RB
@@ -75,8 +75,8 @@ Kinds:
 	kind BORER,      FOE,            BOSS,   1, BossAi,       5,  0, BOSS
 	kind WEAVER,     FOE,            BOSS,   1, BossAi,       4,  0, BOSS
 	kind FURNACE,    FOE,            HUGE,   2, BossAi,       3,  0, BOSS
-	kind BELLOWS,    FOE,            BOSS,   1, BossAi,       3,  0, BOSS
-	kind ANVIL,      FOE,            HUGE,   1, BossAi,       3,  0, BOSS
+	kind BELLOWS,    FOE,            BOSS,   2, BossAi,       3,  0, BOSS
+	kind ANVIL,      FOE,            HUGE,   2, BossAi,       3,  0, BOSS
 	kind LIT_BOMB,   0,              BODY,  20, BombAi,       0,  1, PAL_GREY
 	kind HEART,      TOUCH,          PICKUP, 0, TakeHeart,    0,  2, PAL_RED
 	kind HALF_HEART, TOUCH,          PICKUP, 0, TakeHeart,    0,  1, PAL_RED

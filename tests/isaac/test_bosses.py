@@ -33,6 +33,11 @@ def test_no_corner_is_safe(kind, corner):
     assert game.isaac.hp < 200
 
 
+def test_bosses_hit_harder_every_second_floor():
+    costs = [game.sheet(game.meet(kind)).dmg for kind in BOSSES for game in [Arena()]]
+    assert costs == [1, 1, 2, 2, 3, 3, 3]
+
+
 @LATE
 def test_a_blow_that_misses_opens_its_guard(kind):
     game, boss, mind = meet(kind)

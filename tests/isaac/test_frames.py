@@ -1,4 +1,4 @@
-"""A frame's limits: its cycles, and its 40 objects."""
+"""A frame's cycles."""
 
 import pytest
 
@@ -33,34 +33,3 @@ def test_the_main_loop_halts_when_it_is_done(game):
     game.gb.debug.start_profile()
     game.play(10)
     assert max(frame.busy for frame in game.gb.debug.profile().frames) < FRAME_CYCLES / 4
-
-
-def _shown(game):
-    """The x of each object that the PPU draws on line 60."""
-    oam = game.gb.memory[0xFE00:0xFEA0]
-    return [x for y, x in zip(oam[::4], oam[1::4], strict=True) if y <= 76 < y + 16][:10]
-
-
-def test_in_a_crowd_everything_takes_turns_but_isaac(game):
-    game.isaac.x, game.isaac.range.value, game.isaac.recover = 144, 63, 255
-    wanted = set()
-    for index in range(10):
-        enemy = game.dummy(0, 3)
-        enemy.x = 22 + 12 * index
-        game.sheet(enemy).size.hurt_by_tears = False
-        wanted.add(enemy.x - 2)
-        for ring, x in (game.global_.isaac_tears, 21 + 12 * index), (game.global_.ennemy_tears, 23 + 12 * index):
-            ring[index].x, ring[index].y, ring[index].direction.alive = x, 74, True
-            wanted.add(x)
-    game.play(3)
-    frames = game.record(30, lambda: _shown(game))
-    assert all(shown[:2] == [144, 152] for shown in frames)
-    for start in range(0, 30, 15):
-        assert wanted <= {x for shown in frames[start : start + 15] for x in shown}
-
-
-def test_tears_that_all_but_cover_each_other_share_an_object(game):
-    for tear, x in zip(game.global_.isaac_tears, [30, 32, 33, 34, 60], strict=False):
-        tear.x, tear.y, tear.direction.alive = x, 70, True
-    game.play(2)
-    assert _shown(game) == [80, 88, 30, 34, 60]

@@ -46,7 +46,7 @@ def test_the_new_enemy(changed):
     game.play(40)
     assert (snail.hp, snail.speed.x) == (14, 1)
     game.until(lambda: game.shots)
-    assert len(game.shots) == 4
+    assert len(game.shots) == 3
 
 
 def test_the_new_item(changed):

@@ -201,3 +201,10 @@ def test_the_status_bar_follows_the_counts(game):
 def test_the_runs_clock_counts_frames_of_play(game):
     game.play(3661)
     assert (game.run.minutes, game.run.seconds, game.run.ticks) == (1, 1, 1)
+
+
+def test_loading_a_design_reads_nothing_after_it(game):
+    """What follows the last design of a bank is VRAM, which may be locked."""
+    game.gb.memory[game.gb.symbol_lookup("wDesign.residents")[1]] = 0xEE
+    game.warp("treasure")
+    assert game.gb.memory["wDesign.residents"] == 0xEE
