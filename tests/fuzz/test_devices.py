@@ -34,7 +34,7 @@ def talkative(rng):
 
 def alter_fields(gb, rng, device):
     fields = gb.get_fields()
-    for name in rng.choices([name for name in fields if name.startswith(device)], k=6):
+    for name in rng.choices([name for name in fields if name.startswith(device) and name != "printer.plugged"], k=6):
         load_or_refuse(gb, gb.set_fields, {name: altered_field(rng, fields[name], gb.dots)})
 
 
@@ -68,7 +68,6 @@ def test_any_packets_to_the_printer():
                 gb.run_dots(140, False, False)
             if rng.random() < 0.2:
                 alter_fields(gb, rng, "printer.")
-                printer.plug_in(gb)
         assert all(page.width == 160 for page in printer.pages)
 
     fuzz(case, 10)
