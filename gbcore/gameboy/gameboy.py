@@ -146,6 +146,8 @@ class GameBoy(Machine):
 
     @other_buttons.setter
     def other_buttons(self, players: Iterable[int]) -> None:
+        if not isinstance(players, Iterable):
+            raise InvalidValueError(f"Give the buttons of each further controller, as in [0x10], not {players!r}.")
         _core.set_other_buttons(self, players)
 
     @property
@@ -155,7 +157,11 @@ class GameBoy(Machine):
 
     @tilt.setter
     def tilt(self, tilt: tuple[float, float]) -> None:
-        _core.set_tilt(self, *tilt)
+        try:
+            x, y = map(float, tilt)
+        except (TypeError, ValueError, OverflowError):
+            raise InvalidValueError(f"A tilt is two numbers, as in (0.5, 0), not {tilt!r}.") from None
+        _core.set_tilt(self, x, y)
 
     def show_camera(self, picture: PictureSource) -> None:
         """Put a picture before a Game Boy Camera's lens: a file, a Pillow image or an array."""

@@ -37,11 +37,14 @@ class Link:
             if gb.model == Model.SGB:
                 raise InvalidValueError('A Super Game Boy has no link port; use model="dmg" or "cgb".')
             if "printer.plugged" in gb.get_fields():
-                raise InvalidValueError(f"{gb!r} has a printer on its link port; unplug that first.")
+                raise InvalidValueError(f"{gb!r} has a printer on its link port; Printer(gb).unplug() removes it.")
         if first is second:
             raise InvalidValueError("A machine cannot be linked to itself; make a second, as with copy.deepcopy.")
-        if not isinstance(history, int) or history < 0:
+        if not hasattr(history, "__index__") or history < 0:
             raise InvalidValueError(f"The history is a number of frames, not {history!r}.")
+        self._join(first, second, int(history))
+
+    def _join(self, first: GameBoy, second: GameBoy, history: int) -> None:
         self._pair = Pair(first, second, Cable(first, second))
         self._history = History(self._pair, history) if history else None
 
@@ -158,5 +161,5 @@ class Link:
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
         first, second, cable, history = pickled
-        Link.__init__(self, first, second, history=history)
+        self._join(first, second, history)
         self._pair.cable.restore(cable)

@@ -57,6 +57,7 @@ class History:
         self._stretches: deque[_Stretch] = deque()
         self._left: list[bytes] = []  # the machines as the last run left them
         self._moment: tuple[int, ...] = ()
+        self._oldest = 0  # the frame that is `length` before the furthest that was run
         self._cut_short = False  # the last run ended in the middle of a frame
 
     def _now(self) -> tuple[int, ...]:
@@ -69,6 +70,7 @@ class History:
         """A load, or a machine run by itself, begins a new history."""
         if self._now() != self._moment:
             self._stretches.clear()
+            self._oldest = 0
 
     def tick(self, count: int, render: bool, sound: bool) -> bool:
         """As `Cable.tick`. Hooks may change a machine at any time, so with any there every frame is kept whole."""
@@ -89,6 +91,7 @@ class History:
                     return False
             finally:
                 self._left, self._moment = self._dumps(), self._now()
+                self._oldest = max(self._oldest, pair.first.frame_count - self.length)
             self._cut_short = False
             if frames == room:
                 self._keep_whole()
@@ -98,7 +101,7 @@ class History:
         frame, stretches = self._pair.first.frame_count, self._stretches
         stretches.append(_Stretch(frame, self._pair.dump()))
         self._left = self._dumps()
-        while len(stretches) > 1 and stretches[1].frame <= frame - self.length:
+        while len(stretches) > 1 and stretches[1].frame <= self._oldest:
             stretches.popleft()
 
     def rewind(self, frames: int) -> int:
@@ -107,7 +110,7 @@ class History:
             raise InvalidValueError(f"A pair goes back by a whole number of frames, not {frames!r}.")
         self._forget_if_moved()
         stretches, now = self._stretches, self._pair.first.frame_count
-        target = max(now - operator.index(frames), stretches[0].frame) if stretches else now
+        target = max(now - operator.index(frames), stretches[0].frame, self._oldest) if stretches else now
         if target == now:
             return 0
         while stretches[-1].frame > target:

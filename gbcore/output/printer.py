@@ -9,6 +9,7 @@ from PIL import Image
 
 from gbcore.core import Machine
 from gbcore.core._core import plug_printer
+from gbcore.errors import InvalidValueError
 from gbcore.files.disk import StrPath, as_path
 from gbcore.output.screen import WIDTH, write_png
 
@@ -43,6 +44,8 @@ class Printer:
 
     def plug_in(self, gb: Machine) -> None:
         """Move the printer to this machine."""
+        if not isinstance(gb, Machine):
+            raise InvalidValueError(f"A printer plugs into a GameBoy, not {gb!r}.")
         if gb is not self._gb:
             self.unplug()
         plug_printer(gb, self._print)

@@ -222,9 +222,23 @@ def test_the_camera_takes_the_picture_that_it_is_shown(tmp_path):
     assert gb.memory[0xA100] == 0  # RAM is always readable, but writing must be enabled
 
 
+@pytest.mark.parametrize("grey", [np.int32(102), np.int64(102), np.uint16(102 * 257), np.float32(0.4), 0.4])
+def test_the_camera_sees_the_same_grey_in_any_kind_of_array(grey):
+    shown, plain = GameBoy(rom(0xFC)), GameBoy(rom(0xFC))
+    shown.show_camera(np.full((8, 8), grey))
+    plain.show_camera(Image.new("L", (8, 8), 102))
+    assert shown.dump() == plain.dump()
+
+
+@pytest.mark.parametrize("tilt", [1, (1,), (1, 2, 3), "ab"])
+def test_a_tilt_that_is_not_two_numbers_is_refused(tilt):
+    with pytest.raises(Error, match="two numbers"):
+        GameBoy(rom(0x22)).tilt = tilt
+
+
 def test_what_is_no_picture_or_no_camera_is_refused(tmp_path):
     (tmp_path / "notes.png").write_text("not a picture")
-    for source in (tmp_path / "notes.png", None, np.zeros((0, 0), np.uint8)):
+    for source in (tmp_path / "notes.png", None, np.zeros((0, 0), np.uint8), np.full((8, 8), 2.0), [[256]]):
         with pytest.raises(Error, match="is not a picture"):
             GameBoy(rom(0xFC)).show_camera(source)
     with pytest.raises(Error, match="not a Game Boy Camera"):

@@ -149,3 +149,8 @@ def test_states_hold_it_all(gb, way):
     for each in (gb, other):
         each.tick(2)
     assert other.screen.bordered == gb.screen.bordered and other.get_fields()["sgb.player_mask"] == 1
+
+
+def test_the_further_controllers_need_a_list():
+    with pytest.raises(Error, match="each further controller"):
+        GameBoy(bytes(0x8000), "sgb").other_buttons = 0x10

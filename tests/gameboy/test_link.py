@@ -187,7 +187,7 @@ def test_rewinding_brings_back_any_frame(rom, hooked):
         assert (link.snapshot(), link.second.memory[0xD000], link.second.screen.ndarray.tobytes()) == past[
             link.frame_count
         ]
-    assert link.rewind(1) == 1 and 24 <= link.rewind(1000) < 90 and link.rewind(1) == 0
+    assert link.rewind(1) == 1 and link.rewind(1000) == 24 and link.rewind(1) == 0
     with pytest.raises(Error, match="history"):
         duel(rom).rewind(1)
 
@@ -249,6 +249,18 @@ def test_what_cannot_be_linked_is_refused(rom):
     ):
         with pytest.raises(Error, match=cause):
             Link(gb, other)
+    with pytest.raises(Error, match="plugs into a GameBoy"):
+        Printer(duel(rom))
+
+
+def test_a_pair_is_still_copied_after_one_is_given_a_printer(rom):
+    link = duel(rom, history=np.int64(5))
+    Printer(link.first)
+    twin = copy.deepcopy(link)
+    for each in (link, twin):
+        each.tick(9)
+        assert each.rewind(9) == 5
+    assert everything(twin) == everything(link)
 
 
 @pytest.mark.parametrize("mapper", [0xFF, 0xFE])
