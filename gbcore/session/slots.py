@@ -34,7 +34,7 @@ class Slots:
 
     def _capture(self, slot: int) -> Callable[[], object]:
         state = self.read(slot)
-        return lambda: state and self._write(slot, state.data)
+        return partial(self._write, slot, state.data) if state else lambda: None
 
     def _write(self, slot: int, data: bytes) -> None:
         path, spare, _ = self._places(slot)

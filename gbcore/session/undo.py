@@ -54,8 +54,9 @@ class History:
 def _turn(source: deque[_Step], target: deque[_Step], verb: str) -> str:
     if not source:
         raise Error(f"There is nothing to {verb}.")
-    step = source.pop()  # one that can no longer be taken must not bar those before it
+    step = source[-1]
+    source.rotate()  # one that is refused waits behind the others
     present = step.capture()
     step.put_back()
-    target.append(step._replace(put_back=present))
+    target.append(source.popleft()._replace(put_back=present))
     return step.what

@@ -48,7 +48,7 @@ ACTIONS = {
     "panel": Binding("Show or hide the panel", ("tab",)),
     "previous_tab": Binding("Previous tab", ("[",)),
     "next_tab": Binding("Next tab", ("]",)),
-    "search": Binding("Search the fields", ("/", "f")),
+    "search": Binding("Search the fields", ("/", "f", "ctrl f")),
     "overlays": Binding("Overlays", ("o",)),
     "palette": Binding("Next palette", ("c",)),
     "mute": Binding("Mute", ("m",)),

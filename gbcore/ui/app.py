@@ -30,6 +30,7 @@ from gbcore.ui.devices.input import Debouncer, Devices, Press
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.pointer import Pointer
+from gbcore.ui.screens.dialog import Question
 from gbcore.ui.screens.game import GameScreen
 from gbcore.ui.screens.linked import LinkedScreen
 from gbcore.ui.screens.menus import UnsavedMenu
@@ -335,6 +336,9 @@ class App:
             canvas.fill(surface.get_rect(), theme.BACKDROP)
         elif top is not self.game:
             self.game.draw(canvas)
+            canvas.begin(surface)
+        if isinstance(top, Question) and (asker := self.stack.screens[-2]) is not self.game:
+            asker.draw(canvas)
             canvas.begin(surface)
         canvas.mouse = mouse
         top.draw(canvas)

@@ -169,7 +169,7 @@ def _input_name(typed: str) -> str:
 def _fits(name: str, value: Any, default: object) -> bool:
     if type(value) is not type(default):
         return False
-    if name == "models":
+    if isinstance(value, dict) and name == "models":
         return all(model in tuple(Model) for model in value.values())
     if isinstance(value, dict):
         return all(_fits("", names, []) and (name != "keys" or key in ACTIONS) for key, names in value.items())

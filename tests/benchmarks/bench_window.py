@@ -33,7 +33,7 @@ def circle_and_shoot(gb):
     return True
 
 
-def slowest_passes(size, inspecting):
+def slowest_passes(size, inspecting, lcd):
     """The 99th percentile of the CPU time of a pass, while the whole tree is open and scrolls by."""
     with App() as app:
         app.display.sdl.size = size
@@ -41,6 +41,7 @@ def slowest_passes(size, inspecting):
         app.begin(session)
         structs = app.game.panel.structs
         structs.tree.open_all()
+        app.settings.blending = app.settings.grid = lcd
         if inspecting:
             app.settings.overlays = "boxes and grids"
             structs.selected = session.gb.fields["global_.isaac.x"]
@@ -55,14 +56,17 @@ def slowest_passes(size, inspecting):
 
 def rows():
     drivers = {"SDL_AUDIODRIVER": "dummy"} | ({} if os.environ.get("DISPLAY") else {"SDL_VIDEODRIVER": "dummy"})
-    for work, size, inspecting in (
-        ("Window, whole tree open, 99th percentile", (1240, 680), False),
-        ("The same with overlays, last writer and plot", (1240, 680), True),
-        ("The same at 1920 x 1080", (1920, 1080), True),
+    for work, size, inspecting, lcd in (
+        ("Window, whole tree open, 99th percentile", (1240, 680), False, False),
+        ("The same with overlays, last writer and plot", (1240, 680), True, False),
+        ("The same at 1920 x 1080", (1920, 1080), True, False),
+        ("The same as it opens on a 4K display", (2480, 1360), True, False),
+        ("Window, whole tree open, with blending and the grid", (1240, 680), False, True),
+        ("The same at 3840 x 2160", (3840, 2160), False, True),
     ):
         with (
             tempfile.TemporaryDirectory() as config,
             mock.patch("platformdirs.user_config_path", return_value=Path(config)),
             mock.patch.dict(os.environ, drivers),
         ):
-            yield Row(work, slowest_passes(size, inspecting), "budget", BUDGET, target=1)
+            yield Row(work, slowest_passes(size, inspecting, lcd), "budget", BUDGET, target=1)

@@ -48,6 +48,16 @@ def test_an_undo_by_mistake_is_redone(user):
     assert user.gb.structs.hero.x == 27
 
 
+def test_a_moment_of_an_earlier_build_does_not_bar_the_rest(user, tmp_path):
+    user.press("f2", "f2", "f4")
+    program.build(tmp_path, step=2)
+    user.app.game.reloader.reload()
+    user.press("ctrl z")
+    assert "has been rebuilt" in user.text()
+    user.press("ctrl z")
+    assert "Undid the save over slot 1" in user.text()
+
+
 def test_saving_over_a_slot_is_undone(user, rom):
     slot = rom.with_name("game.slot1.state")
     user.press("f2")

@@ -68,11 +68,23 @@ def fit_game(area: Rect, size: Point = (WIDTH, HEIGHT)) -> Rect:
 
 def draw_scaled(picture: Surface, target: Surface, area: Rect) -> None:
     """Draw a picture of either colour mode, stretched over `area` with no smoothing."""
-    converted = picture.convert(target)
+    converted = picture if picture.get_masks() == target.get_masks() else picture.convert(target)
     if target.get_rect().contains(area):
         pygame.transform.scale(converted, area.size, target.subsurface(area))
     else:
         target.blit(pygame.transform.scale(converted, area.size), area)
+
+
+def fill_around(target: Surface, area: Rect, hole: Rect, color: theme.Color) -> None:
+    """Fill all of `area` but `hole`."""
+    hole = hole.clip(area)
+    for part in (
+        area.move_to(height=hole.y - area.y),
+        Rect(area.x, hole.bottom, area.width, area.bottom - hole.bottom),
+        Rect(area.x, hole.y, hole.x - area.x, hole.height),
+        Rect(hole.right, hole.y, area.right - hole.right, hole.height),
+    ):
+        target.fill(color, part)
 
 
 class Display(Protocol):
@@ -151,9 +163,9 @@ class Window:
         if picture is not whole:
             scale = max(1, min(whole.get_width() // picture.get_width(), whole.get_height() // picture.get_height()))
             area = Rect(0, 0, picture.get_width() * scale, picture.get_height() * scale)
-            if area.size != whole.get_size():
-                whole.fill("black")
-            draw_scaled(picture, whole, area.move_to(center=whole.get_rect().center))
+            area.center = whole.get_rect().center
+            fill_around(whole, whole.get_rect(), area, (0, 0, 0))
+            draw_scaled(picture, whole, area)
         self.sdl.flip()
 
     def close(self) -> None:

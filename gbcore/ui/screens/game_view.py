@@ -10,7 +10,7 @@ from gbcore.session.reloading import Reloader
 from gbcore.session.resuming import Resume
 from gbcore.session.session import Session
 from gbcore.structs.field import Field
-from gbcore.ui.devices.display import fit_game, game_picture, in_border, inside_border
+from gbcore.ui.devices.display import fill_around, fit_game, game_picture, in_border, inside_border
 from gbcore.ui.devices.lcd import Lcd
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas, button_width, wrap
@@ -32,15 +32,14 @@ _CONTROLS = {
     "start": "Start",
     "select": "Select",
     "pause": "pause",
-    "step": "step",
     "help": "help",
     "menu": "menu",
     "panel": "panel",
     "rewind": "rewind",
     "fast_forward": "fast",
-    "overlays": "overlays",
-    "save_test": "save a test",
 }
+_PLAYER_CONTROLS = {"save_state": "save", "load_state": "load", "undo": "undo"}
+_PANEL_CONTROLS = {"step": "step", "overlays": "overlays", "save_test": "save a test"}
 
 
 @dataclass
@@ -79,11 +78,12 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
         roomy = whole.height % height >= _CONTROLS_HEIGHT or whole.height // height > whole.width // width
         side = above if roomy and not settings.fullscreen else whole
         screen = fit_game(side, picture.size)
-    _fill_around(canvas, side, screen)
+    fill_around(canvas.surface, side, screen, theme.BACKDROP)
     game.lcd.draw(picture, game.session.gb.frame_count, canvas.surface, screen, settings)
     if side is not whole:
-        keys = tuple(map(settings.key_label, (*_WAYS, *_CONTROLS)))
-        canvas.surface.blit(_controls_bar(whole.width, keys), above.bottomleft)
+        controls = _CONTROLS | (_PANEL_CONTROLS if game.panel.shown else _PLAYER_CONTROLS)
+        keys = tuple(map(settings.key_label, (*_WAYS, *controls)))
+        canvas.surface.blit(_controls_bar(whole.width, keys, tuple(controls.values())), above.bottomleft)
     if game.panel.shown:
         canvas.region(side, partial(setattr, game.panel.structs, "searching", False))
         inner = inside_border(screen, picture.size)
@@ -105,16 +105,6 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
 def _select(game: GameView, chosen: Field) -> None:
     game.panel.turn_to(game.panel.structs)
     game.panel.structs.select(chosen)
-
-
-def _fill_around(canvas: Canvas, area: Rect, hole: Rect) -> None:
-    for part in (
-        area.move_to(height=hole.y - area.y),
-        below(area, hole.bottom),
-        Rect(area.x, hole.y, hole.x - area.x, hole.height),
-        Rect(hole.right, hole.y, area.right - hole.right, hole.height),
-    ):
-        canvas.fill(part, theme.BACKDROP)
 
 
 def _status(game: GameView) -> tuple[str, Color] | None:
@@ -154,12 +144,12 @@ def _draw_title(canvas: Canvas, bar: Rect, game: GameView) -> None:
 
 
 @lru_cache(maxsize=1)
-def _controls_bar(width: int, keys: tuple[str, ...]) -> Surface:
-    """The keys of the D-pad and then of `_CONTROLS`, as many as fit."""
+def _controls_bar(width: int, keys: tuple[str, ...], names: tuple[str, ...]) -> Surface:
+    """The keys of the D-pad and then of each of `names`, as many as fit."""
     canvas, ways, x = Canvas(Surface((width, _CONTROLS_HEIGHT))), keys[: len(_WAYS)], PAD
     canvas.surface.fill(theme.BACKDROP)
     pad = ("" if max(map(len, ways)) == 1 else " ").join(ways)
-    for key, what in zip((pad, *keys[len(_WAYS) :]), ("move", *_CONTROLS.values()), strict=True):
+    for key, what in zip((pad, *keys[len(_WAYS) :]), ("move", *names), strict=True):
         cap = Rect(x, PAD // 2, len(key) * CHAR + 6, LINE)
         if cap.right + (len(what) + 1) * CHAR > width:
             break

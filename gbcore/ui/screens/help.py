@@ -31,12 +31,11 @@ class Help(Dialog):
         others = [action for action in ACTIONS if action not in (*BUTTONS, *_PANEL_ACTIONS, *second)]
         left = [*self._section("Game Boy", [name for name in ACTIONS if name in BUTTONS]), ("", "")]
         left += [*self._section("Window", others), ("1 to 9", "Choose a state slot")]
-        left += [("", ""), *self._section("A second player", second)]
         right = [*self._section("Panel", list(_PANEL_ACTIONS)), ("", ""), ("", "Mouse"), *_MOUSE]
         for tab in TABS:
             if tab.keys:
                 right += [("", ""), ("", f"{tab.title} tab"), *tab.keys]
-        self._columns = [left, right]
+        self._columns = [left, [*right, ("", ""), *self._section("A second player", second)]]
 
     def _section(self, title: str, actions: list[str]) -> list[tuple[str, str]]:
         """A heading, which has no key, then each action's keys and description."""
