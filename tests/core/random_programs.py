@@ -182,7 +182,10 @@ class Pieces:
             loop([*read, 0xE6, 7]),
             loop([*read, 0xB7], self._pick([0x20, 0x28])),
             loop([*read, 0x00, 0xD6, line]),
-            [0x78, *loop([0xBE])],
+            [0x78, *loop([0xBE], self._pick([0x20, 0x30]))],
+            loop([*read, 0xC6, 255 - line], self._pick([0x20, 0x30, 0x38])),
+            loop([*read, self._pick([0xA0, 0xB0])], 0x28) if line else [],
+            loop([*read, 0xEE, line]),
         ]
         return [0x21, LY, 0xFF, 0x06, line, *self._pick(tests)] if self._byte() < 60 else []
 

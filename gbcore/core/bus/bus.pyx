@@ -165,10 +165,29 @@ cdef u8 bus_read(Core* gb, u32 address) noexcept nogil:
 
 cdef void bus_write(Core* gb, u32 address, u8 value) noexcept nogil:
     """The CPU's write, at `gb.s.now`."""
-    if REG_LCDC <= address <= REG_WX and likely(not (gb.tracing & TRACE_WRITES or gb.idle.probing or gb.bare != NULL)):
-        ppu_write(gb, address, value)  # what games write most
-    elif not (gb.tracing & TRACE_WRITES and trace_write_quickly(gb, address, value)):
+    if not (gb.tracing & TRACE_WRITES and trace_write_quickly(gb, address, value)):
         bus_write_slowly(gb, address, value)
+
+
+cdef void bus_write_commonly(Core* gb, u32 address, u8 value) noexcept nogil:
+    """As `bus_write`, going straight to what games write most when nothing else has an interest."""
+    if unlikely(gb.tracing | gb.idle.probing | gb.s.oam_dma.active) or unlikely(gb.next_event <= gb.s.now):
+        bus_write(gb, address, value)
+    elif address < ROM_END:
+        cartridge_command(gb, address, value)
+    elif address < VRAM_END:
+        bus_write_vram(gb, address, value)
+    elif REG_LCDC <= address <= REG_WX:
+        ppu_write(gb, address, value)
+    elif address in (REG_BCPD, REG_OCPD) and gb.s.cgb_mode:
+        ppu_write_color(gb, address >> 1 & 1, value)
+    else:
+        bus_write(gb, address, value)
+
+
+cdef void bus_write_vram(Core* gb, u32 address, u8 value) noexcept nogil:
+    if not ppu_vram_locked(gb, True):
+        ppu_store_vram(gb, gb.s.ppu.vram_bank << 13 | address & 0x1FFF, value)
 
 
 cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:

@@ -109,15 +109,16 @@ cdef void cartridge_write_ram(Core* gb, u32 address, u8 value) noexcept nogil:
 
 
 cdef void cartridge_command(Core* gb, u32 address, u8 value) noexcept nogil:
-    cdef Banks before = gb.banks
     gb.mapper.command(gb, address, value)
-    gb.banks = cartridge_select(gb)
-    if gb.banks.rom0 != before.rom0:
+    cdef Banks banks = cartridge_select(gb)
+    if unlikely(banks.rom0 != gb.banks.rom0):
+        gb.banks = banks
         bus_map_cartridge(gb)
-        return
-    if gb.banks.romx != before.romx:
+    if banks.romx != gb.banks.romx:
+        gb.banks.romx = banks.romx
         bus_map_rom_bank(gb)
-    if gb.banks.ram != before.ram or gb.banks.access != before.access:
+    if banks.ram != gb.banks.ram or banks.access != gb.banks.access:
+        gb.banks.ram, gb.banks.access = banks.ram, banks.access
         bus_map_cartridge_ram(gb)
 
 

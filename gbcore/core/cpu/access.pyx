@@ -143,7 +143,10 @@ cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:
             trace_store(trace_changes_at(r.gb, address), page + offset, value)
         page[offset] = value
     else:
-        bus_write(cpu_publish(r), address, value)
+        if r.threaded and not r.traced:
+            bus_write_commonly(cpu_publish(r), address, value)
+        else:
+            bus_write(cpu_publish(r), address, value)
         cpu_go_to(r, r.pc)  # the write may have mapped other code there
     cpu_idle(r)
 

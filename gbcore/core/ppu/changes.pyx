@@ -174,17 +174,9 @@ cdef void changes_draw_line(Core* gb, u32 wx) noexcept nogil:
         end = WIDTH
         if change.target != &ppu.scx and change.target != &ppu.scy:
             end = changes_pixel_at(gb, change.dot)
-            x = changes_shade(gb, pixels, indices, x, end)
+            pipeline_shade(gb, pixels, indices, x, end)
+            x = max(x, end)
         changes_apply(gb, change, end)
     if x:
-        changes_shade(gb, pixels, indices, x, WIDTH)
+        pipeline_shade(gb, pixels, indices, x, WIDTH)
     screen_paint(gb, ppu.line, &indices[0] if x else pixels, NULL if x or gb.s.cgb_mode else &gb.screen.remap[0])
-
-
-cdef inline int changes_shade(Core* gb, const u8* pixels, u8* indices, int start, int end) noexcept nogil:
-    """Several at a time, so the next stretch overwrites those past `end`. Returns where that one starts."""
-    cdef int x
-    if gb.s.cgb_mode or not tiles_shade(indices + start, pixels + start, end - start, gb.screen.remap):
-        for x in range(start, end, 8):
-            store64(indices + x, pipeline_indices(gb, load64(pixels + x)))
-    return max(start, end)

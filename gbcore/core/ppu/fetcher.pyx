@@ -49,7 +49,7 @@ cdef inline u8 fetcher_read_plane(Core* gb) noexcept nogil:
     """
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef u8 plane = gb.s.vram[pipe.address]
-    if not pipe.address & 0x1000:
+    if gb.s.cgb and not pipe.address & 0x1000:
         pipe.last_plane = plane
     if unlikely(gb.drawing.tile_select_changing) and pipe.tile < 0x80:
         return pipe.last_plane if gb.s.ppu.lcdc & LCDC_LOW_TILES else pipe.tile

@@ -1,12 +1,6 @@
 # A plain line, on which nothing changes during mode 3: its length is a sum, and it is drawn in one pass or kept
 # from the last picture. The result is that of ppu/pipeline.pyx, which takes every other line.
 
-# The last change to any tile that a row of a map shows, which eight lines share.
-cdef struct MapRow:
-    u32 address
-    u64 newest
-
-
 cdef inline bint ppu_line_is_plain(Core* gb) noexcept nogil:
     cdef Ppu* ppu = &gb.s.ppu
     if gb.drawing.changes.count:  # which are listed on plain lines only
@@ -91,11 +85,9 @@ cdef void ppu_show_plain_lines(Core* gb, u32 wx, u32 end) noexcept nogil:
     )
     cdef u64 next_row = <u64>(wx != NO_WINDOW) << 56, stamp = gb.screen.stamp
     cdef u64 oldest = gb.screen.colors_stamp if gb.fast_paths & FAST_REUSE else <u64>NEVER
-    cdef MapRow rows[2]
     cdef LineSource* source
     cdef u32 line, scroll = ppu_scroll(ppu)
     cdef bint same, scanned = ppu.pipe.count
-    rows[0].address = rows[1].address = 0
     registers += next_row * ppu.window_row
     for line in range(ppu.line, end):
         source = &gb.screen.sources[line]
@@ -103,7 +95,7 @@ cdef void ppu_show_plain_lines(Core* gb, u32 wx, u32 end) noexcept nogil:
         ppu.line, ppu.window_row = line, registers >> 56
         if source.count | scanned | ppu_objects_on_line(gb):
             same &= ppu_list_objects(gb, source)
-        if not (same and (source.stamp == stamp or ppu_vram_kept(gb, source, wx, rows))):
+        if not (same and (source.stamp == stamp or ppu_vram_kept(gb, source, wx))):
             source.registers = registers
             ppu_draw_line(gb, source, wx)
         source.stamp = stamp
@@ -145,10 +137,11 @@ cdef inline u32 ppu_entry_address(Core* gb, u32 entry) noexcept nogil:
 
 cdef u64 ppu_newest_tile(Core* gb, u32 row, u32 column) noexcept nogil:
     cdef u32 index, place
+    cdef u32 lcdc = gb.s.ppu.lcdc, kept = ATTRIBUTE_BANK if gb.s.cgb_mode else 0
     cdef u64 newest = 0
     for index in range(21):
         place = row + (column + index & 31)
-        place = pixels_tile_address(gb.s.ppu.lcdc, gb.s.vram[place], fetcher_attributes(gb, place), 0)
+        place = pixels_tile_address(lcdc, gb.s.vram[place], gb.s.vram[place | 0x2000] & kept, 0)
         newest = max(newest, gb.screen.tile_stamps[place >> 4])
     return newest
 
@@ -158,19 +151,20 @@ cdef inline bint ppu_map_row_kept(Core* gb, u64 stamp, MapRow* known, u32 row, u
         return False
     if gb.screen.tiles_stamp <= stamp:
         return True
-    if known.address != row:
-        known.address, known.newest = row, ppu_newest_tile(gb, row, column)
+    cdef u32 place = row | column | (gb.s.ppu.lcdc & LCDC_LOW_TILES) << 16
+    if known.place != place or known.stamp != gb.screen.stamp:
+        known[0] = MapRow(place, gb.screen.stamp, ppu_newest_tile(gb, row, column))
     return known.newest <= stamp
 
 
-cdef inline bint ppu_vram_kept(Core* gb, LineSource* source, u32 wx, MapRow* rows) noexcept nogil:
+cdef inline bint ppu_vram_kept(Core* gb, LineSource* source, u32 wx) noexcept nogil:
     """Whether the parts of VRAM that this line shows are as they were when it was drawn."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef u32 index, row = pixels_map_address(ppu.lcdc & LCDC_BACKGROUND_MAP, ppu.line + ppu.scy)
     for index in range(source.count if gb.screen.tiles_stamp > source.stamp else 0):
         if gb.screen.tile_stamps[ppu_entry_address(gb, source.objects[index]) >> 4] > source.stamp:
             return False
-    if wx > 7 and not ppu_map_row_kept(gb, source.stamp, &rows[0], row, ppu.scx >> 3):
+    if wx > 7 and not ppu_map_row_kept(gb, source.stamp, &gb.screen.rows[0], row, ppu.scx >> 3):
         return False
     row = pixels_map_address(ppu.lcdc & LCDC_WINDOW_MAP, ppu.window_row)
-    return wx == NO_WINDOW or ppu_map_row_kept(gb, source.stamp, &rows[1], row, 0)
+    return wx == NO_WINDOW or ppu_map_row_kept(gb, source.stamp, &gb.screen.rows[1], row, 0)

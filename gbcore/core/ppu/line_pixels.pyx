@@ -12,7 +12,7 @@ cdef inline u32 ppu_kept_attributes(u32 lcdc) noexcept nogil:
     return 0xFF if lcdc & LCDC_BACKGROUND else 0xFF ^ ATTRIBUTE_PRIORITY
 
 
-cdef inline void ppu_draw_tiles(Core* gb, u8* target, bint high_map, u32 y, u32 column, u32 count) noexcept nogil:
+cdef void ppu_draw_tiles(Core* gb, u8* target, bint high_map, u32 y, u32 column, u32 count) noexcept nogil:
     cdef const u8* vram = gb.s.vram
     cdef const u8* row = vram + pixels_map_address(high_map, y)
     cdef u32 lcdc = gb.s.ppu.lcdc, index, attributes
@@ -30,7 +30,7 @@ cdef inline void ppu_draw_tiles(Core* gb, u8* target, bint high_map, u32 y, u32 
 
 
 cdef inline void ppu_draw_layer(Core* gb, u8* target, bint high_map, u32 y, u32 column, u32 count) noexcept nogil:
-    """As `ppu_draw_tiles`, where a few more tiles do no harm."""
+    """As `ppu_draw_tiles`, but it may draw up to three tiles more."""
     cdef u32 lcdc = gb.s.ppu.lcdc, kept = ppu_kept_attributes(lcdc) if gb.s.cgb_mode else 0
     if not tiles_draw(target, gb.s.vram, pixels_map_address(high_map, y), y, column, count, pixels_tile_bias(lcdc), kept):
         ppu_draw_tiles(gb, target, high_map, y, column, count)
@@ -59,12 +59,13 @@ cdef inline void ppu_draw_objects(Core* gb, LineSource* source, u8* pixels) noex
             )
 
 
-cdef inline void ppu_compose_line(Core* gb, LineSource* source, u8* pixels, u32 wx, bint has_background) noexcept nogil:
+cdef inline void ppu_compose_line(Core* gb, LineSource* source, u8* pixels, u32 wx, bint scrolled) noexcept nogil:
+    """If the line was `scrolled` as it went, its background is there already."""
     cdef Ppu* ppu = &gb.s.ppu
     if not ppu.lcdc & LCDC_BACKGROUND and not gb.s.cgb_mode:
         memset(pixels, 0, WIDTH)
     else:
-        if wx > 7 and not has_background:
+        if wx > 7 and not scrolled:
             ppu_draw_layer(
                 gb, pixels - (ppu.scx & 7), ppu.lcdc & LCDC_BACKGROUND_MAP, ppu.line + ppu.scy, ppu.scx >> 3,
                 (WIDTH + 7 + (ppu.scx & 7)) >> 3,

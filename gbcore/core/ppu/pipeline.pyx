@@ -47,6 +47,14 @@ cdef inline u64 pipeline_indices(Core* gb, u64 pixels) noexcept nogil:
     return pixels & EACH_BYTE * 63 if gb.s.cgb_mode else pixels_remap(pixels, gb.screen.remap)
 
 
+cdef inline void pipeline_shade(Core* gb, const u8* pixels, u8* indices, int start, int end) noexcept nogil:
+    """`pipeline_indices` for a stretch of pixels, and for a few past its end."""
+    cdef int x
+    if gb.s.cgb_mode or not tiles_shade(indices + start, pixels + start, end - start, gb.screen.remap):
+        for x in range(start, end, 8):
+            store64(indices + x, pipeline_indices(gb, load64(pixels + x)))
+
+
 cdef inline void pipeline_show(Core* gb, u64 pixels, u32 count) noexcept nogil:
     """Put the next pixels in the picture. All eight are stored, and the next call overwrites those past `count`."""
     cdef Ppu* ppu = &gb.s.ppu
@@ -107,13 +115,13 @@ cdef void pipeline_pass_tiles(Core* gb, u32 count, bint showing) noexcept nogil:
     """With both queues just emptied, put tiles straight in the picture, as a plain line does."""
     cdef Pipeline* pipe = &gb.s.ppu.pipe
     cdef u8* target = &gb.screen.indices[gb.s.ppu.line * WIDTH + pipe.x]
-    cdef u32 tile
+    cdef u8 pixels[WIDTH + LINE_MARGIN]
     fetcher_address_tile(gb, pipe.x - 7)
     if showing:
-        ppu_draw_tiles(gb, target, pipe.address & 0x400, pipe.row, pipe.address, count)
-        for tile in range(count):
-            store64(target + 8 * tile, pipeline_indices(gb, load64(target + 8 * tile)))
-    if not gb.s.ppu.lcdc & LCDC_LOW_TILES:
+        ppu_draw_layer(gb, pixels, pipe.address & 0x400, pipe.row, pipe.address & 31, count)
+        pipeline_shade(gb, pixels, pixels, 0, 8 * count)
+        memcpy(target, pixels, 8 * count)
+    if gb.s.cgb and not gb.s.ppu.lcdc & LCDC_LOW_TILES:
         fetcher_pass_tiles(gb, count)
     pipe.x += 8 * count
     pipe.window_column += count * pipe.in_window

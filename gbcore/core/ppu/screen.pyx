@@ -16,6 +16,11 @@ cdef struct LineSource:
     u32 count
     u32 objects[10]
 
+# The last change to any tile that a part of a map's row shows, as of a stamp. Eight lines share it.
+cdef struct MapRow:
+    u32 place
+    u64 stamp, newest
+
 cdef struct Screen:
     u32 rgba[HEIGHT * WIDTH]
     u8 indices[HEIGHT * WIDTH]
@@ -30,6 +35,7 @@ cdef struct Screen:
     u8 uncolored[HEIGHT]  # or these
     # A count of changes to video memory, and its value at the last change of each part.
     u64 stamp, colors_stamp, tiles_stamp
+    MapRow rows[2]  # the background's and the window's
     u64 map_stamps[64]
     u64 tile_stamps[1024]
     LineSource sources[HEIGHT]
