@@ -34,7 +34,7 @@ LISTED = (
 )
 DRAWN = 20
 ROUNDS = 3
-PATIENCE = 15  # seconds for one round of one player; PyBoy hangs on some ROMs
+PATIENCE = 20  # seconds for one round of one player; PyBoy hangs on some ROMs
 A, START = 0x10, 0x80
 OURS = "ours"
 

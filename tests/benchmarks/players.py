@@ -5,6 +5,7 @@ An earlier commit's gbcore runs this too, so it keeps to what every release has.
 
 import io
 import itertools
+import sys
 import tempfile
 import time
 import warnings
@@ -16,6 +17,8 @@ from gbcore import GameBoy
 from gbcore.core import BUTTONS
 
 STRETCH = 100  # frames that are timed together
+# Other work on the machine inflates a long stretch's wall time most. Windows counts CPU time too coarsely.
+clock = time.perf_counter if sys.platform == "win32" else time.process_time
 
 
 def is_cgb(rom):
@@ -87,10 +90,10 @@ class RealPyBoy:
 def play(player, buttons):
     """The seconds that it takes."""
     runs = [(held, len(list(frames))) for held, frames in itertools.groupby(buttons)]
-    start = time.perf_counter()
+    start = clock()
     for held, frames in runs:
         player.run(held, frames)
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def time_script(kind, output, rom, script):

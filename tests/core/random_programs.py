@@ -8,6 +8,7 @@ from gbcore.core import _core
 LCDC, STAT, SCY, SCX, LY, LYC, DMA, WY, WX = 0x40, 0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x4A, 0x4B
 FLAG = 0x80  # in HRAM; every interrupt handler changes it
 SUBROUTINE = 0x80
+WITH_JP = 0x2F00  # a routine whose loops jump to absolute addresses
 PAGE_EDGE = 0x2FF8  # a routine that runs from one page into the next
 BANKED = 0x7F00  # a routine that switches its own bank, and goes on differently in each
 PLACES = [(0x8000, 0x1800), (0x9800, 0x800), (0xFE00, 0x100), (0xC000, 0x100), (0xD010, 0x80), (0xA000, 16)]
@@ -41,7 +42,8 @@ class Pieces:
         return write(LCDC, self._byte() | 0x80)
 
     def lcd_off(self):
-        return write(LCDC, self._byte() & 0x7F) + self.delay() + self.lcdc() if self._byte() < 30 else []
+        meanwhile = self._pick([self.delay] * 8 + [self.poll_ly, self.copy_or_fill])
+        return write(LCDC, self._byte() & 0x7F) + meanwhile() + self.lcdc() if self._byte() < 30 else []
 
     def lcdc_toggles(self):
         """Switch the window or the tile set to and fro, so that some write lands within a fetch."""
@@ -205,6 +207,9 @@ class Pieces:
         test = self._pick([[0xBE], [0x7E, 0x90], [0xF0, LY, 0xA8]])
         return [0x21, LY, 0xFF, 0x7E, 0x47, *loop(test, 0x28)]
 
+    def loops_with_jp(self):
+        return [0xCD, *WITH_JP.to_bytes(2, "little")]
+
     def code_across_pages(self):
         return [0xCD, *(PAGE_EDGE + self._byte() % 8).to_bytes(2, "little")]
 
@@ -232,6 +237,8 @@ def random_machine(seed, cgb, core=_core):
     handler = [0xF5, *pieces.drawing(), *write(FLAG, 1), 0xF1, chance.choice([0xD9, 0xD9, 0xC9])]
     rom[0x70 : 0x70 + len(handler)] = handler
     rom[SUBROUTINE : SUBROUTINE + 3] = [0xC5, 0xC1, 0xC9]
+    waits = [0xF0, STAT, 0xE6, 2, 0xC2, 0x00, WITH_JP >> 8, 0x1E, 200, 0x1D, 0xC2, 0x09, WITH_JP >> 8, 0xC9]
+    rom[WITH_JP : WITH_JP + len(waits)] = waits
     rom[PAGE_EDGE : PAGE_EDGE + 16] = [*chance.choices([0x14, 0x16, 0x11, 0xC6], k=13), 0x14, 0x14, 0xC9]
     rom[0x100:0x103] = [0xC3, 0x50, 0x01]
     rom[0x143] = chance.choice([0, 0, 0x80, 0x80, 0x80, 0x80, 0x88])

@@ -32,7 +32,8 @@ cdef void ppu_draw_tiles(Core* gb, u8* target, bint high_map, u32 y, u32 column,
 cdef inline void ppu_draw_layer(Core* gb, u8* target, bint high_map, u32 y, u32 column, u32 count) noexcept nogil:
     """As `ppu_draw_tiles`, but it may draw up to three tiles more."""
     cdef u32 lcdc = gb.s.ppu.lcdc, kept = ppu_kept_attributes(lcdc) if gb.s.cgb_mode else 0
-    if not tiles_draw(target, gb.s.vram, pixels_map_address(high_map, y), y, column, count, pixels_tile_bias(lcdc), kept):
+    cdef u32 row = pixels_map_address(high_map, y)
+    if not tiles_draw(target, gb.s.vram, row, y, column, count, pixels_tile_bias(lcdc), kept):
         ppu_draw_tiles(gb, target, high_map, y, column, count)
 
 
