@@ -2,6 +2,8 @@
 
 import pytest
 
+from rom_build.build import SOURCE
+from rom_build.room_compiler import FIGHT_POOLS, read_legend, read_pool
 from tests.isaac.measure import flickers
 
 
@@ -69,3 +71,11 @@ def test_a_row_of_drips_takes_an_object_each(game):
         game.spawn("drip", column, 3)
     game.play(2)
     assert len(_shown(game)) == 8
+
+
+@pytest.mark.parametrize("pool", FIGHT_POOLS)
+def test_no_design_has_two_clams_in_a_row(pool):
+    """They, their six shots and Isaac would be twelve objects on a line."""
+    for room in read_pool(SOURCE / "rooms" / f"{pool}.txt", read_legend(SOURCE / "rooms" / "legend.txt")):
+        rows = [row for (_, row), thing in room.things.items() if thing.kind == "CLAM"]
+        assert len(rows) == len(set(rows)), room.name
