@@ -81,7 +81,6 @@ def play(
                     catch_up()
             except CancelledError as cancelled:
                 app.messages.tell(str(cancelled))
-                paused = True
         if gb is None:
             app.stack.push(RomPicker(app))
         else:
@@ -289,8 +288,11 @@ class App:
         self.display.present(surface)
 
     def _feel(self, event: pygame.Event) -> Press | None:
-        """Follow the focus and the devices. A controller is heard in the background too, where it is another's."""
-        if event.type == pygame.WINDOWFOCUSLOST:
+        """Follow the window and the devices. A controller is heard in the background too, where it is another's."""
+        if event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
+            self.display.spoil()
+            self._drawn = None
+        elif event.type == pygame.WINDOWFOCUSLOST:
             self.away = self._attended and self.settings.background_pause
         elif event.type in (pygame.WINDOWFOCUSGAINED, pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.away = False

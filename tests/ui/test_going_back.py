@@ -1,9 +1,13 @@
 """A wrong key, or closing the window, loses nothing."""
 
+from contextlib import closing
+
 import pytest
 
 from gbcore import GameBoy
 from gbcore.session import resuming
+from gbcore.session.link_session import LinkSession
+from gbcore.session.messages import Messages
 from tests.ui import program
 
 OFFER = "Go on from where you closed"
@@ -131,3 +135,15 @@ def test_a_clock_has_run_while_the_game_was_closed(open_window, tmp_path, monkey
     monkeypatch.setattr(resuming.time, "time", lambda: later)
     user.press("f5")
     assert user.gb.get_clock()[0][1:3] == b"\0\2"
+
+
+def test_a_linked_pair_undoes_a_save_and_a_load(rom):
+    with closing(LinkSession(GameBoy(rom), GameBoy(rom), Messages())) as session:
+        for _ in range(2):
+            session.run(0, 0, 5)
+            session.save_state()
+        session.history.undo()
+        session.load_state()
+        assert session.link.frame_count == 5
+        session.history.undo()
+        assert session.link.frame_count == 10

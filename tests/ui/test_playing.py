@@ -71,6 +71,16 @@ def test_the_window_opens_where_it_was_left(open_window, rom):
     assert (window.size, window.position) == ((900, 500), (30, 40))
 
 
+def test_an_enlarged_window_shows_every_change(user):
+    window = user.app.display.sdl
+    for size, key in (((2480, 1360), "right"), ((2480, 1360), "]"), ((2301, 1401), "tab"), ((2301, 1401), "escape")):
+        window.size = size
+        user.hold(key, 2)
+        expected = pygame.transform.scale_by(user.app.canvas.surface, 2)
+        shown = window.get_surface().subsurface(expected.get_rect(center=window.get_surface().get_rect().center))
+        assert pygame.image.tobytes(shown, "RGB") == pygame.image.tobytes(expected, "RGB")
+
+
 def test_with_no_symbols_the_game_is_alone(open_window, rom):
     Path("plain.gb").write_bytes(rom.read_bytes())
     user = open_window("plain.gb")
@@ -260,7 +270,7 @@ def test_a_long_replay_shows_progress_and_is_cancelled(rom, monkeypatch, how):
     monkeypatch.setattr(App, "run", lambda app: ended.append(not app.step()))
     ui.play(gb, catch_up=lambda: gb.play(Replay(bytes(2_150_190))))
     assert "0:00:09 of 10:00:00" in shown[1]
-    assert (gb.frame_count, ended) == (2 * STRIDE, [how == "close"])
+    assert (gb.frame_count, ended) == (2 * STRIDE + (how == "escape"), [how == "close"])  # the player plays on
 
 
 def test_a_dropped_replay_can_be_skipped(user):

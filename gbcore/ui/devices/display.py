@@ -14,6 +14,7 @@ from gbcore.gameboy.options import PALETTES
 from gbcore.hardware import Model
 from gbcore.output import HEIGHT, WIDTH, correct_colors
 from gbcore.output.screen import BORDER_CORNER, BORDER_SIZE
+from gbcore.ui.devices.enlarger import Enlarger
 from gbcore.ui.devices.placement import display_names, opening_place, opening_size
 from gbcore.ui.devices.sdl import start_video
 from gbcore.ui.drawing import theme
@@ -93,6 +94,9 @@ class Display(Protocol):
     def configure(self, title: str, settings: Settings, panel: bool) -> None:
         """Follow the user's settings, with room for the `panel`, and note in them what was changed by other means."""
 
+    def spoil(self) -> None:
+        """The desktop may have cleared what was shown."""
+
     def locate(self, point: Point) -> Point:
         """Where on `surface` a place of the mouse is."""
 
@@ -120,6 +124,7 @@ class Window:
         self.sdl.set_icon(_icon())
         self._zoom = 1
         self._small = Surface((0, 0))
+        self._enlarger = Enlarger()
         self._fullscreen = False
 
     def configure(self, title: str, settings: Settings, panel: bool) -> None:
@@ -146,12 +151,16 @@ class Window:
         if self.sdl.title != title:
             self.sdl.title = title
 
+    def spoil(self) -> None:
+        self._enlarger.forget()
+
     def locate(self, point: Point) -> Point:
         return point[0] // self._zoom, point[1] // self._zoom
 
     def surface(self) -> Surface:
         whole = self.sdl.get_surface()
         if self._zoom == 1:
+            self.spoil()
             return whole
         size = whole.get_width() // self._zoom, whole.get_height() // self._zoom
         if self._small.get_size() != size:
@@ -165,7 +174,10 @@ class Window:
             area = Rect(0, 0, picture.get_width() * scale, picture.get_height() * scale)
             area.center = whole.get_rect().center
             fill_around(whole, whole.get_rect(), area, (0, 0, 0))
-            draw_scaled(picture, whole, area)
+            if picture is self._small and whole.get_bytesize() == 4 and whole.get_rect().contains(area):
+                self._enlarger.draw(picture, whole, area)
+            else:
+                draw_scaled(picture, whole, area)
         self.sdl.flip()
 
     def close(self) -> None:

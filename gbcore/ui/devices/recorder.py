@@ -34,6 +34,9 @@ class Recorder:
     def configure(self, title: str, settings: Settings, panel: bool) -> None:
         pass
 
+    def spoil(self) -> None:
+        pass
+
     def locate(self, point: Point) -> Point:
         return point
 

@@ -167,6 +167,7 @@ class GameScreen(Screen):
             gb.tilt = devices.tilt()
 
     def draw(self, canvas: Canvas) -> None:
+        self.view.away &= self.app.away  # under a menu, there is no update
         self.message_area = draw_game(canvas, self.view)
 
     def _come_back(self) -> None:

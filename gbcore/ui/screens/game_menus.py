@@ -6,7 +6,7 @@ from gbcore.hardware import Model
 from gbcore.session.cheat_list import CheatList
 from gbcore.session.session import Session
 from gbcore.ui.devices.input import Press
-from gbcore.ui.screens.dialog import Item, Menu, Question
+from gbcore.ui.screens.dialog import ROW, Item, Menu, Question
 from gbcore.ui.screens.screen import Application
 
 MODEL_NAMES = {Model.DMG: "Game Boy", Model.CGB: "Game Boy Color", Model.SGB: "Super Game Boy"}
@@ -48,6 +48,9 @@ class CheatsMenu(Menu):
         add = Item("Add a code…", lambda: self.app.stack.push(Question(self.app, question, self._add)))
         on = self._cheats.on
         return [add, *(Item(line, partial(self._toggle, line), "on" if line in on else "off") for line in self._lines)]
+
+    def contents_height(self, count: int) -> int:
+        return max(count, 10) * ROW
 
     def _add(self, line: str) -> None:
         self._cheats.turn_on(line)
