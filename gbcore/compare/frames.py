@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gbcore.compare.frames_file import FramesFile, Values, body_of, changes_of, pointers_around, read_changes
 from gbcore.errors import SnapshotError
-from gbcore.gameboy.snapshots import Snapshots, Step
+from gbcore.gameboy.snapshots import LONGEST_GAP, Snapshots, Step
 from gbcore.structs import Snapshot
 from gbcore.structs.guesses import Targets, byte_of, is_guessed, movable_labels, without_moved_pointers
 
@@ -32,24 +32,38 @@ def first_departure(stored: FramesFile, actual: Snapshots) -> Departure | None:
         return None
     sides, entries = _Sides(stored, actual), stored.entries()
     entry, known = next(entries, None), False
-    compared = since = 0
+    compared = since = missed = 0
+    held = Step(0, 0)
     for step, lines in changes_of(actual):
         sides.change(sides.new, changes := read_changes(lines))
         while entry and entry.step <= step:
+            missed += known * _count_between(held, entry.step)
+            held = entry.step
             if known := entry.lines is not None:
                 same = entry.lines.strip() == lines.strip()
                 sides.change(sides.old, changes if same else read_changes(entry.lines, stored.source))
             entry = next(entries, None)
+        missed += _count_between(held, step) if known else 1
+        held = Step(step.lap, step.number + 1)
         if known:
             frame = actual.steps[step]
             if fields := sides.differences(frame):
                 return Departure(step, frame, since, sides.expected(), fields)
-            compared, since = compared + 1, frame + 1
+        if missed > LONGEST_GAP and stored.length == actual.length:
+            raise SnapshotError(
+                f"After frame {since}, {actual.take.replay.counter} takes other values than in {stored.source}."
+            )
+        if known:
+            compared, since, missed = compared + 1, frame + 1, 0
     if stored.length != actual.length:
         raise SnapshotError(f"{stored.source} holds {stored.length:,} frames, but {actual.length:,} were played.")
     if 2 * compared < len(actual.steps):
         raise SnapshotError(f"{stored.source} holds only {compared:,} of the {len(actual.steps):,} frames played.")
     return None
+
+
+def _count_between(first: Step, end: Step) -> int:
+    return max(0, end.number - first.number) if first.lap == end.lap else 0
 
 
 class _Sides:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple, overload
 
 from gbcore.debug.waiting import waiting_test
@@ -12,6 +13,10 @@ from gbcore.gameboy.take import Player, Take
 from gbcore.structs import Snapshot
 from gbcore.structs.selection import as_patterns
 from gbcore.structs.series import Series
+
+LONGEST_GAP = 30
+"""How many values of a counter in a row may be passed over, for want of a frame in which the program waits."""
+_LONGEST_LAST_GAP = 3  # nothing after it would show what went wrong there
 
 
 class Step(NamedTuple):
@@ -58,8 +63,11 @@ class Snapshots(Sequence[Snapshot]):
         if not isinstance(other, Snapshots):
             return list(self) == other if isinstance(other, list) else NotImplemented
         shared = self.steps.keys() & other.steps.keys()
+        either = sorted(self.steps.keys() | other.steps.keys())
+        gaps = (len(list(run)) for is_shared, run in groupby(either, shared.__contains__) if not is_shared)
         return (
             self.length == other.length
+            and max(gaps, default=0) <= LONGEST_GAP
             and 2 * len(shared) >= max(len(self.steps), len(other.steps))
             and all(self[self.steps[step]] == other[other.steps[step]] for step in shared)
         )
@@ -74,7 +82,8 @@ class Snapshots(Sequence[Snapshot]):
         """For each step that can be compared, in order, the frame whose snapshot stands for it.
 
         Without a counter, each frame is a step. With one, a step is the last frame to end on that count with the
-        program waiting. Any other has stopped in the middle of its work, at a point that depends on its speed.
+        program waiting. Any other has stopped in the middle of its work, at a point that depends on its speed,
+        and stands for its count only where too many would else be passed over.
         """
         if not self.take.replay.counter:
             return {Step(0, frame): frame for frame in range(len(self))}
@@ -89,4 +98,10 @@ class Snapshots(Sequence[Snapshot]):
             every[step := Step(lap, last := position)] = frame
             if waiting:
                 finished[step] = frame
-        return finished if 2 * len(finished) >= len(every) else every  # some programs always work as a frame ends
+        if 2 * len(finished) < len(every):  # some programs always work as a frame ends
+            return every
+        for is_finished, run in groupby(every, set(finished).__contains__):
+            gap = {step: every[step] for step in run}
+            if not is_finished and len(gap) > (_LONGEST_LAST_GAP if len(self) - 1 in gap.values() else LONGEST_GAP):
+                finished |= gap
+        return {step: finished[step] for step in every if step in finished}

@@ -150,3 +150,27 @@ def test_a_file_as_an_editor_leaves_it_and_one_that_is_spoilt(walker_rom):
     ):
         with pytest.raises(SnapshotError, match=cause):
             departure(spoilt, snapshots)
+
+
+def counted_in_vblank(folder, hang="", jump=""):
+    """A game whose counter goes on while it is stuck, and whose wSum follows it."""
+    source = GAME.format(wait="halt", first=f"ld a, [wFrame]\n ld [wSum], a\n{hang}", last=jump, slow="", fault="")
+    count = "ld a, [wFrame]\n inc a\n ld [wFrame], a\n pop af"
+    return GameBoy(assemble(source.replace("pop af", count), folder)).snapshots(Replay.parse("counter wFrame\nframes 250"))
+
+
+@pytest.mark.parametrize(("start", "end"), [(100, 140), (240, 255)])
+def test_a_long_stretch_in_which_the_program_never_waits_is_compared(tmp_path, start, end):
+    hang = f"cp {start}\n jr nz, :++\n: inc b\n ld a, [wFrame]\n cp {end}\n jr nz, :-\n ld [wSum], a\n:"
+    sound, stuck = counted_in_vblank(tmp_path), counted_in_vblank(tmp_path, hang)
+    assert sound != stuck and stuck == counted_in_vblank(tmp_path, hang) and departure(stuck, stuck) is None
+    assert departure(sound, stuck).step.number == departure(stuck, sound).step.number == start
+
+
+def test_a_counter_that_leaps_is_a_difference(tmp_path):
+    leap = "ld a, [wFrame]\n cp 100\n jr nz, :+\n ld a, 180\n ld [wFrame], a\n add 2\n ld [wSum], a\n:"
+    sound, leaping = counted_in_vblank(tmp_path), counted_in_vblank(tmp_path, jump=leap)
+    assert sound != leaping
+    for old, new in (sound, leaping), (leaping, sound):
+        with pytest.raises(SnapshotError, match="wFrame takes other values"):
+            departure(old, new)
