@@ -26,6 +26,10 @@ MAX_FRAMES = 216_000
 _PAIR = 4  # bytes
 _CHUNK = struct.Struct("<4sI6sHI")  # its name and size, "gbcore", its version, and the CRC-32 of the samples
 _VERSION = 1
+_WINDOW = 8  # frames, whose spectrum is compared
+_BANDS = 60 * 2 ** np.arange(0, 8.5, 0.5)  # in Hz, where each half octave begins
+_ALIKE = 0.6  # how far two spectra may be apart, as a share of the loudest nearby
+_FAINT = 40  # of 32,768
 _AFTER_FORMAT = 36  # where the `wave` module's "data" chunk begins
 
 
@@ -90,7 +94,7 @@ class Clip:
         """How it first differs from the WAV file of that name, if it does.
 
         Code that has only moved shifts every wave by a few cycles. So the samples may differ, as long as each channel
-        was told the same things in the same frames.
+        was told the same things in the same frames, and the whole sounds much the same.
         """
         try:
             with wave.open(io.BytesIO(wav)) as file:
@@ -110,7 +114,19 @@ class Clip:
             return f"the sound first differs from {name} in frame {max(0, rows[0] - 1)}, on {named}"
         if len(sums) != len(own):
             return f"the sound has {len(own) - 1:,} frames, but {name} has {len(sums) - 1:,}"
+        if (frame := self._first_unlike_frame(np.frombuffer(stored, np.int16).reshape(-1, 2))) is not None:
+            return f"the sound first differs from {name} near frame {frame}, though each channel got the same writes"
         return None
+
+    def _first_unlike_frame(self, stored: NDArray[np.int16]) -> int | None:
+        """Where the loudness or the pitch is far off, as when a write came in another order or DIV was reset."""
+        size = _WINDOW * self.sample_rate // 60
+        length = max(len(stored), len(self.ndarray))
+        old, new = (_spectra(samples, length, size, self.sample_rate) for samples in (stored, self.ndarray))
+        loud = np.pad(np.maximum(np.linalg.norm(old, axis=1), np.linalg.norm(new, axis=1)), 1)
+        nearby = np.maximum.reduce([loud[:-2], loud[1:-1], loud[2:]])
+        (unlike,) = (np.linalg.norm(old - new, axis=1) > _ALIKE * nearby + _FAINT).nonzero()
+        return min(bisect_right(self._ends, unlike[0] * (size // 2)), len(self._ends) - 1) if len(unlike) else None
 
     def _first_unlike_sample(self, stored: bytes, name: str) -> str:
         count = min(len(stored), len(self._samples)) // 2
@@ -120,6 +136,14 @@ class Clip:
         pair, side = divmod(int(unlike.argmax()), 2)
         frame = bisect_right(self._ends, pair)
         return f"the sound first differs from {name} in frame {frame}, on the {('left', 'right')[side]} channel"
+
+
+def _spectra(samples: NDArray[np.int16], length: int, size: int, rate: int) -> NDArray[np.float64]:
+    """The level of each band on each side, in windows that overlap by half. A wave's phase plays no part."""
+    padded = np.pad(samples, ((size // 2, size + length - len(samples)), (0, 0)))
+    starts, window = (_BANDS[2 * _BANDS < rate] * size / rate).astype(int), np.hanning(size)[:, None] / size
+    powers = (abs(np.fft.rfft(padded[at : at + size] * window, axis=0)) ** 2 for at in range(0, length, size // 2))
+    return np.sqrt([np.add.reduceat(power, starts).ravel() for power in powers])
 
 
 def _stored_sums(wav: bytes, samples: bytes) -> NDArray[np.uint32] | None:

@@ -101,3 +101,30 @@ def test_a_picture_that_lacks_its_end_does_not_pass():
     stored = pictures.encode(image)
     assert pictures.compare(image, stored, "a.png") is None
     assert all(pictures.compare(image, stored[:size], "a.png") for size in range(len(stored)))
+
+
+def clicks(pause):
+    """A tone made of changes of the master volume, as speech is."""
+    return f"ld c, 20\n: ld a, c\n rrca\n sbc a\n and $77\n ldh [$FF24], a\n ds {pause}, 0\n dec c\n jr nz, :-"
+
+
+POWER = "xor a\n ldh [$FF26], a\n{}\n ld a, $80\n ldh [$FF26], a\n ld a, $77\n ldh [$FF24], a\n{}"
+ROUTE, TONE = notes().split("\n", 2)[:2], notes().split("\n", 2)[2]
+BREAKS = {
+    "a note is begun before the power is on": [
+        {"planted": "\n".join([POWER.format(*order), *ROUTE])} for order in (("", TONE), (TONE, ""))
+    ],
+    "resetting DIV upsets the envelopes": [
+        {"planted": notes({"$FF17": 0xF1}), "after": after}
+        for after in ("", "ld c, 0\n: ldh [$FF04], a\n ds 56, 0\n dec c\n jr nz, :-")
+    ],
+    "samples are played at another speed": [
+        {"planted": notes({"$FF17": 0x08, "$FF21": 0x08}), "after": clicks(pause)} for pause in (90, 30)
+    ],
+}
+
+
+@pytest.mark.parametrize("fault", BREAKS)
+def test_the_same_writes_in_the_same_frames_must_sound_alike(tmp_path, fault):
+    good, bad = (GameBoy(walker(tmp_path, **build)).sounds(Replay.parse("frames 50\n8 b")) for build in BREAKS[fault])
+    assert "the sound first differs" in bad.difference_from(good.wav(with_channels=True), "it")
