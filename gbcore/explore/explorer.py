@@ -34,7 +34,8 @@ class Explorer:
     """Random runs of `frames` frames, each on a copy of `gb`, after the replay `opening`.
 
     An invariant fails by an `assert`, or by returning False. Unless the search is `blind`, most runs go on from states
-    in which earlier ones came to new code, or to new values of the fields that match the patterns `fields`.
+    in which earlier ones came to new code, or to new values of the fields that match the patterns `fields`. With no
+    `fields`, it follows the bytes of RAM that behave like counters.
     """
 
     def __init__(

@@ -17,6 +17,7 @@ from gbcore.debug.hangs import find_lock_up
 from gbcore.errors import LockUpWarning
 from gbcore.explore.buttons import random_buttons
 from gbcore.explore.invariants import Invariants, Notes
+from gbcore.explore.novelty import LOOK_EVERY, Known, Ram, Sightings, Watcher
 from gbcore.files.symbols.places import Place
 from gbcore.gameboy import GameBoy
 from gbcore.hardware import Register
@@ -83,13 +84,25 @@ class Job(NamedTuple):
     cells: Mapping[Cell, int] = {}
     """In how many frames each has been reached."""
     record: tuple[bool, int] = Busiest().rank
+    counters: Known | None = None
+    """None if this run is not to look at counters."""
+
+
+class Find(NamedTuple):
+    """A moment at which a run had come to new code, to new cells, each with its fields' values, or to new sights."""
+
+    moment: Moment
+    code: list[Place]
+    cells: dict[Cell, list[str]]
+    sights: list[int]
+    ram: Ram | None
 
 
 @dataclass
 class Result:
     faults: dict[str, Fault] = field(default_factory=dict)
-    finds: list[tuple[Moment, list[Place], dict[Cell, list[str]]]] = field(default_factory=list)
-    """Each moment at which the run had come to new code, or to new cells, each with its fields' values."""
+    finds: list[Find] = field(default_factory=list)
+    sightings: Sightings | None = None
     visits: Counter[Cell] = field(default_factory=Counter)
     """How many of its bursts passed through each cell."""
     busiest: Busiest = field(default_factory=Busiest)
@@ -142,18 +155,24 @@ class _Run:
         if job.code is not None or runner.slowest:
             self._gb.debug.start_profile()
         self._code, self._cells, self._record = set(job.code or ()), dict(job.cells), job.record
+        self._watcher = job.counters and Watcher(self._gb, job.counters)
         self._result = Result()
 
     def finish(self) -> Result:
+        self._play()
+        self._result.sightings = self._watcher.sightings() if self._watcher else None
+        return self._result
+
+    def _play(self) -> None:
         runner, job = self._runner, self._job
         if not job.starts:
             self._burst(b"", runner.invariants.new_notes(), random_buttons(job.seed, runner.frames, runner.allowed))
-            return self._result
+            return
         chance, finds = random.Random(job.seed).random, self._result.finds
         left, given = runner.frames, 0
         while left:
             if finds and chance() < _OWN:
-                start = finds[-1 - int(chance() ** 3 * len(finds))][0]
+                start = finds[-1 - int(chance() ** 3 * len(finds))].moment
             else:
                 start, given = job.starts[given % len(job.starts)], given + 1
             length = min(left, 4 + int(chance() ** 3 * 4 * BURST))
@@ -161,14 +180,15 @@ class _Run:
             buttons = random_buttons(int(chance() * 2**53), length, runner.allowed)
             self._burst(start.buttons, pickle.loads(start.notes), buttons)
             left -= length
-        return self._result
 
     def _burst(self, before: bytes, notes: Notes, buttons: bytes) -> None:
         runner, gb, result, memory = self._runner, self._gb, self._result, self._gb.memory
         new_code: Callable[[], list[Place]] = list if self._job.code is None else gb.debug.new_code
         take_fields = gb.fields.selection(runner.fields, ()).capture.take if runner.fields else None
         visited: set[Cell] = set()
-        last = None
+        last, watcher = None, self._watcher
+        if watcher:
+            watcher.begin()
         for frame, fault in enumerate(runner.steps(gb, notes, buttons), 1):
             if fault:
                 fault = fault._replace(buttons=before + fault.buttons, straight=not self._job.starts)
@@ -183,9 +203,10 @@ class _Run:
                 cells[level] = []
             if code := new_code():
                 code = [place for place in code if place not in self._code]
-            if (cells or code) and runner.guided and len(result.finds) < _MOST_FINDS:
+            sights = watcher.look(len(before) + frame) if watcher and frame % LOOK_EVERY == 0 else []
+            if (cells or code or sights) and runner.guided and len(result.finds) < _MOST_FINDS:
                 if moment := take_moment(gb, before + buttons[:frame], notes):
-                    result.finds.append((moment, code, cells))
+                    result.finds.append(Find(moment, code, cells, sights, watcher.ram if watcher and sights else None))
                 self._code.update(code)
                 self._cells |= dict.fromkeys(cells, len(before) + frame)
         result.visits.update(visited)

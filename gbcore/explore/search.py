@@ -8,12 +8,13 @@ from collections import Counter, deque
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate
 
+from gbcore.explore.novelty import RareValues
 from gbcore.explore.runs import BURST, MOST_STARTS, Busiest, Cell, Job, Moment, Result, Runner, is_sooner, take_moment
 from gbcore.files.symbols.places import Place
 
 _MOST_KEPT = 4096  # states in a pool
 _STRAIGHT_EVERY = 8  # runs; some faults show only in a long stretch of unbroken play
-_CODE_EVERY = 3
+_CODE_EVERY = 7  # runs, where fields or counters lead; following code makes one two or three times as slow
 _FEWEST_AHEAD = 4  # runs that may be under way at once
 _MOST_AHEAD = 1024
 _WIDEN_EVERY = 32  # runs, after which one more may be
@@ -64,6 +65,7 @@ class Search(Iterator[Job]):
         self._code: set[Place] = set()
         self._cells: dict[Cell, int] = {}
         self._for_code, self._for_fields, self._for_busyness = _Pool(), _Pool(), _Pool()
+        self._for_values = RareValues[Moment](runner.start)
         if root := take_moment(runner.start, b"", runner.invariants.new_notes()):
             self._for_code.add(None, root)
         self.busiest, self.busiest_seed = Busiest(), 0
@@ -79,7 +81,11 @@ class Search(Iterator[Job]):
 
     def take(self, seed: int, result: Result) -> None:
         """Learn from a run, and plan another."""
-        for moment, code, cells in result.finds:
+        if result.sightings:
+            self._for_values.learn(result.sightings)
+        for moment, code, cells, sights, ram in result.finds:
+            if ram is not None:
+                self._for_values.add(sights, moment, ram, len(moment.buttons))
             if new_code := set(code) - self._code:
                 self._code |= new_code
                 self._for_code.add(min(new_code), moment)
@@ -101,14 +107,15 @@ class Search(Iterator[Job]):
         if not (following := next(self._seeds, None)):
             return
         (index, seed), starts = following, list[Moment]()
+        is_led = bool(self._runner.fields) or self._for_values.are_many
         if self._runner.guided and index % _STRAIGHT_EVERY:
-            shares = (self._for_code, 1), (self._for_fields, 5), (self._for_busyness, 3)
+            shares: list[tuple[_Pool | RareValues[Moment], int]] = [(self._for_code, 1 if is_led else 5)]
+            shares += (self._for_fields, 5), (self._for_values, 5 if is_led else 1), (self._for_busyness, 8)
             chance, total = random.Random(f"starts {seed}").random, sum(share for pool, share in shares if pool)
             count = min(MOST_STARTS, 1 + self._runner.frames // BURST)
             for pool, share in shares:
                 starts += pool.choose([chance() for _ in range(int(count * share / total + chance()))]) if pool else ()
             starts.sort(key=lambda _: chance())
-        # Following code makes a run three times as slow, which is worth less when fields show the way.
-        follows_code = not self._runner.fields or index % _CODE_EVERY == 0
-        code = frozenset(self._code) if follows_code else None
-        self._ready.append(Job(seed, tuple(starts), code, dict(self._cells), self.busiest.rank))
+        code = frozenset(self._code) if not is_led or index % _CODE_EVERY == 0 else None
+        counters = self._for_values.known if self._runner.guided and not self._runner.fields else None
+        self._ready.append(Job(seed, tuple(starts), code, dict(self._cells), self.busiest.rank, counters))

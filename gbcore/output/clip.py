@@ -141,7 +141,7 @@ class Clip:
 def _spectra(samples: NDArray[np.int16], length: int, size: int, rate: int) -> NDArray[np.float64]:
     """The level of each band on each side, in windows that overlap by half. A wave's phase plays no part."""
     padded = np.pad(samples, ((size // 2, size + length - len(samples)), (0, 0)))
-    starts, window = (_BANDS[2 * _BANDS < rate] * size / rate).astype(int), np.hanning(size)[:, None] / size
+    starts, window = (_BANDS[rate > 2 * _BANDS] * size / rate).astype(int), np.hanning(size)[:, None] / size
     powers = (abs(np.fft.rfft(padded[at : at + size] * window, axis=0)) ** 2 for at in range(0, length, size // 2))
     return np.sqrt([np.add.reduceat(power, starts).ravel() for power in powers])
 

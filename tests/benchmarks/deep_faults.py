@@ -70,11 +70,11 @@ def seconds_to_find(explorer, limit):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=15, help="of CPU time for each search")
+    parser.add_argument("--seconds", type=float, default=5, help="of CPU time for each search")
     parser.add_argument("--dungeons", type=int, default=3, help="how many of the game's seeds, from --first")
     parser.add_argument("--first", type=int, default=11)
     options = parser.parse_args()
-    ways = {"blind": {"blind": True}, "by code": {}, "by code and fields": {"fields": FIELDS}}
+    ways = {"blind": {"blind": True}, "default": {}, "with fields": {"fields": FIELDS}}
     found, faults = dict.fromkeys(ways, 0), 0
     print(f"{'seed':>4} {'doors':>5} {'floor':>5}", *(f"{way:>20}" for way in ways))
     for seed in range(options.first, options.first + options.dungeons):

@@ -156,7 +156,9 @@ def counted_in_vblank(folder, hang="", jump=""):
     """A game whose counter goes on while it is stuck, and whose wSum follows it."""
     source = GAME.format(wait="halt", first=f"ld a, [wFrame]\n ld [wSum], a\n{hang}", last=jump, slow="", fault="")
     count = "ld a, [wFrame]\n inc a\n ld [wFrame], a\n pop af"
-    return GameBoy(assemble(source.replace("pop af", count), folder)).snapshots(Replay.parse("counter wFrame\nframes 250"))
+    return GameBoy(assemble(source.replace("pop af", count), folder)).snapshots(
+        Replay.parse("counter wFrame\nframes 250")
+    )
 
 
 @pytest.mark.parametrize(("start", "end"), [(100, 140), (240, 255)])

@@ -8,6 +8,7 @@ import pytest
 from gbcore import Error, GameBoy, LockUpWarning, Replay
 from gbcore.debug.hangs import find_lock_up
 from gbcore.explore import Explorer, random_buttons
+from gbcore.explore.search import Search
 from tests.commands import gbcore, refusal
 from tests.rgbds import assemble
 from tests.walker import walker
@@ -229,3 +230,39 @@ def test_what_would_make_a_search_worthless_is_refused_first(walker_rom):
     with pytest.raises(Error, match="would never run"):
         Explorer(GameBoy(walker_rom), [check_nothing])
     assert "not a writable folder" in refusal("explore", walker_rom, "--out", walker_rom / "failures")
+
+
+# A maze whose rooms all run the same code. Every 256 frames, one direction leads to the next.
+MAZE = """
+    ld a, [wFrame]
+    and a
+    jr nz, .loop
+    ld hl, wExtra
+    ld a, [hl]
+    and 1
+    inc a
+    xor b
+    and 3
+    cp 1
+    ld a, 0
+    adc [hl]
+    ld [hl], a
+"""
+
+
+def test_counters_are_found_with_no_option_and_lead_where_no_new_code_does(tmp_path):
+    gb = GameBoy(walker(tmp_path, padding="xor a\n ld [wExtra], a", after=MAZE, variables="wExtra:: db"))
+
+    def gets_far(**options):
+        def check(gb):
+            return gb.memory["wExtra"] < 6
+
+        runner = Explorer(gb, [check], frames=1500, buttons=["left", "right"], **options)._runner
+        search = Search(runner, range(80))
+        for job in search:  # as `explore` does, without the shrinking
+            search.take(job.seed, result := runner.run(job))
+            if result.faults:
+                return True
+        return False
+
+    assert gets_far() and not gets_far(blind=True)

@@ -45,7 +45,7 @@ class Match:
         return f"{format_place(*self.place)} = {self.value}" + (f" ({self.name})" if self.name else "")
 
 
-def _blocks(gb: Host) -> list[tuple[int, int, int]]:
+def ram_blocks(gb: Host) -> list[tuple[int, int, int]]:
     """The bank, address and size of each run of RAM."""
     banks = [(bank, WRAMX.start, len(WRAMX)) for bank in range(2, gb.memory.bank_count(WRAMX.start))]
     size = min(gb.rom.cartridge.ram_size, len(SRAM))
@@ -64,7 +64,7 @@ class RamSearch(LazySequence[Match]):
         self.type, self.bcd = type, bcd
         self.steps: list[str] = []
         """What has been asked so far, in words."""
-        self._gb, self._blocks = gb, _blocks(gb)
+        self._gb, self._blocks = gb, ram_blocks(gb)
         self._encoding = encoding = Encoding(kind.size, kind.big_endian, kind.signed, bcd)
         self._starts = starts = [0, *accumulate(size for _, _, size in self._blocks)]
         offsets = np.concatenate([np.arange(a, b - kind.size + 1) for a, b in pairwise(starts)])
@@ -120,7 +120,7 @@ class RamSearch(LazySequence[Match]):
 
     def move_to(self, gb: Host) -> bool:
         """Go on with another machine, such as the same game opened again, if that has the same RAM."""
-        if same := _blocks(gb) == self._blocks:
+        if same := ram_blocks(gb) == self._blocks:
             self._gb = gb
         return same
 
