@@ -556,6 +556,8 @@ class FrameLoop:
     def due(self) -> list[Any]: ...
     def advance(self, frames: int) -> int:
         """Count frames, and make their events due."""
+    def lock_clock(self, locked: bool) -> None:
+        """Have an MBC3's clock read as zeros. It keeps its time meanwhile."""
     def releases(self) -> dict[str, int]:
         """In how many frames each held button will be let go, for those that will."""
     def set_release(self, name: str, delay: int) -> None:

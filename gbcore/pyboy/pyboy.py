@@ -10,6 +10,7 @@ from typing import IO, Any, NoReturn, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gbcore.core import Mapper
 from gbcore.core._core import QuickPyBoy
 from gbcore.errors import Error, InvalidValueError
 from gbcore.files.cartridge import MAX_ROM_SIZE
@@ -277,15 +278,11 @@ class PyBoy(QuickPyBoy):
         return 0
 
     def rtc_lock_experimental(self, enable: bool) -> None:
-        """Hold the cartridge's clock at 0."""
-        if not self.gameboy.rom.cartridge.clock:
-            raise PyBoyException("This cartridge has no clock to lock.")
-        self._frame_loop.each_frame(self.__zero_clock, enable)
-        if enable:
-            self.__zero_clock()
-
-    def __zero_clock(self) -> None:
-        self.gameboy.set_clock(bytes(5), bytes(5))
+        """Have the cartridge's clock read 0, whatever the game sets it to."""
+        cartridge = self.gameboy.rom.cartridge
+        if not cartridge.clock or cartridge.mapper == Mapper.HUC3:
+            raise PyBoyException("This cartridge has no MBC3 clock to lock.")
+        self._frame_loop.lock_clock(enable)
 
     def set_color_palette(self, palette: Palette) -> None:
         """Set the four colours of a DMG."""

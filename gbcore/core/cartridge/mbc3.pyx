@@ -32,7 +32,9 @@ cdef inline bint mbc3_clock_selected(Core* gb) noexcept nogil:
 
 
 cdef u8 mbc3_read(Core* gb, u32 _address) noexcept nogil:
-    return gb.s.clock.latched[gb.s.cartridge.ram_bank - 8] if mbc3_clock_selected(gb) else 0xFF
+    if not mbc3_clock_selected(gb):
+        return 0xFF
+    return 0 if gb.clock_locked else gb.s.clock.latched[gb.s.cartridge.ram_bank - 8]
 
 
 cdef void mbc3_write(Core* gb, u32 _address, u8 value) noexcept nogil:

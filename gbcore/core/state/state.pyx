@@ -55,6 +55,7 @@ cdef struct Core:
     const MapperParts* mapper
     Banks banks
     bint has_clock, has_rumble
+    bint clock_locked  # the program reads zeros from an MBC3's clock
 
     bint pyboy_frames  # a frame ends as line 0 begins, and when the LCD is switched; else at VBlank
     i64 frames_left

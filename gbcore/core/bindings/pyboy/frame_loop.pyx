@@ -76,6 +76,9 @@ cdef class FrameLoop:
             self.due.append(<i64>heappop(self.later) % PYBOY_EVENTS)
         return 0
 
+    def lock_clock(self, bint locked):
+        self.gameboy.core().clock_locked = locked
+
     def releases(self):
         events = [(0, int(event)) for event in self.due]
         events += [(each // PYBOY_EVENTS - self.frame_count, each % PYBOY_EVENTS) for each in sorted(self.later)]
