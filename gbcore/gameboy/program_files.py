@@ -10,6 +10,7 @@ from gbcore.files.rom import Rom, find_companions
 from gbcore.files.symbols.finding import SUFFIXES, find_symbols, symbols_of
 from gbcore.files.symbols.table import Symbols
 from gbcore.structs import load_layout
+from gbcore.structs.games import layout_for
 from gbcore.structs.layout.model import Layout
 
 SOURCE_SUFFIXES = (*SUFFIXES, ".layout.toml")
@@ -41,8 +42,8 @@ class ProgramFiles(NamedTuple):
 
     def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
         """Read the symbols and the layout."""
-        layout = self.find(rom)[1]
-        return symbols_of(rom, self.symbols), load_layout(layout) if layout else None
+        symbols, layout = symbols_of(rom, self.symbols), self.find(rom)[1]
+        return symbols, load_layout(layout) if layout else None if symbols.labels else layout_for(rom.cartridge)
 
 
 def _source_paths(sources: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:

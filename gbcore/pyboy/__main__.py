@@ -51,9 +51,9 @@ parser.add_argument("--breakpoints", help="open the inspector, and stop at these
 parser.add_argument("--record-input", action="store_true", help="open the inspector, where T saves the play")
 for _flag in ("--autopause", "--no-renderer", "--title-status"):
     parser.add_argument(_flag, action="store_true", help="accepted, with no effect")
-for _flag in ("--sgb-border", "--printer"):
-    parser.add_argument(_flag, action="store_true", help="left out: an error")
-parser.add_argument("--printer-output", help="accepted, with no effect")
+parser.add_argument("--sgb-border", action="store_true", help="run a game that has a border on a Super Game Boy")
+parser.add_argument("--printer", action="store_true", help="plug in a Game Boy Printer")
+parser.add_argument("--printer-output", help="the folder for its pages; by default this one")
 
 
 def _inspect(pyboy: PyBoy, breakpoints: str) -> None:

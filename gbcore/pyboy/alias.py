@@ -23,7 +23,7 @@ class _Alias:
             return None
         if ours := find_spec(f"gbcore.{name}"):
             return ModuleSpec(name, cls, is_package=ours.submodule_search_locations is not None)  # type: ignore[arg-type]
-        what = "wrappers for commercial games" if ".game_wrapper_" in name else "PyBoy's internals"
+        what = "the wrapper for that game" if ".game_wrapper_" in name else "PyBoy's internals"
         raise MissingModuleError(f"gbcore lacks {name}, for it leaves out {what}.", name=name)
 
     @staticmethod

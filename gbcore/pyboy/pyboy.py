@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import IO, Any, NoReturn, Self, TypeVar
+from typing import IO, TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from gbcore.core._core import QuickPyBoy
 from gbcore.errors import Error, InvalidValueError
 from gbcore.files.cartridge import MAX_ROM_SIZE
 from gbcore.files.disk import StrPath
-from gbcore.files.rom import load_boot_rom
+from gbcore.files.rom import load_boot_rom, load_rom
 from gbcore.gameboy import GameBoy
 from gbcore.observers import making_for
 from gbcore.pyboy.api.gameshark import GameShark
@@ -29,10 +29,12 @@ from gbcore.pyboy.api.tile import Tile
 from gbcore.pyboy.api.tilemap import TileMap
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import CGB_PALETTES, DMG_PALETTES, Colors, Palette
+from gbcore.pyboy.link import LinkBuffer, SharedLink
 from gbcore.pyboy.logging import get_logger
 from gbcore.pyboy.logging import log_level as set_log_level
 from gbcore.pyboy.memory import PyBoyMemoryView, PyBoyRegisterFile
-from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper, wrapper_for
+from gbcore.pyboy.plugins.base_plugin import PyBoyGameWrapper
+from gbcore.pyboy.plugins.finding import wrapper_for
 from gbcore.pyboy.runner import Runner
 from gbcore.pyboy.saves import Saves
 from gbcore.pyboy.symbols import Symbols
@@ -41,9 +43,13 @@ from gbcore.pyboy.utils import (
     PyBoyInvalidInputException,
     PyBoyInvalidOperationException,
     WindowEvent,
-    left_out,
 )
 from gbcore.pyboy.window import Window
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from gbcore.output.printer import Printer
 
 __all__ = ["DMG_PALETTES", "PyBoy", "PyBoyMemoryView", "PyBoyRegisterFile", "defaults"]
 
@@ -69,7 +75,9 @@ class PyBoy(QuickPyBoy):
         "__gamerom",
         "__gameshark",
         "__maps",
+        "__printer",
         "__scanner",
+        "__sgb_border",
         "__sound",
         "__symbols",
         "__title_status",
@@ -104,19 +112,19 @@ class PyBoy(QuickPyBoy):
         cgb_color_palette: Sequence[Palette] = defaults["cgb_color_palette"],
         title_status: bool = False,
         sgb_border: bool = False,
-        serial_shared_memory: object = None,
+        serial_shared_memory: LinkBuffer | None = None,
         serial_interrupt_based: bool = False,
         **kwargs: Any,
     ) -> None:
         set_log_level(log_level)
-        _check_options(kwargs, sgb_border, serial_shared_memory)
+        _check_options(kwargs, serial_shared_memory)
         windowed = _opens_window(kwargs.get("window_type", window))
         if not 0 <= sound_volume <= 100:
             raise PyBoyInvalidInputException(f"sound_volume goes from 0 to 100, not {sound_volume}.")
         bootrom = kwargs.get("bootrom_file", bootrom)
         try:
             gb = _make_machine(
-                gamerom, symbols, bootrom, cgb, sound_sample_rate or 48000, kwargs.get("randomize", False)
+                gamerom, symbols, bootrom, cgb, sgb_border, sound_sample_rate or 48000, kwargs.get("randomize", False)
             )
             self.__symbols = Symbols(gb)
             boot = Boot(gb, simulated=bootrom is None)
@@ -132,7 +140,12 @@ class PyBoy(QuickPyBoy):
         super().__init__(runner)
         self.memory, self.register_file = PyBoyMemoryView(gb), PyBoyRegisterFile(gb)
         self.__gamerom = os.fspath(gamerom) if isinstance(gamerom, str | os.PathLike) else None
-        self.__title_status = title_status
+        self.__title_status, self.__sgb_border = title_status, sgb_border
+        self.__printer: Printer | None = None
+        if kwargs.get("printer"):
+            from gbcore.output import printer
+
+            self.__printer = printer.Printer(gb, kwargs.get("printer_output") or os.getcwd())
         self.__sound = Sound(gb, sound_emulated, runner.each_tick)
         self.__maps = TileMap(colors, "BACKGROUND"), TileMap(colors, "WINDOW")
         self.__scanner = MemoryScanner(gb.memory)
@@ -146,6 +159,8 @@ class PyBoy(QuickPyBoy):
             except Error:  # as on PyBoy, a script still runs on a machine with no display
                 _logger.warning('No window could be opened, so none is shown; window="null" runs at full speed.')
             runner.set_speed(1)
+        if serial_shared_memory is not None:
+            runner.plug_in(SharedLink(gb, serial_shared_memory))
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in ("memory", "register_file") and hasattr(self, name):  # slots, which read faster than properties
@@ -209,7 +224,7 @@ class PyBoy(QuickPyBoy):
 
     @property
     def sgb_border(self) -> bool:
-        return False
+        return self.__sgb_border
 
     @property
     def sound(self) -> Sound:
@@ -237,7 +252,7 @@ class PyBoy(QuickPyBoy):
 
     @property
     def sgb(self) -> SGB:
-        return SGB()
+        return SGB(self.gameboy)
 
     @property
     def game_wrapper(self) -> PyBoyGameWrapper:
@@ -288,6 +303,9 @@ class PyBoy(QuickPyBoy):
         """Set the four colours of a DMG."""
         self._frame_loop.colors.set_shades(palette)
 
+    def _cycle_palette(self) -> None:
+        self._frame_loop.colors.cycle()
+
     def get_sprite(self, sprite_index: int) -> Sprite:
         return Sprite(self._frame_loop.colors, sprite_index)
 
@@ -299,8 +317,9 @@ class PyBoy(QuickPyBoy):
     def get_tile(self, identifier: int) -> Tile:
         return Tile(self._frame_loop.colors, identifier)
 
-    def printer_image(self) -> None:
-        """None, since no printer is ever attached."""
+    def printer_image(self) -> Image | None:
+        """The last page, with `printer=True`, once there is one."""
+        return self.__printer.pages[-1] if self.__printer and self.__printer.pages else None
 
     def game_area(self) -> NDArray[np.uint32]:
         return self.game_wrapper.game_area()
@@ -321,19 +340,15 @@ class PyBoy(QuickPyBoy):
 
     def _serial(self) -> str:
         """The text sent over the link port since the last call."""
-        return self.gameboy.take_serial().decode("latin-1")
+        return (self._frame_loop.link or self.gameboy).take_serial().decode("latin-1")
 
 
-def _check_options(options: dict[str, Any], sgb_border: bool, link: object) -> None:
+def _check_options(options: dict[str, Any], link: object) -> None:
     for name in options:
         if name not in _PLUGIN_OPTIONS + _OTHER_OPTIONS:
             raise KeyError(f"Unknown keyword argument: {name}")
-    if sgb_border:
-        left_out("Super Game Boy borders")
-    if link is not None:
-        left_out("the shared-memory link")
-    if options.get("printer"):
-        left_out("the printer")
+    if link is not None and options.get("printer"):
+        raise PyBoyInvalidInputException("A Game Boy has one link port; give printer or serial_shared_memory.")
     if options.get("sound"):
         _logger.error("The argument sound is deprecated; use sound_volume.")
     for name in ("debug", "breakpoints", "record_input"):
@@ -355,6 +370,7 @@ def _make_machine(
     symbols: StrPath | None,
     bootrom: StrPath | None,
     cgb: bool | None,
+    sgb_border: bool,
     sample_rate: int,
     randomize: bool,
 ) -> GameBoy:
@@ -371,9 +387,16 @@ def _make_machine(
         raise PyBoyInvalidOperationException(
             f"{bootrom} is a boot ROM for the {made_for.upper()}; leave out cgb={cgb}."
         )
+    rom = load_rom(source)
+    if sgb_border:
+        header, color = rom.cartridge.header, rom.cartridge.cgb if cgb is None else cgb
+        if (header[0x146], header[0x14B]) == (0x03, 0x33) and not color and bootrom is None:
+            model = "sgb"
+        else:
+            _logger.warning("There is no border: it needs a Super Game Boy cartridge, cgb=False and no bootrom.")
     seed = int.from_bytes(os.urandom(8)) if randomize else None
     with making_for("pyboy"):
-        gb = GameBoy(source, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
+        gb = GameBoy(rom, model, symbols, boot_rom=bootrom, random_ram=seed, sample_rate=sample_rate)
     gb._pyboy_frames = True
     if not randomize and (ram := gb.cartridge_ram()):
         ram[:] = bytes(len(ram))

@@ -6,11 +6,13 @@ from typing import IO, NoReturn
 
 from gbcore.core._core import FrameLoop
 from gbcore.errors import InvalidValueError, StateError, TruncatedStateError
+from gbcore.files.states.container import OtherModelError
 from gbcore.gameboy import GameBoy
 from gbcore.output.video import Video
 from gbcore.pyboy.api.screen import Screen
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import Colors
+from gbcore.pyboy.link import SharedLink
 from gbcore.pyboy.logging import get_logger
 from gbcore.pyboy.saves import Saves, beside
 from gbcore.pyboy.states import load_state, save_state
@@ -25,6 +27,7 @@ from gbcore.pyboy.window import Recording, Window, capture_path
 
 Action = Callable[[], object]
 _FRAME_SECONDS = 1 / 60
+_ARGUMENTS = {"dmg": "cgb=False and no sgb_border", "cgb": "cgb=True", "sgb": "cgb=False and sgb_border=True"}
 
 
 class Runner(FrameLoop):
@@ -41,6 +44,7 @@ class Runner(FrameLoop):
         self._after_tick: dict[Action, None] = {}
         self._hooks: dict[tuple[int, int], Action] = {}
         self.window: Window | None = None
+        self.link: SharedLink | None = None
         self._recording: Recording | None = None
         self._video: Video | None = None
         self.paused = self._rewinding = False
@@ -48,7 +52,8 @@ class Runner(FrameLoop):
         self._choose_paths()
 
     def _choose_paths(self) -> None:
-        self.stepwise = bool(self._before_frame or self._hooks or self.paused or self._rewinding or self.boot.left)
+        held = self.paused or self._rewinding or self.boot.left
+        self.stepwise = bool(self._before_frame or self._hooks or held or self.link)
         self.observed = bool(self._after_tick or self.window or self._speed or self.paused)
 
     def each_frame(self, action: Action, on: bool) -> None:
@@ -90,6 +95,10 @@ class Runner(FrameLoop):
             self.each_tick(light)
         return screen
 
+    def plug_in(self, link: SharedLink) -> None:
+        self.link = link
+        self._choose_paths()
+
     def set_speed(self, target_speed: float) -> None:
         self._speed = max(0.0, target_speed)
         self._choose_paths()
@@ -104,6 +113,10 @@ class Runner(FrameLoop):
             raise PyBoyAssertException(error) from None
         except InvalidValueError as error:
             raise PyBoyInvalidInputException(error) from None
+        except OtherModelError as error:
+            name, model = error.args
+            advice = f"make the PyBoy with {_ARGUMENTS[model]}"
+            raise PyBoyException(f"{name} was saved on a {model.upper()}; {advice}.") from None
         except StateError as error:
             raise PyBoyException(error) from None
         for name, delay in releases.items():
@@ -119,6 +132,8 @@ class Runner(FrameLoop):
         if save:
             self.saves.write(ram_file, rtc_file, by_hand=self.window is not None)
         self.stopped = True
+        if self.link:
+            self.link.unplug()
         if self._recording:
             self._toggle_recording()
         if self._video:
@@ -140,9 +155,12 @@ class Runner(FrameLoop):
             return False
         for action in self._before_frame:
             action()
-        if not self.boot.left:
+        if not (self.boot.left or self.link):
             return True
-        self.boot.wait()
+        if self.link:
+            self.link.run_frame(idle=self.boot.left > 0)
+        if self.boot.left:
+            self.boot.wait()
         self.advance(1)
         self._choose_paths()
         return False

@@ -109,7 +109,7 @@ class WindowEvent:
     __int__ = __index__
 
     def __eq__(self, other: object) -> bool:
-        return self._event == (other._event if isinstance(other, WindowEvent) else other)
+        return self._event == int(other) if isinstance(other, WindowEvent | int) else NotImplemented
 
     def __hash__(self) -> int:
         return self._event
@@ -205,4 +205,4 @@ class IntIOWrapper(IntIOInterface):
         return data[0]
 
     def write(self, byte: int) -> int:
-        return self.buffer.write(bytes([byte]))
+        return self.buffer.write(int(byte).to_bytes(1))

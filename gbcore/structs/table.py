@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 from weakref import ref
@@ -10,6 +11,7 @@ from gbcore.files.symbols.table import Symbols
 from gbcore.structs import overlays
 from gbcore.structs.conflicts import check_conflicts
 from gbcore.structs.field import Field
+from gbcore.structs.games import is_built_in
 from gbcore.structs.infer.labels import address_layout, infer_layout
 from gbcore.structs.layout.model import (
     Layout,
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 def field_table(symbols: Symbols, layout: Layout | None = None, cgb: bool = False) -> FieldTable:
     """The variables that `layout` declares; with none, the RAM labels; with none of those, the bytes of RAM."""
-    return _shared(symbols, layout, cgb and not (layout and layout.variables))
+    return _shared(symbols, layout, cgb and (not (layout and layout.variables) or is_built_in(layout)))
 
 
 @lru_cache(maxsize=8)
@@ -38,6 +40,8 @@ class FieldTable(FieldTree):
 
     def __init__(self, symbols: Symbols, layout: Layout | None, cgb: bool) -> None:
         self._arguments = (symbols, layout, cgb)
+        self._bytes = field_table(symbols, None, cgb) if is_built_in(layout) else None
+        """All of RAM by address, which snapshots go on holding where a built-in layout names a little of it."""
         if not (layout and layout.variables) and not (layout := infer_layout(symbols)).variables:
             layout = address_layout(cgb)
         super().__init__(symbols, layout)
@@ -50,6 +54,9 @@ class FieldTable(FieldTree):
 
     def __deepcopy__(self, memo: object) -> FieldTable:
         return self
+
+    def get(self, path: str) -> Field | None:
+        return super().get(path) or (self._bytes.get(path) if self._bytes else None)
 
     def is_free(self, field: Field, memory: Memory) -> bool:
         """Whether `field` is a struct whose `_free` condition holds."""
@@ -74,7 +81,10 @@ class FieldTable(FieldTree):
 
     def selection(self, only: Patterns, ignore: Patterns) -> Selection:
         """The leaves that a snapshot with these patterns holds."""
-        return select(self, as_patterns(only), as_patterns(ignore))
+        only = as_patterns(only)
+        if self._bytes and not (only and all(re.split(r"\W", each)[0] in self.variables for each in only)):
+            return self._bytes.selection(only, ignore)
+        return select(self, only, as_patterns(ignore))
 
     def snapshot(
         self,

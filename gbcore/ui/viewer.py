@@ -9,7 +9,7 @@ import pygame
 
 from gbcore.output import HEIGHT, WIDTH
 from gbcore.ui.devices.audio import FRAME_SECONDS, Pacer, Speaker
-from gbcore.ui.devices.display import Window, live_picture
+from gbcore.ui.devices.display import Window, in_border, live_picture
 from gbcore.ui.devices.input import Debouncer, Devices
 from gbcore.ui.settings import Settings
 
@@ -41,7 +41,7 @@ class Viewer:
         self._heard = gb.dots
         if 0 < speed <= 1 or time.perf_counter() - self._drawn_at >= FRAME_SECONDS:
             self._drawn_at = time.perf_counter()
-            self._window.present(live_picture(gb))
+            self._window.present(in_border(gb, live_picture(gb)))
         if speed > 0:
             self._pacer.wait((speaker.stretch if speaker else 1) / speed)
 

@@ -32,9 +32,10 @@ def test_install_gives_the_same_modules(ours):
         assert pyboy.api.memory_scanner.__spec__.name == "gbcore.pyboy.api.memory_scanner"
         assert PyBoy(sys.argv[1], window="null").tick(70) and "pygame" not in sys.modules
         from pyboy.plugins.game_wrapper_tetris import GameWrapperTetris
+        import pyboy.plugins.game_wrapper_pokemon_pinball
     """
     run = subprocess.run([sys.executable, "-c", script, ours.rom()], capture_output=True, text=True, timeout=60)
-    assert "leaves out wrappers for commercial games" in run.stderr.splitlines()[-1]
+    assert "leaves out the wrapper for that game" in run.stderr.splitlines()[-1]
 
 
 def test_registers_start_as_on_hardware(ours):
@@ -200,18 +201,6 @@ def test_battery_files_pass_between_the_two(tmp_path, order):
     memory = Side(order[1], tmp_path).start("clock").memory
     memory[0x6000], memory[0x6000], memory[0x4000] = 0, 1, 0x0A
     assert (memory[0, 0xA000], memory[0xA000]) == (9, 7)
-
-
-def test_what_is_left_out_says_so(ours, tmp_path):
-    for options in ({"sgb_border": True}, {"printer": True}, {"serial_shared_memory": object()}):
-        with pytest.raises(utils.PyBoyNotImplementedException, match="leaves out"):
-            ours.open(ours.rom(), **options)
-    pyboy = PyBoy(assemble("Main: jr Main", tmp_path, title="TETRIS"), window="null")
-    pyboy.game_wrapper.start_game()
-    assert pyboy.game_area().shape == (32, 32) and not hasattr(pyboy.game_wrapper, "score")
-    for ask in (lambda: pyboy.game_wrapper.score, pyboy.game_area_collision, pyboy.sgb.get_border_buffer):
-        with pytest.raises(utils.PyBoyNotImplementedException, match="leaves out"):
-            ask()
 
 
 def test_the_log(capsys):

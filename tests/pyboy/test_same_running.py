@@ -360,6 +360,8 @@ def test_the_clock(side):
     pyboy.rtc_lock_experimental(True)
     pyboy.tick(130, False)
     yield read_clock(pyboy), attempt(side.start().rtc_lock_experimental, True)
+    pyboy.memory[0x4000], pyboy.memory[0xA000] = 0x08, 30
+    yield read_clock(pyboy)
     yield attempt(side.open, side.rom("clock"), rtc_file=io.BytesIO(b"12"))
 
 

@@ -27,6 +27,14 @@ _MODELS = tuple(Model)
 StateSource: TypeAlias = StrPath | IO[bytes] | bytes | bytearray | memoryview
 
 
+class OtherModelError(StateError):
+    """A state of another console. Its arguments are the state's name and that model."""
+
+    def __str__(self) -> str:
+        name, model = self.args
+        return f"{name} was saved on a {model.upper()}; open the ROM with model {model}."
+
+
 @dataclass(frozen=True)
 class State:
     """A state file whose checksum is right."""
@@ -61,7 +69,7 @@ class State:
     def restore(self, machine: Machine) -> None:
         """As `load_into`, whatever the machine's ROM."""
         if self.model != machine.model:
-            raise StateError(f"{self.name} was saved on a {self.model.upper()}; open the ROM with model {self.model}.")
+            raise OtherModelError(self.name, self.model)
         try:
             machine.restore(self.payload)
         except StateError as error:

@@ -7,6 +7,7 @@ from gbcore.core import Machine
 from gbcore.errors import StateError, TruncatedStateError
 from gbcore.files.cartridge import Cartridge
 from gbcore.files.states import bess, pyboy_fields
+from gbcore.files.states.container import OtherModelError
 from gbcore.files.states.portable import CutShortError, MalformedError, capture
 from gbcore.files.states.pyboy_state import decode_pyboy_state
 from gbcore.hardware import Model
@@ -16,7 +17,8 @@ _recent: deque[tuple[object, bytes]] = deque(maxlen=8)  # training loads the sam
 
 def is_foreign(data: bytes) -> bool:
     """Whether these bytes look like such a state. PyBoy's have no mark but a version, and then a flag."""
-    return data.endswith(bess.MAGIC) or (len(data) > 1 and data[0] in pyboy_fields.VERSIONS and data[1] <= 1)
+    versions = *pyboy_fields.TOO_OLD, *pyboy_fields.VERSIONS
+    return data.endswith(bess.MAGIC) or (len(data) > 1 and data[0] in versions and data[1] <= 1)
 
 
 def with_bess(data: bytes, machine: Machine, cartridge: Cartridge) -> bytes:
@@ -32,6 +34,11 @@ def convert_state(
     for known, converted in tuple(_recent):
         if known == key:
             return converted
+    if data[0] in pyboy_fields.TOO_OLD and not data.endswith(bess.MAGIC):
+        raise StateError(
+            f"{name} is in PyBoy's format {data[0]}, and the oldest that can be read is {pyboy_fields.VERSIONS[0]}; "
+            "load it in PyBoy 1.4 or 1.5, and save it again."
+        )
     machine = blank()
     try:
         state = (bess.decode_bess if data.endswith(bess.MAGIC) else decode_pyboy_state)(data, cartridge, other_build)
@@ -39,7 +46,7 @@ def convert_state(
         kind = TruncatedStateError if isinstance(error, CutShortError) else StateError
         raise kind(f"{name} cannot be loaded, for {error}; use a whole state that was saved with this ROM.") from None
     if (state.model == Model.CGB) != machine.cgb:  # a DMG and a Super Game Boy take each other's
-        raise StateError(f"{name} was saved on a {state.model.upper()}; open the ROM with model {state.model}.")
+        raise OtherModelError(name, state.model)
     try:
         state.apply(machine)
     except StateError as error:

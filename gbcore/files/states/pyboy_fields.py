@@ -1,4 +1,4 @@
-"""The order of the fields in PyBoy's states, versions 9 to 29."""
+"""The order of the fields in PyBoy's states, versions 6 to 29."""
 
 import struct
 from collections.abc import Iterator
@@ -7,21 +7,23 @@ from typing import Any
 
 from gbcore.files.states.portable import CutShortError, MalformedError
 
-VERSIONS = (9, 10, 11, 12, 14, 15, 17, 29)
+VERSIONS = (6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 29)
 """Those that a release of PyBoy has written."""
+TOO_OLD = range(2, 6)
+"""Those from before PyBoy 1.4, which are told by their number and refused."""
 
 # A field is `name:format`, where the format is one of struct's, B if left out, and `?` must be 0 or 1.
 # `@14` marks a field that came with version 14, and `@-14` one that went then.
 # PyBoy 2.7.0 added NR50 and still wrote version 15; here that layout is number 16.
-_START = "version booting:? key0@17 key1 double_speed:? cgb:?"
+_START = "version booting:? key0@17 key1@8 double_speed:?@8 cgb:?@8"
 _HDMA = "hdma_registers:4s hdma5 hdma_active:? hdma_source:H hdma_target:H"
 _CPU = """
-    a f b c d e hl:H sp:H pc:H ime:? ime_delay@29 halted:? stopped:? ie _ if cycles:Q@12
+    a f b c d e hl:H sp:H pc:H ime:? ime_delay@29 halted:? stopped:? ie _@8 if@8 cycles:Q@12
     dma_active:?@29 _@29 dma_source@29 _@29 _:Q@29
 """
 _LCD = """
     vram:8192s oam:160s lcdc bgp obp0 obp1 stat ly lyc scy scx wy wx _@17 scroll:720s@11
-    color:? _@17 _ _:3s@14 _:Q@12 lcd_clock:Q lcd_target:Q _ _@29
+    color:?@8 _@17 _@8 _:3s@14 _:Q@12 lcd_clock:Q@8 lcd_target:Q@8 _@8 _@29
 """
 _COLOR = """
     vram1:8192s vbk:?
@@ -38,7 +40,9 @@ _MEMORY = "_:96s io:76s hram:127s high_io:52s@-17 svbk@17"
 _TIMER = "div tima div_fraction:H _:H tma tac _@29 _:Q@12 _:Q@14"
 _MAPPER = "rom_bank ram_bank ram_enabled:? mode"
 _CLOCK = "zero:f@-14 zero:d@14 halted:? carry:? counters:5s@29 _:2s@29 _:Q@29 saved_at:d@29"
-_END = "directions actions sb@15 sc@15 sending:?@15 _:?@15 serial_time:Q@15 _:3Q@15 _:10379s@29"
+_END = "directions@7 actions@7 sb@15 sc@15 sending:?@15 _:?@15 serial_time:Q@15 _:3Q@15 _:10379s@29"
+# What the earliest versions leave unsaid: they have no CGB, begin a line as they stop, and at first hold no buttons.
+_UNSAID = dict(key1=0, double_speed=0, cgb=0, color=0, lcd_clock=0, lcd_target=456, directions=15, actions=15)
 
 
 @cache
@@ -99,7 +103,7 @@ def read_fields(data: bytes, cartridge_type: int, ram_code: int) -> dict[str, An
 
 
 def _read(reader: _Reader, cartridge_type: int, ram_code: int) -> dict[str, Any]:
-    state = dict(reader.fields(_START))
+    state: dict[str, Any] = _UNSAID | dict(reader.fields(_START))
     if state["cgb"]:
         state.update(reader.fields(_HDMA))
     state.update(reader.fields(_CPU + _LCD))

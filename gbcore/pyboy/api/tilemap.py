@@ -11,6 +11,7 @@ from gbcore.pyboy.api.tile import Tile
 from gbcore.pyboy.colors import Colors
 
 _SIDE = 32
+_ALL_CELLS = np.arange(_SIDE * _SIDE).reshape(_SIDE, _SIDE)
 _UNSIGNED = np.arange(256)
 _SIGNED = LOW_TILEDATA_NTILES + _UNSIGNED.astype(np.int8).astype(int)
 
@@ -33,9 +34,13 @@ class TileMap:
     def _numbering(self) -> NDArray[np.int64]:
         return _UNSIGNED if self._memory[LCDC_OFFSET] & 0x10 else _SIGNED
 
-    def _grid(self) -> NDArray[np.int64]:
+    def _identifiers_at(self, cells: NDArray[np.intp]) -> NDArray[np.int64]:
+        """For cells that are counted along the rows."""
         numbers = np.frombuffer(self._memory.read(self.map_offset, _SIDE * _SIDE, 0), np.uint8)
-        return self._numbering().take(numbers).reshape(self.shape)
+        return self._numbering().take(numbers.take(cells))
+
+    def _grid(self) -> NDArray[np.int64]:
+        return self._identifiers_at(_ALL_CELLS)
 
     def tile_identifier(self, column: int, row: int) -> int:
         return int(self._numbering()[self._memory[0, self.map_offset + _SIDE * _checked(row) + _checked(column)]])

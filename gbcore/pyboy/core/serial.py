@@ -1,10 +1,33 @@
-"""The shared-memory link, which is left out."""
+"""What two emulators share for a link cable."""
 
 from gbcore.pyboy.utils import left_out
 
 
 class SerialSharedMemoryBuffer:
-    """Can be imported, and raises when it is made."""
+    """Two bytes and a barrier. Hand it to two processes or threads, and each to its `PyBoy`."""
 
     def __init__(self, name: str | None = None) -> None:
-        left_out("the shared-memory link")
+        import multiprocessing
+
+        if name is not None:
+            left_out("finding a link by its name, where the buffer itself is not handed to the other process")
+        self._slots = multiprocessing.RawArray("B", 2)
+        self._barrier = multiprocessing.Barrier(2)
+
+    @property
+    def connected(self) -> bool:
+        return not self._barrier.broken
+
+    def read(self, slot: int) -> int:
+        return int(self._slots[slot])
+
+    def write(self, slot: int, value: int) -> None:
+        self._slots[slot] = value
+
+    def synchronize(self) -> None:
+        """Wait for the other side. Once the buffer is closed, this raises `threading.BrokenBarrierError`."""
+        self._barrier.wait()
+
+    def close(self) -> None:
+        """Pull the cable out, for both sides."""
+        self._barrier.abort()

@@ -1,46 +1,35 @@
-"""The generic game wrapper, and the search for a game's own."""
+"""The generic game wrapper."""
 
 from __future__ import annotations
 
 import io
 import random
+import struct
 from collections.abc import Sequence
-from functools import cache
-from typing import IO, TYPE_CHECKING, Any, Protocol
+from functools import lru_cache
+from typing import IO, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.gameboy import GameBoy
-from gbcore.pyboy.api.constants import ROWS, TILES, TILES_CGB
-from gbcore.pyboy.api.screen import scrolling
+from gbcore.pyboy.api.constants import COLS, LCDC_OFFSET, OAM_OFFSET, ROWS, SPRITES, TILES, TILES_CGB
 from gbcore.pyboy.api.sprite import Sprite, sprites
 from gbcore.pyboy.api.tilemap import TileMap
 from gbcore.pyboy.boot import set_divider
-from gbcore.pyboy.logging import get_logger
+from gbcore.pyboy.memory import PyBoyMemoryView
 from gbcore.pyboy.runner import Runner
-from gbcore.pyboy.utils import PyBoyException, PyBoyNotImplementedException
+from gbcore.pyboy.utils import PyBoyException
 
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoints
-
-_WRAPPED_BY_PYBOY = (
-    "TETRIS",
-    "DMGTRIS",
-    "2048",
-    "KIRBY DREAM LAN",
-    "SUPER MARIOLAND",
-    "MARIO DELUXAHY",
-    "POKEMON RED",
-    "POKEMON BLUE",
-    "POKEPINBALLVPH",
-)
+_OBJECT = struct.Struct("4B")
+_IN_TILES = bytes(pixels >> 3 for pixels in range(256))
 
 
 class Emulator(Protocol):
     """A `PyBoy`, as the plugins that it makes see it."""
 
     gameboy: GameBoy
+    memory: PyBoyMemoryView
     _frame_loop: Runner
 
     @property
@@ -50,6 +39,8 @@ class Emulator(Protocol):
     @property
     def tilemap_window(self) -> TileMap: ...
     def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool: ...
+    def button(self, input: str, delay: int = 1) -> None: ...
+    def symbol_lookup(self, symbol: str) -> tuple[int, int]: ...
     def save_state(self, file_like_object: IO[bytes]) -> int: ...
     def load_state(self, file_like_object: IO[bytes]) -> int: ...
 
@@ -106,6 +97,10 @@ class PyBoyGameWrapper(PyBoyPlugin):
     def _sprites_on_screen(self) -> list[Sprite]:
         return sprites(self.pyboy._frame_loop.colors, on_screen=True)
 
+    @property
+    def game_has_started(self) -> bool:
+        return self._start is not None
+
     def start_game(self, timer_div: int | None = None) -> None:
         """Make this moment the one that `reset_game` comes back to, and set DIV, at random if not given."""
         self._set_timer_div(timer_div)
@@ -138,17 +133,27 @@ class PyBoyGameWrapper(PyBoyPlugin):
     def game_area(self) -> NDArray[np.uint32]:
         """(height, width): the mapped tiles of the section, with the sprites over them."""
         left, top, width, height = self.game_area_section
-        rows, columns = np.arange(top, top + height)[:, None], np.arange(left, left + width)
-        if self.game_area_follow_scxy:
-            scroll = scrolling(self.pyboy.gameboy)[np.minimum(8 * rows, ROWS - 1)] >> 3
-            rows, columns = rows + scroll[..., 1], columns + scroll[..., 0]
-        area: NDArray[np.uint32] = self.mapping.take(self._map._grid()[rows & 31, columns & 31], mode="wrap")
-        for sprite in self._sprites_on_screen():
-            column = sprite.x // 8 - left
-            for row, tile in enumerate(sprite._identifiers, sprite.y // 8 - top):
-                if 0 <= row < height and 0 <= column < width:
-                    area[row, column] = self.mapping.item(tile % len(self.mapping)) + self.sprite_offset
+        gb, mapping = self.pyboy.gameboy, self.mapping
+        lcdc, scroll = gb.memory[LCDC_OFFSET], b""
+        if self.game_area_follow_scxy and lcdc & 0x80:
+            scroll = _tile_scrolling(gb)
+        cells = map_cells(left, top, width, height, scroll)
+        area: NDArray[np.uint32] = mapping.take(self._tile_map()._identifiers_at(cells), mode="wrap")
+        tall, cgb = lcdc >> 2 & 1, self.pyboy._frame_loop.colors.cgb_mode
+        lowest = 0 if tall else 8
+        for y, x, tile, flags in _OBJECT.iter_unpack(gb.memory.read(OAM_OFFSET, _OBJECT.size * SPRITES)):
+            if lowest < y < ROWS + 16 and 0 < x < COLS + 8 and 0 <= (column := (x >> 3) - 1 - left) < width:
+                row = (y >> 3) - 2 - top
+                if cgb and flags & 0x08:
+                    tile += TILES
+                if 0 <= row < height:
+                    area[row, column] = mapping.item(tile % len(mapping)) + self.sprite_offset
+                if tall and -1 <= row < height - 1:
+                    area[row + 1, column] = mapping.item((tile + 1) % len(mapping)) + self.sprite_offset
         return area
+
+    def _tile_map(self) -> TileMap:
+        return self._map
 
     def game_area_annotations(self) -> list[object]:
         return []
@@ -166,41 +171,17 @@ class PyBoyGameWrapper(PyBoyPlugin):
         return "\n".join(lines)
 
 
-class _MissingMemberError(PyBoyNotImplementedException, AttributeError):
-    """A member of a wrapper that is left out. `hasattr` is false for it."""
+def _tile_scrolling(gb: GameBoy) -> bytes:
+    """SCX at the top of each row of tiles and at the last line, and then SCY there, both in whole tiles."""
+    lines = bytes(gb._scroll_buffer())
+    return (lines[0::32] + lines[-4:-3] + lines[1::32] + lines[-3:-2]).translate(_IN_TILES)
 
 
-class _StandIn(PyBoyGameWrapper):
-    """The generic wrapper on a game for which PyBoy has its own."""
-
-    def _missing(self, what: str) -> str:
-        return f"gbcore leaves out PyBoy's wrapper for {self.pyboy.cartridge_title}, so {what}."
-
-    def start_game(self, timer_div: int | None = None, *where: object, **options: object) -> None:
-        if where or options:
-            raise PyBoyNotImplementedException(self._missing("start_game takes timer_div alone"))
-        get_logger(__name__).warning(self._missing("start_game does not go through the game's menus"))
-        super().start_game(timer_div)
-
-    def game_over(self) -> bool:
-        raise NotImplementedError(self._missing("game_over cannot tell; read that from memory"))
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name == "pyboy":
-            raise AttributeError(name)
-        raise _MissingMemberError(self._missing(f"the generic one has no {name}; read that from memory"))
-
-
-@cache
-def _registered() -> EntryPoints:
-    from importlib.metadata import entry_points
-
-    return entry_points(group="gbcore.game_wrappers")
-
-
-def wrapper_for(pyboy: Emulator) -> PyBoyGameWrapper:
-    """The wrapper that a package has registered under the cartridge's title, or else the generic one."""
-    for entry in _registered().select(name=pyboy.cartridge_title):
-        wrapper: PyBoyGameWrapper = entry.load()(pyboy)
-        return wrapper
-    return (_StandIn if pyboy.cartridge_title in _WRAPPED_BY_PYBOY else PyBoyGameWrapper)(pyboy)
+@lru_cache(maxsize=256)
+def map_cells(left: int, top: int, width: int, height: int, scroll: bytes = b"") -> NDArray[np.intp]:
+    """Where each cell of a section is in the map."""
+    rows, columns = np.arange(top, top + height)[:, None], np.arange(left, left + width)
+    if scroll:
+        across, down = np.frombuffer(scroll, np.uint8).reshape(2, -1).take(rows, axis=1, mode="clip")
+        rows, columns = rows + down, columns + across
+    return (rows & 31) << 5 | columns & 31

@@ -44,7 +44,7 @@ def played(cartridge, folder, frames=40):
 
 
 def test_every_version_has_samples():
-    assert {sample(name)[0] for name in SAMPLES} == {9, 10, 11, 12, 14, 15, 17, 29}
+    assert {sample(name)[0] for name in SAMPLES} == {6, 7, 8, 9, 10, 11, 12, 14, 15, 17, 29}
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -55,8 +55,12 @@ def test_a_pyboy_state_goes_on_as_if_it_had_run_here(name, tmp_path):
     assert (loaded.memory[FRAMES], loaded.memory[BUTTONS], loaded.register_file.PC) == (40, 2, 0x209)
     expected.tick(int(sample(name)[0] < 14))  # those releases stop as VBlank begins, with the next picture drawn
     assert np.array_equal(loaded.screen.ndarray[:120] >> 3, expected.screen.ndarray[:120] >> 3)
+    if sample(name)[0] < 7:  # that one holds no buttons
+        loaded.button_press("b")
     for pyboy in (loaded, expected):
-        pyboy.tick(50 - pyboy.memory[FRAMES])
+        pyboy.tick(49 - pyboy.memory[FRAMES])
+        while pyboy.memory[FRAMES] < 50:
+            pyboy.tick()
     for key in (*PROGRAM_STATE[1:], np.s_[0xC000:0xC007], np.s_[0xC121:0xC200], np.s_[0xFF06:0xFF08]):
         assert loaded.memory[key] == expected.memory[key]
     assert np.array_equal(loaded.screen.ndarray, expected.screen.ndarray)
@@ -113,6 +117,7 @@ def test_a_wrong_pyboy_state_is_refused(name, tmp_path):
     for size in (2, 5000, len(data) - 40, len(data) - 1):
         refused(gb, data[:size], "cannot be loaded")
     refused(gb, b"\x1e" + data[1:], "not a saved state")
+    refused(gb, b"\x05" + data[1:], "PyBoy's format 5, and the oldest that can be read is 6")
     refused(GameBoy(gb.rom, "cgb"), data, "saved on a DMG")
     refused(machine("plain", tmp_path), data, "cannot be loaded")
     refused(GameBoy(assemble("Main: jr Main", tmp_path, mapper=3, ram=3)), data, "code that this ROM does not have")
