@@ -54,9 +54,7 @@ class GameWrapperPandorasBlocks(KnownGame):
         self._leave_title()
 
     def _leave_title(self) -> None:
-        if self._game.state != _PLAYING:
-            self.pyboy.button("start")
-            self._run_until(lambda: self._game.state == _PLAYING, "a game")
+        self._run_until(lambda: self._game.state == _PLAYING, "a game", button="start", every=30)
 
     def _heading(self) -> list[str]:
         return ["Pandora's Blocks:", f"Score: {self.score}", f"Level: {self.level}", f"Lines: {self.lines}"]

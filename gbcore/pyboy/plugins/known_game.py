@@ -77,11 +77,14 @@ class KnownGame(PyBoyGameWrapper):
         self.pyboy.button(button)
         self._run(frames)
 
-    def _run_until(self, reached: Callable[[], bool], what: str, step: int = 1, button: str = "") -> None:
-        for _ in range(_PATIENCE // step):
+    def _run_until(
+        self, reached: Callable[[], bool], what: str, step: int = 1, button: str = "", every: int = 1
+    ) -> None:
+        """Run `step` frames at a time. A button is pressed again after `every` steps, since a game can miss it."""
+        for turn in range(_PATIENCE // step):
             if reached():
                 return
-            if button:
+            if button and turn % every == 0:
                 self.pyboy.button(button)
             self._run(step)
         raise PyBoyException(
