@@ -188,7 +188,7 @@ class GameWrapperPokemonGen1(KnownGame):
         moves = [_number(move, names.POKEMON_MOVES, 0, 255, "A move") for move in pokemon.get("moves", ["TACKLE"])]
         usual = {
             "ot_name": _name(self._game.player_name),
-            "nickname": names.POKEMON_SPECIES_NAMES.get(species, ""),
+            "nickname": names.POKEMON_SPECIES_NAMES.get(species, "MON"),
             "catch_rate": 45,
             "exp": level**3,
             "dvs": 0xFFFF,

@@ -54,7 +54,8 @@ def test_a_pyboy_state_goes_on_as_if_it_had_run_here(name, tmp_path):
     loaded.load_state(io.BytesIO(sample(name)))
     assert (loaded.memory[FRAMES], loaded.memory[BUTTONS], loaded.register_file.PC) == (40, 2, 0x209)
     expected.tick(int(sample(name)[0] < 14))  # those releases stop as VBlank begins, with the next picture drawn
-    assert np.array_equal(loaded.screen.ndarray[:120] >> 3, expected.screen.ndarray[:120] >> 3)
+    top = 32 * (name == "1.5.5-clock")  # that release drew a sprite of a DMG game on a CGB in other colours
+    assert np.array_equal(loaded.screen.ndarray[top:120] >> 3, expected.screen.ndarray[top:120] >> 3)
     if sample(name)[0] < 7:  # that one holds no buttons
         loaded.button_press("b")
     for pyboy in (loaded, expected):
