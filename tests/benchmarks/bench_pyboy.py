@@ -11,6 +11,7 @@ from functools import partial
 import gbcore
 import isaac
 from tests.benchmarks.harness import Row, race
+from tests.pyboy.test_wrappers import stand_in
 
 PEER = "PyBoy 2.8.1"
 STEPS = 10
@@ -113,6 +114,20 @@ def interface_rows():
     yield Row("A frame and PyBoy.game_area()", ours / 50, PEER, theirs / 50)
 
 
+def wrapper_rows():
+    from pyboy import PyBoy
+
+    for title in ("TETRIS", "SUPER MARIOLAND", "POKEMON RED"):
+        pyboys = [kind(io.BytesIO(stand_in(title)), window="null", log_level="ERROR") for kind in (gbcore.PyBoy, PyBoy)]
+        for pyboy in pyboys:
+            pyboy.tick(70)
+            pyboy.memory[0xFE00:0xFE30] = list(range(40, 88))  # twelve sprites
+        # Setting the mapping makes PyBoy forget the area that it keeps until the next frame.
+        areas = (lambda p=p: p.game_area_mapping(p.game_wrapper.mapping_one_to_one) or p.game_area() for p in pyboys)
+        ours, theirs = race(*areas, calls=50)
+        yield Row(f"PyBoy.game_area() of {title}", ours, PEER, theirs, 1)
+
+
 def many_rows():
     start = isaac.new_game(7)
     start.button("right", 110)
@@ -141,4 +156,5 @@ def many_rows():
 
 def rows():
     yield from interface_rows()
+    yield from wrapper_rows()
     yield from many_rows()
