@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -25,14 +26,25 @@ def palettes(text: str) -> list[list[int]]:
     return [_colors(text, 12)[start : start + 4] for start in (0, 4, 8)]
 
 
+def existing(path: str) -> str:
+    if not os.path.exists(path):
+        raise argparse.ArgumentTypeError(f"{path} is not there")
+    return path
+
+
+INTERNAL_LOADSTATE = ""
+"""What `--loadstate` gives when no file follows it."""
+
 parser = argparse.ArgumentParser(
     "python -m gbcore.pyboy", description="Play a ROM, with PyBoy's flags.", argument_default=argparse.SUPPRESS
 )
-parser.add_argument("ROM", help="the game")
+parser.add_argument("ROM", type=existing, help="the game")
 parser.add_argument("-b", "--bootrom", help="run this boot ROM first")
 parser.add_argument("-w", "--window", choices=WINDOWS, help='any but "null" opens the window')
 parser.add_argument("-s", "--scale", type=int, help="the window's size, in Game Boy screens")
-parser.add_argument("-l", "--loadstate", nargs="?", const="", metavar="FILE", help="start from a state, or ROM.state")
+parser.add_argument(
+    "-l", "--loadstate", nargs="?", const=INTERNAL_LOADSTATE, metavar="FILE", help="start from a state, or ROM.state"
+)
 _model = parser.add_mutually_exclusive_group()
 _model.add_argument("--dmg", dest="cgb", action="store_false", help="run as a Game Boy")
 _model.add_argument("--cgb", dest="cgb", action="store_true", help="run as a Game Boy Color")
@@ -54,6 +66,8 @@ for _flag in ("--autopause", "--no-renderer", "--title-status"):
 parser.add_argument("--sgb-border", action="store_true", help="run a game that has a border on a Super Game Boy")
 parser.add_argument("--printer", action="store_true", help="plug in a Game Boy Printer")
 parser.add_argument("--printer-output", help="the folder for its pages; by default this one")
+parser.set_defaults(bootrom=None, loadstate=None, **{name: defaults[name] for name in ("log_level", "scale", "window")})
+parser.set_defaults(**dict.fromkeys(("autopause", "debug", "no_input", "record_input", "rewind"), False))
 
 
 def _inspect(pyboy: PyBoy, breakpoints: str) -> None:

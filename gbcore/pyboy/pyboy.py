@@ -358,7 +358,7 @@ def _check_options(options: dict[str, Any], link: object) -> None:
 
 def _opens_window(name: str) -> bool:
     if name in ("headless", "dummy"):
-        _logger.error('The window "%s" is deprecated; use "null".', name)
+        get_logger("pyboy.plugins.window_null").error('The window "%s" is deprecated; use "null".', name)
         return False
     if name not in WINDOWS:
         raise KeyError(f"Unknown window {name!r}; use one of {', '.join(WINDOWS)}.")

@@ -6,15 +6,17 @@ from typing import IO
 
 from gbcore.core import BUTTONS
 from gbcore.core._core import decode_sections, encode_section
-from gbcore.errors import StateError
+from gbcore.errors import StateError, TruncatedStateError
 from gbcore.files.disk import StrPath
 from gbcore.files.states import container
 from gbcore.gameboy import GameBoy
+from gbcore.pyboy.utils import STATE_VERSION
 
 _SECTION = "pyboy.releases"
 _NAME_OFFSET = encode_section(_SECTION, 1, {}).index(_SECTION.encode())
 _LONGEST_SECTION = 512
 _CHECKSUM_SIZE = 4
+_SHORTEST_STATE = 0x4000  # any of PyBoy's holds video RAM and work RAM
 
 
 def save_state(gb: GameBoy, target: StrPath | IO[bytes], releases: dict[str, int]) -> None:
@@ -26,6 +28,8 @@ def save_state(gb: GameBoy, target: StrPath | IO[bytes], releases: dict[str, int
 def load_state(gb: GameBoy, source: IO[bytes], other_build: bool) -> dict[str, int]:
     """Load a state of any emulator, and return its releases."""
     data, name = container.read_state(source)
+    if 0 < len(data) < _SHORTEST_STATE and data[0] <= STATE_VERSION and not data.endswith(b"BESS"):
+        raise TruncatedStateError(f"{name} cannot be loaded, for it is cut short; use a whole state.")
     stream = io.BytesIO(data)
     stream.name = name
     gb.load_state(stream, other_build=other_build)
