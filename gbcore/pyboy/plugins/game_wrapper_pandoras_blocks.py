@@ -33,7 +33,7 @@ class GameWrapperPandorasBlocks(KnownGame):
         return self.level
 
     def next_block(self) -> str:
-        return list(_SHAPES)[self._game.next_piece]
+        return list(_SHAPES)[int(self._game.next_piece)]
 
     def set_block(self, shape: str) -> None:
         """Choose the next block: I, Z, S, J, L, O or T."""

@@ -44,7 +44,7 @@ class KnownGame(PyBoyGameWrapper):
     _scrolls: ClassVar[bool] = False
 
     def __init__(self, pyboy: Emulator, *_: object, **options: Any) -> None:
-        usual = {"game_area_section": self._section, "game_area_follow_scxy": self._scrolls}
+        usual: dict[str, Any] = {"game_area_section": self._section, "game_area_follow_scxy": self._scrolls}
         super().__init__(pyboy, **usual | options)
 
     @cached_property
