@@ -116,7 +116,7 @@ cdef class Machine:
     def __init__(self, bytes rom not None, mapper, ram_size, *, model, bint clock=False, bint rumble=False,
                  bytes boot_rom=None, sample_rate=48000):
         cdef Py_ssize_t size = len(rom), ram = checked(ram_size, 0, 0x20000, "the size of cartridge RAM")
-        cdef u32 rate = checked(sample_rate, 8000, 96000, "the sample rate")
+        cdef u32 rate = checked(sample_rate, 3000, 96000, "the sample rate")
         if self.allocation is not None:
             raise Error("this machine is already set up; make a new one")
         if size & (size - 1) or not 0x8000 <= size <= 0x800000 or ram & (ram - 1):
