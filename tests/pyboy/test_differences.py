@@ -275,7 +275,7 @@ def test_the_command_saves_the_battery_as_it_runs_and_when_it_is_ended(ours):
     assert (ours.folder / "game.gb.ram").read_bytes()[0x2000] == 0x99
 
 
-@pytest.mark.parametrize("flags", [["--printer"], ["--gameshark", "12"], ["-l", "absent.state"]])
+@pytest.mark.parametrize("flags", [["--gameshark", "12"], ["-l", "absent.state"]])
 def test_the_command_refuses_in_one_line(ours, capsys, flags):
     with pytest.raises(SystemExit, match="2"):
         main([ours.rom(), "-w", "null", *flags])

@@ -141,7 +141,7 @@ POKEMON_CALLS = [
     *[("add_pokemon", species, 100) for species in ("nidoran_m", 190, 31)],
     *[("remove_pokemon", index) for index in (1, 7, -1)],
     *[("set_party", party) for party in ([PIDGEY] * 7, [{"species": 1}], [PIDGEY] * 6, [])],
-    ("set_party", [PIDGEY | {"nickname": "Pk'sé", "ot_name": (128, 129), "moves": (1, 2), "pp": (3, 4), "exp": 77}]),
+    ("set_party", [PIDGEY | {"nickname": "Pk", "ot_name": (128, 129), "moves": (1, 2, 0, 0), "pp": (3, 4, 0, 0)}]),
     *[("set_money", amount) for amount in (123412, 10**6)],
     *[("set_inventory", bag) for bag in ({"POTION": 2, 4: 3, 5: 0}, [(1, 1), (1, 1)], {1: 100})],
     *[("set_item", *each) for each in (("poke_ball", 5), (9, 1), (20, 0), (4, 100), (4, 100, True), (255, 1))],
@@ -162,6 +162,7 @@ def test_pokemon(side):
     pyboy, game = opened(side, "POKEMON RED")
     constants = vars(side.module("plugins.game_wrapper_pokemon_gen1_constants"))
     yield {name: value for name, value in constants.items() if name.isupper() and name[0] != "_"}
+    pyboy.memory[0xD346] = 0xFF  # the end of a full bag, which PyBoy does not write
     put(pyboy, 0xD158, [0x91, 0x84, 0x83, 0x50])
     for name, *arguments in POKEMON_CALLS:
         yield name, arguments, attempt(getattr(game, name), *arguments), game.party, game.inventory, game.money

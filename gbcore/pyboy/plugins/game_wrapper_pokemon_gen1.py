@@ -145,7 +145,7 @@ class GameWrapperPokemonGen1(KnownGame):
             raise ValueError(f"The game has no character with the code {error}.") from None
 
     def _stored_name(self, name: str | Iterable[int]) -> list[int]:
-        codes = self._encode_text(name) if isinstance(name, str) else list(name)
+        codes = self._encode_text(name.upper()) if isinstance(name, str) else list(name)
         return _padded(codes[: names.NAME_LENGTH - 1], names.NAME_LENGTH, names.TEXT_TERMINATOR)
 
     # The party
@@ -239,7 +239,7 @@ class GameWrapperPokemonGen1(KnownGame):
         return _within(quantity, 0, 255 if force else names.ITEM_QUANTITY_MAX, "A quantity")
 
     def _fill_bag(self, bag: Iterable[tuple[int, int]]) -> None:
-        slots, size = [{"item": item, "quantity": n} for item, n in bag if n], names.BAG_ITEM_CAPACITY
+        slots, size = [{"item": item, "quantity": n} for item, n in bag], names.BAG_ITEM_CAPACITY
         count = _within(len(slots), 0, size, "The number of items")
         self._game.bag = {"count": count, "slots": _padded(slots, size, {"item": _END, "quantity": 0}), "end": _END}
 
@@ -247,7 +247,7 @@ class GameWrapperPokemonGen1(KnownGame):
         """Set how many there are of an item; 0 takes it out of the bag."""
         bag, number = self._bag(), _item(item)
         place = next((place for place, slot in enumerate(bag) if slot[0] == number), len(bag))
-        bag[place : place + 1] = [(number, self._quantity(quantity, force))]
+        bag[place : place + 1] = [(number, quantity)] if self._quantity(quantity, force) else []
         self._fill_bag(bag)
 
     def remove_item(self, item: Named, quantity: int = 1) -> None:
