@@ -31,10 +31,6 @@ _CODES = names.POKEMON_TEXT_ENCODING
 _LONGEST_TILE_LIST = 0x180
 
 
-class _NoSuchNameError(UnknownNameError, ValueError):
-    """PyBoy raises a `KeyError` for some kinds of name, and a `ValueError` for others."""
-
-
 def _within(value: int, lowest: int, highest: int, what: str) -> int:
     if not lowest <= operator.index(value) <= highest:
         raise ValueError(f"{what} goes from {lowest} to {highest}, not {value}.")
@@ -47,7 +43,7 @@ def _number(value: Named, table: Mapping[str, int], lowest: int, highest: int, w
         return _within(value, lowest, highest, what)
     found = table.get(value.upper(), table.get(value.lower()))
     if found is None:
-        raise _NoSuchNameError(f"{what} cannot be {value!r}; the names are in game_wrapper_pokemon_gen1_constants.")
+        raise ValueError(f"{what} cannot be {value!r}; the names are in game_wrapper_pokemon_gen1_constants.")
     return _within(found, lowest, highest, what)
 
 
@@ -198,6 +194,8 @@ class GameWrapperPokemonGen1(KnownGame):
 
     def add_pokemon(self, species: Named, level: int = 2, moves: Sequence[Named] | None = None, **kwargs: Any) -> None:
         """Add one whose figures grow with its level. `kwargs` are any other keys of an item of `party`."""
+        if isinstance(species, str) and species.upper() not in names.POKEMON_SPECIES:
+            raise UnknownNameError(f"There is no species {species!r}; the names are in POKEMON_SPECIES.")
         _within(level, 1, 100, "A level")
         figures = {"hp": 10 + 2 * level, "max_hp": 10 + 2 * level, **dict.fromkeys(_STATS, 5 + level)}
         new = {"species": _species(species), "level": level, "moves": moves or (), **figures, **kwargs}
