@@ -133,9 +133,7 @@ def _check_stream(stream: object, method: str) -> None:
 def decode_state(data: bytes, name: str) -> State:
     """Check the bytes of a state file, or raise `StateError`. What follows the checksum is ignored."""
     if not MAGIC.startswith(data[: len(MAGIC)]):
-        raise StateError(
-            f"{name} is not a saved state of gbcore's, of PyBoy 1.4 to 2.8, or in BESS; check the file."
-        )
+        raise StateError(f"{name} is not a saved state of gbcore's, of PyBoy 1.4 to 2.8, or in BESS; check the file.")
     cut_short = f"{name} is cut short; use another copy of the state."
     if len(data) < _HEADER.size:
         raise TruncatedStateError(cut_short)
