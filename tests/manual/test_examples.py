@@ -77,6 +77,8 @@ def test_a_pages_examples_run(page, tmp_path):
 def test_an_example_file_runs(page, name, tmp_path, request):
     save_titled(page, tmp_path)
     text = (tmp_path / name).read_text(encoding="utf-8")
+    if "record_video" in text:
+        pytest.importorskip("av", reason="needs PyAV")
     if "game.c" in text:
         compile_c((ROOT / "examples/purse-c/game.c").read_text(), tmp_path, "--debug", "--data-loc", "0xC0A0")
     elif "2048.gb" in text:

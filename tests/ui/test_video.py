@@ -1,8 +1,11 @@
 import pytest
 
-from tests.output.test_video import read
+av = pytest.importorskip("av", reason="needs PyAV")
 
-pytest.importorskip("av", reason="needs PyAV")
+
+def frames_in(path):
+    with av.open(path) as file:
+        return len(list(file.decode(video=0)))
 
 
 def test_a_key_starts_and_ends_a_video_and_closing_finishes_one(user):
@@ -13,4 +16,4 @@ def test_a_key_starts_and_ends_a_video_and_closing_finishes_one(user):
     user.press("f10")
     user.wait(20)
     user.close()
-    assert [len(read(f"game-{number}.mp4")[0]) for number in (1, 2)] == [pytest.approx(n, abs=2) for n in (10, 20)]
+    assert [frames_in(f"game-{number}.mp4") for number in (1, 2)] == [pytest.approx(n, abs=2) for n in (10, 20)]
