@@ -111,7 +111,7 @@ class Debugger(BreakCalls, Views):
         return self._prepare(expression, depth).value(self._gb.memory)
 
     def field_of(self, expression: str, depth: int = 0) -> Field | None:
-        """The typed place that an expression such as "wFoes[b].x" or "*p" names now, or None if it is only a number."""
+        """The typed place that an expression such as `wFoes[b].x` or `*p` names now, or None if it is only a number."""
         return self._prepare(expression, depth).field(self._gb.memory)
 
     def address_of(self, expression: str, depth: int = 0) -> Place | None:
