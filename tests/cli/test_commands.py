@@ -60,7 +60,7 @@ def test_no_output_replaces_a_file_of_another_kind(walker_rom, replay, tmp_path)
         assert gbcore("run", walker_rom, *(word for pair in outputs.items() for word in pair)).exit_code == 0
     walker(tmp_path, "other")
     Path("Makefile").write_text("CC = sdcc\n")
-    Path("link.wram").symlink_to("other.asm")
+    (os.link if os.name == "nt" else os.symlink)("other.asm", "link.wram")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     others = ["other.gb", "other.sym", "other.asm", "Makefile", "link.wram", replay]
     for option, own in outputs.items():
@@ -103,7 +103,7 @@ def test_the_installed_command_refuses_in_one_line(tmp_path):
     result = subprocess.run(
         [sys.executable, "-m", "gbcore", "run", tmp_path / "[b]a.gb"], capture_output=True, text=True
     )
-    assert (result.returncode, result.stderr) == (2, f"error: {tmp_path}/[b]a.gb: No such file or directory.\n")
+    assert (result.returncode, result.stderr) == (2, f"error: {tmp_path / '[b]a.gb'}: No such file or directory.\n")
 
 
 @pytest.mark.parametrize(("old", "new"), [("a.txt", "b.txt"), ("a.state", "b.state"), ("a.txt", "b.state")])
@@ -153,6 +153,7 @@ def test_pyboys_states_are_not_run_as_roms(replay, tmp_path):
     assert "--rom" in refusal("diff", "slot1", "slot1")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
 def test_diff_of_a_pipe_and_of_a_field_that_one_side_lacks(replay, tmp_path):
     (tmp_path / "a.txt").write_text("wX = 1\n")
     reader, writer = os.pipe()

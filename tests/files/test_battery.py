@@ -319,7 +319,7 @@ def test_the_newest_save_is_played_on_and_none_is_lost(walker_rom, names):
     (script := GameBoy(walker_rom)).load_battery()
     gb, keeper = opened(walker_rom)
     assert gb.cartridge_ram()[0] == script.cartridge_ram()[0] == latest
-    assert (names[-1] in " ".join(settle(keeper))) == (names[-1] != "walker.sav")
+    assert (names[-1].lower() in " ".join(settle(keeper)).lower()) == (names[-1] != "walker.sav")
     assert first_bytes(walker_rom) == before
     score(gb, keeper, 1)
     keeper.close()

@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import pytest
@@ -33,6 +34,7 @@ def test_they_are_found_in_the_zip(walker_rom, inner):
     assert described(packed(walker_rom, inner)) == described(walker_rom)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_they_are_found_beside_a_links_target_unless_the_link_has_its_own(walker_rom, tmp_path):
     (link := tmp_path / "links" / "latest.gb").parent.mkdir()
     link.symlink_to(walker_rom)

@@ -10,6 +10,7 @@ from gbcore.files import disk
 from gbcore.files.disk import remove_drafts, write_atomic
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_a_link_and_the_mode_are_kept(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.write_bytes(b"old")
@@ -31,6 +32,7 @@ def test_a_failed_write_leaves_the_old_file_and_names_it(tmp_path, monkeypatch):
     assert (caught.value.filename, path.read_bytes(), os.listdir(tmp_path)) == (str(path), b"old", ["game.sav"])
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
@@ -73,6 +75,7 @@ def test_a_draft_that_is_cleared_before_it_is_locked_is_written_again(tmp_path, 
     assert (path.read_bytes(), os.listdir(tmp_path)) == (b"data", ["game.sav"])
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
 def test_a_loop_of_links_is_an_os_error(tmp_path):
     (link := tmp_path / "loop").symlink_to("loop")
     with pytest.raises(OSError, match="loop"):

@@ -59,7 +59,7 @@ def test_results_come_in_order_also_when_a_worker_is_killed(where, tmp_path):
     def square(number):
         if number == 7 and not (tmp_path / "killed").exists():
             (tmp_path / "killed").touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))  # on Windows that is as sudden
         return number * number
 
     assert list(run_jobs(square, range(40), **where)) == [number * number for number in range(40)]
