@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gbcore import GameBoy, Replay
+from gbcore import GameBoy, Link, Replay
 from gbcore.core import STATE_VERSION
 from gbcore.core._core import decode_sections
 from gbcore.files.game_identity import GameIdentity
@@ -50,15 +50,21 @@ def machine(folder, model):
     return GameBoy(assemble(SOURCE, folder, mapper=0x10, ram=2, title="SAMPLE"), model)
 
 
-@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def pair(folder):
+    return Link(machine(folder, "dmg"), machine(folder, "cgb"))
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb", "sgb"])
 def test_states(tmp_path, model):
     paths = sorted(SAMPLES.glob(f"version*-{model}.state"))
     assert f"version{STATE_VERSION}-{model}.state" in [path.name for path in paths]
+    (fresh := machine(tmp_path, model)).tick(5)
+    darkest = tuple(fresh.screen.ndarray[100, 100]) if model == "sgb" else (0, 0, 0, 255)
     for path in paths:
         gb = machine(tmp_path, model)
         gb.load_state(path, other_build=True)  # another RGBDS may fill the ROM's gaps differently
         assert (gb.frame_count, gb.register_file.DE, gb.memory[0xA123], gb.buttons) == (20, 0x1234, 0xC3, 0x80)
-        assert (gb.get_clock()[0], tuple(gb.screen.ndarray[100, 100])) == (CLOCK, (0, 0, 0, 255))
+        assert (gb.get_clock()[0], tuple(gb.screen.ndarray[100, 100])) == (CLOCK, darkest)
         count = gb.memory[0xC000]
         gb.tick(10)
         assert (count > 15, gb.memory[0xC000] - count, gb.buttons) == (True, 10, 0)
@@ -70,6 +76,17 @@ def test_the_migration_of_version_1_loses_nothing(model):
     """The two samples are of the same moment."""
     old, new = (decode_state(*read_state(SAMPLES / f"version{version}-{model}.state")) for version in (1, 2))
     assert decode_sections(old.payload) == decode_sections(new.payload)
+
+
+def test_a_linked_pair_finishes_the_byte_that_it_began(tmp_path):
+    paths = sorted(SAMPLES.glob("version*.link.state"))
+    assert f"version{STATE_VERSION}.link.state" in [path.name for path in paths]
+    for path in paths:
+        link = pair(tmp_path)
+        link.load_state(path, other_build=True)
+        assert (link.frame_count, link.first.memory[0xFF02] >> 7, link.second.memory[0xA123]) == (20, 1, 0xC3)
+        link.tick()
+        assert (link.first.memory[0xFF01], link.second.memory[0xFF01]) == (0x5A, 0x96)
 
 
 def test_battery_save(tmp_path):
@@ -94,12 +111,17 @@ def test_replays_that_name_their_game():
 
 
 def write_samples(folder):
-    for model in ("dmg", "cgb"):
+    for model in ("dmg", "cgb", "sgb"):
         gb = machine(folder, model)
         gb.set_clock(CLOCK, LATCHED)
         gb.button("start", 25)
         gb.tick(20)
         gb.save_state(SAMPLES / f"version{STATE_VERSION}-{model}.state")
+    link = pair(folder)
+    link.tick(20)
+    link.second.memory[0xFF01], link.second.memory[0xFF02] = 0x5A, 0x80
+    link.first.memory[0xFF01], link.first.memory[0xFF02] = 0x96, 0x81
+    link.save_state(SAMPLES / f"version{STATE_VERSION}.link.state")
 
 
 if __name__ == "__main__":
