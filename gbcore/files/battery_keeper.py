@@ -98,10 +98,26 @@ class BatteryKeeper:
             raise BatteryError(self.problem)
         return self._take_messages() + ([self.problem] if self.problem else [])
 
+    @property
+    def path(self) -> Path | None:
+        """The save's usual place, if the game has one."""
+        return self._home.path if self._home else None
+
+    def back_up(self, risk: str) -> None:
+        """Keep the save as it is now, if there is one, before a `risk` ("the cheat") that may spoil it."""
+        if not (self._home and (self._is_progress or self._home.ours or self._spare.ours)):
+            return
+        try:
+            backup = battery.back_up(self._home.path, self._latest)
+        except OSError:
+            self._spare.path.parent.mkdir(parents=True, exist_ok=True)
+            backup = battery.back_up(self._spare.path, self._latest)
+        self._messages.append(f"The save from before {risk} is kept in {backup}.")
+
     def hand_over(self, machine: Machine, rom: Rom) -> "BatteryKeeper":
         """End, and return the keeper of a new build's machine, which has all the progress, written or not."""
         saved = self.flush()
-        heir = BatteryKeeper(machine, rom, self._home.path if self._home else None, self._folder)
+        heir = BatteryKeeper(machine, rom, self.path, self._folder)
         self._writer.shutdown()
         heir._messages, heir._told_read_only = self._messages, self._told_read_only
         if not saved:

@@ -6,6 +6,7 @@ from gbcore.errors import BatteryError
 from gbcore.files.battery_keeper import BatteryKeeper
 from gbcore.gameboy import GameBoy
 from gbcore.session.messages import Messages
+from gbcore.session.patching import back_up_for_patch
 
 
 class Battery:
@@ -27,6 +28,13 @@ class Battery:
     def attach(self, gb: GameBoy) -> None:
         """Load the save into a machine at power-on."""
         self._kept = gb, BatteryKeeper(gb, gb.rom, folder=self._folder)
+        back_up_for_patch(self._kept[1], gb.rom)
+
+    def back_up(self, risk: str) -> None:
+        """Keep the save as it is now, before a `risk` ("the cheat") that may spoil it."""
+        if self._kept:
+            self.poll()
+            self._kept[1].back_up(risk)
 
     def move_to(self, gb: GameBoy) -> None:
         """Go on with another machine, at power-on. If the save is refused, nothing changes."""

@@ -29,6 +29,11 @@ class CheatList:
         self._gb = session.gb
         self.on: list[str] = []
 
+    def choose(self, line: str) -> None:
+        """Turn a line on at the player's word. A wrong code can spoil the battery save, so that is backed up."""
+        self.turn_on(line)
+        self._session.back_up_battery("the cheat")
+
     def turn_on(self, line: str) -> None:
         """Apply all of a line's codes, or none."""
         cheats = self._session.gb.cheats

@@ -11,7 +11,7 @@ from gbcore.files.disk import real_path, write_atomic
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.link import Link
 from gbcore.session.messages import Messages
-from gbcore.session.patching import announce_patch
+from gbcore.session.patching import announce_patch, back_up_for_patch
 from gbcore.session.undo import History
 
 HISTORY = 60 * 60  # frames
@@ -30,12 +30,13 @@ class LinkSession:
         self.state_path = first.rom.beside(".link.state")
         one, other = first.rom.beside(".sav"), second.rom.beside(".sav")
         shared = one and other and real_path(one) == real_path(other)
-        for gb in (first, second):
-            announce_patch(gb.rom, messages, saving=True)
         self._keepers = [
             BatteryKeeper(first, first.rom),
             BatteryKeeper(second, second.rom, second.rom.beside(".player2.sav") if shared else None),
         ]
+        for gb, keeper in zip((first, second), self._keepers, strict=True):
+            announce_patch(gb.rom, messages)
+            back_up_for_patch(keeper, gb.rom)
 
     @property
     def problems(self) -> list[str]:

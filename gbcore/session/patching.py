@@ -1,12 +1,14 @@
 """The patch that lies beside a ROM, which a player gets without asking."""
 
 import contextlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from gbcore.errors import REFUSALS, explain
-from gbcore.files.battery import find_battery, read_battery
-from gbcore.files.disk import write_atomic
+from gbcore.files.battery_keeper import BatteryKeeper
+from gbcore.files.disk import real_path, write_atomic
+from gbcore.files.folders import spare_folder
 from gbcore.files.patches import PATCH_SUFFIXES
 from gbcore.files.rom import Rom, find_companions, load_rom
 from gbcore.files.states.container import MAGIC, decode_state
@@ -30,11 +32,22 @@ def rom_to_play(path: Path, tell: Callable[[str], object], state: bytes | None =
     return plain
 
 
-def announce_patch(rom: Rom, messages: Messages, saving: bool) -> None:
-    """Tell of a ROM's patch. Copy its battery save once, since the patched game may find it foreign and erase it."""
-    if not (rom.patch and (copy := rom.beside(".before-patch.sav"))):
+def announce_patch(rom: Rom, messages: Messages) -> None:
+    if rom.patch:
+        messages.tell(f"Patched with {rom.patch.name}. The ROM's file is not changed.")
+
+
+def back_up_for_patch(keeper: BatteryKeeper, rom: Rom) -> None:
+    """Back up a save that was last played with another patch, or none: the game may find it foreign and erase it.
+
+    A note in the user's data folder has the digest of the patched ROM that last had the save.
+    """
+    if not keeper.path:
         return
-    messages.tell(f"Patched with {rom.patch.name}. The ROM's file is not changed.")
-    if saving and rom.cartridge.battery and not copy.exists() and (save := find_battery(rom)):
-        with contextlib.suppress(OSError):  # where nothing can be written, the old save is safe
-            write_atomic(copy, read_battery(save))
+    note = spare_folder("patched", os.fsencode(real_path(keeper.path))) / f"{keeper.path.stem}.digest"
+    digest = rom.cartridge.digest if rom.patch else b""
+    with contextlib.suppress(OSError):  # what cannot be written now is tried again the next time
+        if digest != (note.read_bytes() if note.exists() else b""):
+            keeper.back_up("the patch" if rom.patch else "the patch was left out")
+            note.parent.mkdir(parents=True, exist_ok=True)
+            write_atomic(note, digest)

@@ -11,6 +11,8 @@ from gbcore.files.folders import spare_folder
 from gbcore.session.saved_state import SavedState
 from gbcore.session.session import Session
 
+_GLANCE = 3600  # frames: a minute from power-on is a look at the game, and not a new start
+
 
 class Resume:
     """The moment is a state in the user's data folder. Make this as the session begins, before a frame has run.
@@ -21,7 +23,7 @@ class Resume:
     def __init__(self, session: Session) -> None:
         self._session, self._gb = session, session.gb
         self._state: SavedState | None = None
-        self._ram = b""
+        self._ram, self._frames = b"", 0
         self._declined = False
         with contextlib.suppress(*REFUSALS):
             self._look()
@@ -30,7 +32,7 @@ class Resume:
         gb = self._gb
         state, scratch = SavedState.of(_path(self._session)), gb.scratch_copy()
         scratch.load_state(state.data)
-        self._ram = bytes(scratch.cartridge_ram())
+        self._ram, self._frames = bytes(scratch.cartridge_ram()), scratch.frame_count
         if not gb.dots and self._has_same_save():
             self._state = state
 
@@ -57,13 +59,15 @@ class Resume:
         if not (self._state and self.possible):
             raise Error("There is no earlier play to go on from.")
         state, self._state = self._state, None
-        self._session.load_state(state)
+        self._session.load_state(state._replace(name="the closed game"))
         if self._gb.rom.cartridge.clock:
             self._gb.advance_clock(max(0, int(time.time() - state.time)))
 
     def keep(self) -> None:
         """Note the present moment, unless the game was only looked at, or played apart from its battery save."""
         session = self._session
+        if self.possible and session.gb.frame_count < min(self._frames, _GLANCE):
+            return  # a stray key must not cost the longer play that could still be had
         if session.presses and not session.ignores_battery and session.gb.rom.patch == session.rom.patch:
             with contextlib.suppress(OSError):  # the battery save and the slots do not depend on it
                 (path := _path(session)).parent.mkdir(parents=True, exist_ok=True)

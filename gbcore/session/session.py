@@ -73,7 +73,6 @@ class Session:
         self._battery, self._wants_battery = Battery(messages, folder), battery
         if folder and (rom := gb.rom.path):
             messages.attempt(lambda: carry_over(self.name, rom.parent, folder))
-        announce_patch(gb.rom, messages, saving=battery)
         if gb.dots == 0:
             if battery:
                 self._battery.attach(gb)
@@ -81,6 +80,7 @@ class Session:
             self._battery.poll(jumped=True)
         else:
             self._warn_of_no_battery()
+        announce_patch(gb.rom, messages)
         debug = gb.debug  # recording begins here
         self._breaks = KeptBreaks(gb.rom.path, debug, messages) if keep_breaks and gb.rom.path else None
 
@@ -119,6 +119,10 @@ class Session:
         if not self.outbox.flush():
             self.messages.tell(self.outbox.problem, bad=True)
         self._battery.close()
+
+    def back_up_battery(self, risk: str) -> None:
+        """Keep the battery save as it is now, before a `risk` ("the cheat") that may spoil it."""
+        self.messages.attempt(lambda: self._battery.back_up(risk))
 
     def _keep_breaks(self) -> None:
         if self._breaks:

@@ -13,12 +13,6 @@ from tests.ui import program
 OFFER = "Go on from where you closed"
 
 
-def choose(user, *labels):
-    user.press("escape")
-    for label in labels:
-        user.click(label)
-
-
 @pytest.mark.parametrize("mistake", ["load", "load twice", "reset", "model", "replay"])
 def test_a_mistake_is_undone_with_the_battery_save(user, rom, mistake):
     user.press("f2")
@@ -30,8 +24,8 @@ def test_a_mistake_is_undone_with_the_battery_save(user, rom, mistake):
     {
         "load": lambda: user.press("f4"),
         "load twice": lambda: user.press("f4", "f4", "ctrl z"),
-        "reset": lambda: choose(user, "Reset"),
-        "model": lambda: choose(user, "Model…", "Game Boy Color"),
+        "reset": lambda: user.choose("Reset"),
+        "model": lambda: user.choose("Model…", "Game Boy Color"),
         "replay": lambda: user.drop(rom.with_suffix(".replay")),
     }[mistake]()
     assert user.gb.dump(False) != before
@@ -46,7 +40,7 @@ def test_a_mistake_is_undone_with_the_battery_save(user, rom, mistake):
 def test_an_undo_by_mistake_is_redone(user):
     user.press("f2", "f4")
     user.hold("right", 7)
-    choose(user, "Undo the load of game.slot1.state")
+    user.choose("Undo the load of game.slot1.state")
     assert user.gb.structs.hero.x == 20
     user.press("ctrl y")
     assert user.gb.structs.hero.x == 27
@@ -80,7 +74,7 @@ def test_undoing_a_reset_keeps_a_replays_run_out_of_the_battery_save(user, rom):
     rom.with_suffix(".replay").write_text("3-20 b\n")
     user.drop(rom.with_suffix(".replay"))
     user.wait(25)
-    choose(user, "Reset")
+    user.choose("Reset")
     user.press("ctrl z")
     assert user.session.ignores_battery and user.gb.cartridge_ram()[0] != saved
     user.close()
@@ -103,6 +97,7 @@ def test_a_closed_game_is_offered_until_it_is_played(played, open_window):
     assert OFFER in user.text() and user.gb.structs.hero.x == 20
     user.click("Go on (F5)")
     assert OFFER not in user.text() and user.gb.structs.hero.x == 25
+    assert user.session.history.to_undo == "the load of the closed game"
     assert not list(played.parent.glob("*.backup-*"))
 
     user = open_window(played, remember=True)
@@ -110,6 +105,14 @@ def test_a_closed_game_is_offered_until_it_is_played(played, open_window):
     assert OFFER not in user.text()
     user.press("z", "f5")  # which saves
     assert user.gb.structs.hero.x == 20
+
+
+@pytest.mark.parametrize(("frames", "x"), [(1, 25), (20, 40)])
+def test_only_a_real_new_start_replaces_the_closed_game(played, open_window, frames, x):
+    open_window(played, remember=True).hold("right", frames)
+    user = open_window(played, remember=True)
+    user.press("f5")
+    assert user.gb.structs.hero.x == x
 
 
 @pytest.mark.parametrize("change", ["newer save", "rebuilt", "script", "damaged", "model"])

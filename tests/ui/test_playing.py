@@ -34,12 +34,6 @@ def play(monkeypatch):
     return play
 
 
-def choose(user, *labels):
-    user.press("escape")
-    for label in labels:
-        user.click(label)
-
-
 def frames_in(user, action):
     before = user.gb.frame_count
     action()
@@ -106,7 +100,7 @@ def test_blending_and_the_grid_are_for_the_display_alone(user):
     def greys():
         return sorted({color[0] for color in user.colors(pygame.Rect(user.in_game(0, 130), (8, 8)))})
 
-    choose(user, "Settings…", "Frame blending")
+    user.choose("Settings…", "Frame blending")
     user.press("escape", "escape")
     for _ in range(3):
         user.gb.memory[0xFF47] ^= 3
@@ -152,7 +146,7 @@ def test_control_is_still_a_button_for_those_who_bind_it(user):
     [("p", '"Pause or go on", which now has no key'), ("x", '"A", which still has A'), ("3", "slot 3"), ("up", None)],
 )
 def test_binding_a_key_that_is_in_use_says_so(user, key, said):
-    choose(user, "Keys and controllers…")
+    user.choose("Keys and controllers…")
     user.press("return", key)
     assert [said in message.text for message in user.app.messages.shown] == [True] * bool(said)
 
@@ -161,7 +155,7 @@ def test_the_model_is_kept_for_each_rom(play, rom, tmp_path):
     def model(user):
         return user.gb.model
 
-    play(rom, then=lambda user: choose(user, "Model…", "Game Boy Color"))
+    play(rom, then=lambda user: user.choose("Model…", "Game Boy Color"))
     other = program.build(tmp_path / "other")
     assert [play(*given, then=model) for given in ([rom], [rom, "--model", "dmg"], [other])] == ["cgb", "dmg", "dmg"]
     assert play(other, then=lambda user: user.drop(rom) or user.gb.model) == "cgb"
@@ -169,7 +163,7 @@ def test_the_model_is_kept_for_each_rom(play, rom, tmp_path):
 
 def test_cheats_are_entered_kept_and_left_out_of_replays(play, rom):
     def enter(user):
-        choose(user, "Cheats…", "Add a code…")
+        user.choose("Cheats…", "Add a code…")
         user.answer("016302C0 01630ZC0")
         assert "is not a Game Genie code" in user.text() and not user.gb.cheats
         user.answer("016302C0 Health")
@@ -181,13 +175,13 @@ def test_cheats_are_entered_kept_and_left_out_of_replays(play, rom):
         return user.gb.structs.hero.hp
 
     def remove(user):
-        choose(user, "Cheats…")
+        user.choose("Cheats…")
         user.press("down", "delete")
 
     play(rom, then=enter)
     rom.with_suffix(".replay").write_text("frames 99\n")
     assert play(rom, then=health) == 99
-    assert play(rom, then=lambda user: choose(user, "Model…", "Game Boy Color") or health(user)) == 99
+    assert play(rom, then=lambda user: user.choose("Model…", "Game Boy Color") or health(user)) == 99
     assert play(rom, "--replay", rom.with_suffix(".replay"), then=health) == 6
     assert play(rom, then=lambda user: user.drop(rom.with_suffix(".replay")) or health(user)) == 6
     play(rom, then=remove)
@@ -214,7 +208,7 @@ def test_a_patch_beside_the_rom_is_played_and_older_files_still_open(play, rom, 
     step, told = play(rom, then=stride)
     assert step == 2 and f"Patched with game.{make.__name__}" in told
     assert play(rom, then=lambda user: user.gb.cartridge_ram()[0]) == 5
-    assert (rom.read_bytes(), rom.with_name("game.before-patch.sav").read_bytes()) == (image, save)
+    assert (rom.read_bytes(), rom.with_name("game.backup-1.sav").read_bytes()) == (image, save)
     step, told = play(rom, then=lambda user: user.press("f4") or stride(user))
     assert step == 1 and "without its patch" in told
     assert play(rom, then=lambda user: user.press("f4", "ctrl z") or stride(user))[0] == 2
@@ -222,6 +216,42 @@ def test_a_patch_beside_the_rom_is_played_and_older_files_still_open(play, rom, 
     assert play(rom, then=lambda user: user.press("2", "f2") or stride(user))[0] == 2
     assert play(rom, "--state", rom.with_name("game.slot2.state"), then=stride)[0] == 2
     assert play(rom, "--state", slot, then=stride)[0] == 1
+
+
+def backups(rom):
+    return [path.read_bytes()[0] for path in sorted(rom.parent.glob("game.backup-*.sav"))]
+
+
+def test_the_save_is_backed_up_whenever_the_patch_changes(play, rom, tmp_path):
+    def save(value):
+        return lambda user: user.gb.memory.__setitem__((0, 0xA000), value)
+
+    def patch(step):
+        rom.with_suffix(".ips").write_bytes(ips(rom.read_bytes(), program.build(tmp_path / "hack", step).read_bytes()))
+
+    patch(2)
+    play(rom, then=save(1))
+    play(rom, then=save(2))
+    assert backups(rom) == []
+    play(rom, "--no-patch", then=save(3))
+    play(rom, "--no-patch", then=save(4))
+    play(rom, then=save(5))
+    patch(3)
+    play(rom, then=save(6))
+    assert backups(rom) == [2, 4, 5]
+
+
+def test_the_save_is_backed_up_before_a_cheat(play, rom):
+    def enter(user):
+        user.choose("Cheats…", "Add a code…")
+        user.answer("016300A0")
+        user.press("escape", "escape")
+        user.wait(2)
+
+    rom.with_suffix(".sav").write_bytes(b"\5" * 8192)
+    play(rom, then=enter)
+    play(rom, then=lambda user: user.wait(2))
+    assert (rom.with_suffix(".sav").read_bytes()[0], backups(rom)) == (0x63, [5])
 
 
 def test_a_patch_for_another_rom_is_refused_and_the_game_plays(play, rom):
@@ -278,5 +308,5 @@ def test_a_dropped_replay_can_be_skipped(user):
     user.drop("walk.replay")
     user.wait(20)
     assert "Replay 10%" in user.text()
-    choose(user, "Skip to the replay's end")
+    user.choose("Skip to the replay's end")
     assert user.gb.structs.hero.x == 25 and user.session.playback is None

@@ -84,6 +84,12 @@ class User:
         self.send(pygame.MOUSEBUTTONUP, pos=point, button=1)
         self.wait()
 
+    def choose(self, *labels):
+        """Open the menu, and click each label in turn."""
+        self.press("escape")
+        for label in labels:
+            self.click(label)
+
     def drop(self, path):
         self.send(pygame.DROPFILE, file=str(path))
         self.wait()

@@ -53,11 +53,11 @@ class CheatsMenu(Menu):
         return max(count, 10) * ROW
 
     def _add(self, line: str) -> None:
-        self._cheats.turn_on(line)
+        self._cheats.choose(line)
         self._store(list(dict.fromkeys([*self._lines, line])))
 
     def _toggle(self, line: str) -> None:
-        (self._cheats.turn_off if line in self._cheats.on else self._cheats.turn_on)(line)
+        (self._cheats.turn_off if line in self._cheats.on else self._cheats.choose)(line)
         self._store(self._lines)
 
     def press(self, press: Press) -> None:
