@@ -22,7 +22,6 @@ from gbcore.gameboy import copies, saving
 from gbcore.gameboy.options import choose_shades
 from gbcore.gameboy.program_files import ProgramFiles
 from gbcore.gameboy.setup import Setup
-from gbcore.structs import FieldTable, Snapshot, field_table
 
 if TYPE_CHECKING:
     from gbcore.debug import Debugger
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from gbcore.output import Clip, Screen, Sound
     from gbcore.output.video import Video
     from gbcore.program.lines.table import SourceLines
+    from gbcore.structs import FieldTable, Snapshot
 
 _Kind = TypeVar("_Kind", bound="GameBoy")
 
@@ -191,6 +191,8 @@ class GameBoy(Machine):
     @cached_property
     def fields(self) -> FieldTable:
         """Where each field is, and its type."""
+        from gbcore.structs import field_table
+
         return field_table(self.symbols, self._setup.layout, cgb=self.cgb)
 
     @cached_property

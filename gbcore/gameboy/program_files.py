@@ -1,17 +1,21 @@
 """The files that describe a ROM: its symbols, its layout and its source."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
+from gbcore import structs
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import StrPath, as_path
 from gbcore.files.rom import Rom, find_companions
 from gbcore.files.symbols.finding import SUFFIXES, find_symbols, symbols_of
 from gbcore.files.symbols.table import Symbols
-from gbcore.structs import load_layout
 from gbcore.structs.games import layout_for
-from gbcore.structs.layout.model import Layout
+
+if TYPE_CHECKING:
+    from gbcore.structs.layout.model import Layout
 
 SOURCE_SUFFIXES = (*SUFFIXES, ".layout.toml")
 """The files beside a ROM that describe it."""
@@ -43,7 +47,9 @@ class ProgramFiles(NamedTuple):
     def load(self, rom: Rom) -> tuple[Symbols, Layout | None]:
         """Read the symbols and the layout."""
         symbols, layout = symbols_of(rom, self.symbols), self.find(rom)[1]
-        return symbols, load_layout(layout) if layout else None if symbols.labels else layout_for(rom.cartridge)
+        if layout:
+            return symbols, structs.load_layout(layout)
+        return symbols, None if symbols.labels else layout_for(rom.cartridge)
 
 
 def _source_paths(sources: StrPath | Iterable[StrPath]) -> tuple[Path, ...]:

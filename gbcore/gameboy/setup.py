@@ -1,7 +1,7 @@
 """What a `GameBoy` is made from, read and checked once and shared by its copies."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from gbcore.core import Machine, Mapper
 from gbcore.files.cartridge import Cartridge
@@ -11,7 +11,9 @@ from gbcore.files.symbols.table import Symbols
 from gbcore.gameboy.options import PALETTES, choose_model, choose_seed, choose_shades
 from gbcore.gameboy.program_files import ProgramFiles
 from gbcore.hardware import Model
-from gbcore.structs.layout.model import Layout
+
+if TYPE_CHECKING:
+    from gbcore.structs.layout.model import Layout
 
 
 class Setup(NamedTuple):
@@ -26,7 +28,7 @@ class Setup(NamedTuple):
     sample_rate: int
     files: ProgramFiles
     symbols: Symbols
-    layout: Layout | None
+    layout: "Layout | None"
 
     @classmethod
     def read(

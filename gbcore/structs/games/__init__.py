@@ -1,11 +1,15 @@
 """Layout files for well-known games, which stand in where a ROM has no layout and no symbols."""
 
+from __future__ import annotations
+
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gbcore.files.cartridge import Cartridge
-from gbcore.structs.layout.model import Layout
-from gbcore.structs.layout.reader import load_layout
+
+if TYPE_CHECKING:
+    from gbcore.structs.layout.model import Layout
 
 _FOLDER = Path(__file__).parent
 # By title. Where variables move from build to build, the header's checksum names the build that the file describes.
@@ -23,6 +27,8 @@ _GAMES = {
 @cache
 def game_layout(name: str) -> Layout:
     """The layout in one of this folder's files."""
+    from gbcore.structs.layout.reader import load_layout
+
     return load_layout(_FOLDER / f"{name}.layout.toml")
 
 
