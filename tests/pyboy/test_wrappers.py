@@ -126,6 +126,22 @@ def test_setters(side):
 
 
 @differential
+def test_pandoras_title_misses_the_first_press(side):
+    pyboy, game = opened(side, "DMGTRIS")
+    pyboy.memory[0, 0x101:0x10D] = list(bytes.fromhex("3e10 e000 f000 cb5f 20f6 18f4"))  # at $10B while Start is held
+    put(pyboy, 0x9800 + 32 * 2 + 3, [171, 177, 179, 185, 187, 193, 195, 201, 203, 209, 211, 217, 219, 225])
+    pyboy.tick()
+    began = pyboy.frame_count
+
+    def pressed(_):
+        pyboy.memory[0xFFFD] = 3 * (pyboy.frame_count > began + 2)
+
+    pyboy.hook_register(0, 0x10B, pressed, None)
+    game.start_game(timer_div=0)
+    yield pyboy.memory[0xFFFD], pyboy.frame_count - began <= 15
+
+
+@differential
 def test_kirbys_last_life(side):
     pyboy, game = opened(side, "KIRBY DREAM LAN")
     for health, lives in ((3, 2), (0, 1), (0, 1), (6, 1), (0, 1), (6, 5)):

@@ -54,7 +54,8 @@ class GameWrapperPandorasBlocks(KnownGame):
         self._leave_title()
 
     def _leave_title(self) -> None:
-        self._run_until(lambda: self._game.state == _PLAYING, "a game", button="start", every=30)
+        """The title is still being drawn, so the first press is missed. One that is seen takes seven frames to act."""
+        self._run_until(lambda: self._game.state == _PLAYING, "a game", button="start", every=8)
 
     def _heading(self) -> list[str]:
         return ["Pandora's Blocks:", f"Score: {self.score}", f"Level: {self.level}", f"Lines: {self.lines}"]
