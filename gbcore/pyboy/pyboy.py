@@ -29,7 +29,6 @@ from gbcore.pyboy.api.tile import Tile
 from gbcore.pyboy.api.tilemap import TileMap
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import CGB_PALETTES, DMG_PALETTES, Colors, Palette
-from gbcore.pyboy.link import LinkBuffer, SharedLink
 from gbcore.pyboy.logging import get_logger
 from gbcore.pyboy.logging import log_level as set_log_level
 from gbcore.pyboy.memory import PyBoyMemoryView, PyBoyRegisterFile
@@ -50,6 +49,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from gbcore.output.printer import Printer
+    from gbcore.pyboy.link import LinkBuffer
 
 __all__ = ["DMG_PALETTES", "PyBoy", "PyBoyMemoryView", "PyBoyRegisterFile", "defaults"]
 
@@ -160,6 +160,8 @@ class PyBoy(QuickPyBoy):
                 _logger.warning('No window could be opened, so none is shown; window="null" runs at full speed.')
             runner.set_speed(1)
         if serial_shared_memory is not None:
+            from gbcore.pyboy.link import SharedLink
+
             runner.plug_in(SharedLink(gb, serial_shared_memory))
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -293,11 +295,11 @@ class PyBoy(QuickPyBoy):
         return 0
 
     def rtc_lock_experimental(self, enable: bool) -> None:
-        """Have the cartridge's clock read 0, whatever the game sets it to."""
+        """Stop the cartridge's clock, and have it read 0 whatever the game sets it to."""
         cartridge = self.gameboy.rom.cartridge
         if not cartridge.clock or cartridge.mapper == Mapper.HUC3:
             raise PyBoyException("This cartridge has no MBC3 clock to lock.")
-        self._frame_loop.lock_clock(enable)
+        self._frame_loop.hold_clock(enable)
 
     def set_color_palette(self, palette: Palette) -> None:
         """Set the four colours of a DMG."""

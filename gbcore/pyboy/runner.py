@@ -1,18 +1,18 @@
 """What happens around PyBoy's frames: the boot, events other than buttons, the window and the throttle."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
-from typing import IO, NoReturn
+from typing import IO, TYPE_CHECKING, NoReturn
 
 from gbcore.core._core import FrameLoop
 from gbcore.errors import InvalidValueError, StateError, TruncatedStateError
 from gbcore.files.states.container import OtherModelError
 from gbcore.gameboy import GameBoy
-from gbcore.output.video import Video
 from gbcore.pyboy.api.screen import Screen
 from gbcore.pyboy.boot import Boot
 from gbcore.pyboy.colors import Colors
-from gbcore.pyboy.link import SharedLink
 from gbcore.pyboy.logging import get_logger
 from gbcore.pyboy.saves import Saves, beside
 from gbcore.pyboy.states import load_state, save_state
@@ -24,6 +24,10 @@ from gbcore.pyboy.utils import (
     WindowEvent,
 )
 from gbcore.pyboy.window import Recording, Window, capture_path
+
+if TYPE_CHECKING:
+    from gbcore.output.video import Video
+    from gbcore.pyboy.link import SharedLink
 
 Action = Callable[[], object]
 _FRAME_SECONDS = 1 / 60
@@ -47,6 +51,7 @@ class Runner(FrameLoop):
         self.link: SharedLink | None = None
         self._recording: Recording | None = None
         self._video: Video | None = None
+        self._held_clock: tuple[bytes, bytes] | None = None
         self.paused = self._rewinding = False
         self._speed = self._due_at = 0.0
         self._choose_paths()
@@ -103,7 +108,19 @@ class Runner(FrameLoop):
         self._speed = max(0.0, target_speed)
         self._choose_paths()
 
+    def hold_clock(self, held: bool) -> None:
+        """Have the cartridge's clock read 0, and go on from its present time once it is let go."""
+        self._put_clock_back()
+        self._held_clock = self.gameboy.get_clock() if held else None
+        self.lock_clock(held)
+
+    def _put_clock_back(self) -> None:
+        """The core counts on behind its zeros, so this comes before anything that shows or keeps the time."""
+        if self._held_clock:
+            self.gameboy.set_clock(*self._held_clock)
+
     def save_state(self, stream: IO[bytes]) -> None:
+        self._put_clock_back()
         save_state(self.gameboy, _binary_stream(stream), self.releases())
 
     def load_state(self, stream: IO[bytes], other_build: bool = False) -> None:
@@ -121,6 +138,8 @@ class Runner(FrameLoop):
             raise PyBoyException(error) from None
         for name, delay in releases.items():
             self.set_release(name, delay)
+        if self._held_clock:
+            self._held_clock = self.gameboy.get_clock()
         self.boot.resume()
         self.colors.restore()
         self.saves.forget()
@@ -130,6 +149,7 @@ class Runner(FrameLoop):
         if self.stopped:
             return
         if save:
+            self._put_clock_back()
             self.saves.write(ram_file, rtc_file, by_hand=self.window is not None)
         self.stopped = True
         if self.link:
@@ -192,6 +212,7 @@ class Runner(FrameLoop):
             case WindowEvent.PRESS_REWIND_BACK | WindowEvent.RELEASE_REWIND_BACK if self._rewind:
                 self._rewinding = event == WindowEvent.PRESS_REWIND_BACK
             case WindowEvent.STATE_SAVE:
+                self._put_clock_back()
                 save_state(self.gameboy, beside(self.gameboy, ".state"), self.releases())
             case WindowEvent.STATE_LOAD:
                 self._load_beside()

@@ -178,6 +178,7 @@ def test_a_machine_is_freed_and_its_arrays_stay_readable(walker_rom):
     [
         ("import gbcore", "gbcore.core"),
         ("from gbcore import GameBoy; GameBoy(sys.argv[1]).tick()", "numpy PIL pygame typer gbcore.debug"),
+        ("import gbcore.pyboy", "PIL pygame tomllib gbcore.structs.table gbcore.output.video gbcore.pyboy.link"),
         ("from gbcore.cli import app; app(['run', sys.argv[1]], standalone_mode=False)", "numpy PIL pygame rich"),
     ],
 )

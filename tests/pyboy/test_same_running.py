@@ -365,6 +365,20 @@ def test_the_clock(side):
     yield attempt(side.open, side.rom("clock"), rtc_file=io.BytesIO(b"12"))
 
 
+def test_a_locked_clock_stands_still(ours):
+    pyboy, state = ours.start("clock"), io.BytesIO()
+    pyboy.memory[0x4000], pyboy.memory[0xA000] = 0x08, 10
+    pyboy.rtc_lock_experimental(True)
+    pyboy.tick(300, False)
+    pyboy.save_state(state)
+    pyboy.tick(300, False)
+    pyboy.rtc_lock_experimental(False)
+    assert read_clock(pyboy)[0] == 10
+    pyboy.load_state(io.BytesIO(state.getvalue()))
+    pyboy.tick(130, False)
+    assert read_clock(pyboy)[0] == 12
+
+
 @differential
 def test_stop_in_a_hook_ends_the_tick(side):
     pyboy = side.start()
