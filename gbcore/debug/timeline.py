@@ -263,12 +263,16 @@ class Timeline:
         held = b"".join(interval.log.buttons for interval in self._future)
         return (held + self._last_buttons)[self._gb.frame_count - self._future[0].frame :] if self._future else b""
 
-    def seek(self, frame: int) -> None:
-        """Go to the moment at which the frame count became `frame`; for the last frame, to where the run ended."""
+    def checked(self, frame: int) -> int:
+        """A frame that the user gave, or `InvalidValueError` if it is not on the timeline."""
         first, last = self.first_frame, self.last_frame
         if frame not in range(first, last + 1):
             raise InvalidValueError(f"Frame {frame!r} is not on the timeline, which runs from frame {first} to {last}.")
-        if frame < last:
+        return int(frame)
+
+    def seek(self, frame: int) -> None:
+        """Go to the moment at which the frame count became `frame`; for the last frame, to where the run ended."""
+        if self.checked(frame) < self.last_frame:
             self.go(frame)
         elif self._future:
             self.go(frame, self._future[-1].end_dots)

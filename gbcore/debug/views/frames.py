@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from numbers import Integral
 from typing import NamedTuple
 
 from gbcore.core._core import Notebook, Tracer
@@ -106,10 +105,7 @@ class FrameRunner:
     def run(self, frame: int | None, **kept: bool) -> tuple[Noted, Rerun]:
         """Note what `Notebook` is told to keep of a frame. The spare machine is left at that frame's end."""
         timeline = self._timeline
-        frame = self.latest if frame is None else frame
-        first, last = timeline.first_frame, timeline.last_frame
-        if not (isinstance(frame, Integral) and first <= frame <= last):
-            raise InvalidValueError(f"Frame {frame!r} is not on the timeline, which runs from frame {first} to {last}.")
+        frame = timeline.checked(self.latest if frame is None else frame)
         spare, intervals = self._machine(), timeline.whole()
         spare.reach(intervals, frame)
         machine, start, paths = spare.machine, spare.machine.dots, spare.machine.fast_paths

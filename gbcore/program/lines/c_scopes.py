@@ -24,7 +24,7 @@ class Scope(NamedTuple):
 
 def scopes(function: Function, source: list[str], rom: bytes) -> dict[Variable, Scope]:
     """The variables that the function's text declares. Those of inlined functions are not among them."""
-    numbers = [mark.line for mark in function.marks if mark.file == function.marks[0].file]
+    numbers = function.own_lines
     first, last = min(numbers), max(numbers)
     text = Text(source, first, last)
     tokens, lines = text.tokens, text.lines

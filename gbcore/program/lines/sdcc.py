@@ -48,6 +48,11 @@ class Function:
     variables: list[Variable] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
 
+    @property
+    def own_lines(self) -> list[int]:
+        """The line of each mark that is in the function's own file."""
+        return [mark.line for mark in self.marks if mark.file == self.marks[0].file]
+
 
 class DebugFile:
     """What a `.cdb` says of the code."""
@@ -132,7 +137,7 @@ def _functions_in(path: Path, functions: list[Function], sources: SourceFiles, b
     lines, late = sources.read(path).split("\n"), sources.saved_at(path) - built
 
     def stands(function: Function) -> bool:
-        numbers = [mark.line for mark in function.marks if mark.file == function.marks[0].file]
+        numbers = function.own_lines
         named = max(numbers) <= len(lines) and function.name in "".join(lines[max(0, min(numbers) - 3) : min(numbers)])
         return named and all(lines[number - 1].partition("//")[0].strip() for number in numbers)
 
