@@ -1,4 +1,4 @@
-"""Where the layer does better than PyBoy, or leaves something out: each row of docs/pyboy.md."""
+"""Where the layer does better than PyBoy, or leaves something out."""
 
 import io
 import os
