@@ -171,7 +171,7 @@ class Machine:
     _pyboy_frames: bool
     """Whether a frame ends as in PyBoy, when line 0 begins or the LCD is switched, and not at VBlank."""
     fast_paths: int
-    """Short cuts in use, as bits: 1 whole lines, 2 line reuse, 4 idle loops, 8 page table, 16 APU, 32 HALT."""
+    """The short cuts in use, as the bits that the manual's page on the architecture lists. All are on at first."""
     frame_callbacks: list[Callable[[], object]]
     """Called after every frame, also inside `tick(n)`."""
 

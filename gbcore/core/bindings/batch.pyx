@@ -9,8 +9,6 @@ from cpython.pythread cimport (
     PyThread_type_lock,
 )
 
-include "sampler.pyx"
-
 cdef extern from "bindings/batch.h" nogil:
     long shared_get(long* place)
     long shared_add(long* place, long value)

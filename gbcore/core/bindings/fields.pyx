@@ -12,7 +12,7 @@ cdef inline u8 field_peek(Core* gb, int bank, u32 address) noexcept nogil:
     """A byte of a field. A bank that the machine lacks reads as $FF."""
     if address >> 12 == 0xC:
         return gb.s.wram[address & 0xFFF]
-    if address >= 0xE000:
+    if address >= ECHO_START:
         return bus_peek(gb, address & 0xFFFF)
     cdef u8* place = bus_locate(gb, bank, address)
     return place[0] if place else 0xFF

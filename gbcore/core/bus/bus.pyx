@@ -95,7 +95,7 @@ cdef u8 bus_read_memory(Core* gb, u32 address) noexcept nogil:
     cdef u8* page = gb.mapped[address >> 12]
     if likely(page != NULL):
         return page[address & 0xFFF]
-    if address >= 0xF000:
+    if address >= ECHOX_START:
         return gb.mapped[0xD][address & 0xFFF]
     if address >= SRAM_START:
         return cartridge_read_ram(gb, address)

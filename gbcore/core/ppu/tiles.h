@@ -1,4 +1,4 @@
-/* `ppu_draw_tiles` and `pixels_remap`, four tiles at a time, with AVX2 where the processor has it. */
+/* `ppu_draw_tiles` and `pixels_remap`, several tiles at a time, with AVX2 or NEON where the processor has it. */
 #ifndef GBCORE_TILES_H
 #define GBCORE_TILES_H
 
@@ -55,13 +55,42 @@ tiles_shade_avx2(uint8_t *indices, const uint8_t *pixels, int count, const uint8
     }
 }
 
-#define TILES_TRY(call) (__builtin_cpu_supports("avx2") ? call, 1 : 0)
+#define TILES_TRY(name, ...) (__builtin_cpu_supports("avx2") ? name##_avx2(__VA_ARGS__), 1 : 0)
+#elif defined(PALETTE_NEON)
+static inline void
+tiles_draw_neon(uint8_t *target, const uint8_t *vram, unsigned row, unsigned y, unsigned column, unsigned count,
+                unsigned bias, unsigned kept) {
+    const uint8x16_t forwards = vreinterpretq_u8_u64(vdupq_n_u64(0x0102040810204080)), mirrored = vrev64q_u8(forwards);
+    for (const uint8_t *end = target + 8 * count; target < end; target += 16) {
+        uint8x8x2_t planes[2];
+        uint8x8_t attributes[2];
+        for (int n = 0; n < 2; n++) {
+            unsigned entry = row + (column++ & 31), more = vram[0x2000 + entry] & kept;
+            unsigned line = (more & 0x40 ? ~y : y) << 1 & 14;
+            planes[n] = vld2_dup_u8(vram + (((vram[entry] ^ bias) + bias) << 4 | (more & 8) << 10 | line));
+            attributes[n] = vdup_n_u8((uint8_t)more);
+        }
+        uint8x16_t more = vcombine_u8(attributes[0], attributes[1]);
+        uint8x16_t bit = vbslq_u8(vtstq_u8(more, vdupq_n_u8(0x20)), mirrored, forwards);
+        uint8x16_t low = vtstq_u8(vcombine_u8(planes[0].val[0], planes[1].val[0]), bit);
+        uint8x16_t high = vtstq_u8(vcombine_u8(planes[0].val[1], planes[1].val[1]), bit);
+        more = vorrq_u8(vandq_u8(vshlq_n_u8(more, 2), vdupq_n_u8(0x1C)), vandq_u8(more, vdupq_n_u8(0x80)));
+        vst1q_u8(target, vsubq_u8(vsubq_u8(more, low), vaddq_u8(high, high)));
+    }
+}
+
+static inline void tiles_shade_neon(uint8_t *indices, const uint8_t *pixels, int count, const uint8_t *remap) {
+    for (int x = 0; x < count; x += 16)
+        vst1q_u8(indices + x, vqtbl1q_u8(vld1q_u8(remap), vandq_u8(vld1q_u8(pixels + x), vdupq_n_u8(15))));
+}
+
+#define TILES_TRY(name, ...) (name##_neon(__VA_ARGS__), 1)
 #else
-#define TILES_TRY(call) 0
+#define TILES_TRY(name, ...) 0
 #endif
 
 /* Each says whether it could, and may write up to 31 pixels too many. */
-#define tiles_draw(...) TILES_TRY(tiles_draw_avx2(__VA_ARGS__))
-#define tiles_shade(...) TILES_TRY(tiles_shade_avx2(__VA_ARGS__))
+#define tiles_draw(...) TILES_TRY(tiles_draw, __VA_ARGS__)
+#define tiles_shade(...) TILES_TRY(tiles_shade, __VA_ARGS__)
 
 #endif

@@ -173,7 +173,7 @@ cdef void unwritten_store(Core* gb, u32 number, u32 address) noexcept nogil:
     cdef u8* mark = marks_at(gb, address)
     if not gb.trace.looking >> number & 1:
         return
-    if WRAM_START <= address < 0xF000 or bus_in_hram(address):
+    if WRAM_START <= address < ECHOX_START or bus_in_hram(address):
         mark[0] = MARK_SUSPECT
         u.origins[mark - &gb.s.marks.bytes[0]] = max(0, u.registers[number].origin)
         u.any_origins = True
