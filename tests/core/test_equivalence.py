@@ -157,3 +157,28 @@ def test_pyboys_frames_change_only_where_frames_end(seed, cgb):
         machine.run_dots(3 * FRAME_DOTS)
     ignored = dict.fromkeys(["frames", "frame_start", "joypad.lag_frames", "joypad.was_read"], 0)
     assert usual.get_fields() | ignored == other.get_fields() | ignored
+
+
+def test_a_fill_can_write_over_the_part_of_its_loop_that_is_in_ram(reports):
+    """It stores RETs, and so ends at the first of its own bytes. It runs often enough to be found and remembered."""
+    source = """
+        ld b, 100
+    Again:
+        put $C1C0, $0D ; dec c
+        put $C1C1, $C2 ; jp nz, Store
+        put $C1C2, LOW(Store)
+        put $C1C3, HIGH(Store)
+        ld hl, $C100
+        ld c, 250
+        ld a, $C9
+        call Store
+        ld a, l
+        report
+    :   ldh a, [rSC]
+        add a
+        jr c, :-
+        dec b
+        jr nz, Again
+    """
+    store = 'SECTION "Store", ROM0\nStore:\n    ld [hl+], a\n    jp $C1C0\n'
+    assert reports(source, frames=30, sections=store) == [0xC1] * 100

@@ -47,7 +47,7 @@ def dots_in_mode(gb, line, mode):
     return dots
 
 
-@pytest.mark.parametrize("fast_paths", [63, 0])
+@pytest.mark.parametrize("fast_paths", [255, 0])
 @pytest.mark.parametrize(
     ("setup", "dots"),
     [

@@ -149,7 +149,7 @@ def test_neither_stops_nor_copies_nor_short_cuts_change_a_pair(seed):
     chance = random.Random(seed)
     while broken.frame_count < 3:
         for gb, program in zip((broken.first, broken.second), programs, strict=True):
-            gb.fast_paths = chance.randrange(64)
+            gb.fast_paths = chance.randrange(256)
             for address in chance.sample(range(0x150, 0x150 + len(program.code)), 2):
                 gb.add_hook(address >> 14, address, gb.request_stop)
         broken.tick(3 - broken.frame_count)

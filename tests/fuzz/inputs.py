@@ -88,7 +88,7 @@ def _touch_memory(gb, rng):
 def _set_something(gb, rng):
     kind = rng.randrange(8)
     if kind == 0:
-        gb.fast_paths = rng.randrange(64)
+        gb.fast_paths = rng.randrange(256)
     elif kind == 1:
         gb._pyboy_frames = rng.random() < 0.5
     elif kind == 2:

@@ -83,12 +83,14 @@ cdef bint counted_decode(Core* gb, u32 start, Counted* loop) noexcept nogil:
     """A turn of NOPs, jumps, moves, and one `dec r` or `dec rr; ld a, high; or low`, on which any condition is NZ."""
     cdef u32 pc = start, opcode, counts, _instruction
     cdef const u8* code
+    cdef bint in_ram = False  # any part of the loop, which its own stores could then write over
     loop[0] = Counted(0, NO_REGISTER, False, NO_REGISTER, NO_REGISTER, REGISTER_A, 0, 0, 0, False)
     for _instruction in range(COUNTED_LONGEST):
         code = idle_code(gb, pc, 4)
         if not code:
             return False
         opcode, counts = code[0], 0
+        in_ram |= pc >= ROM_END
         if opcode == 0x00:
             pc, loop.cycles = pc + 1, loop.cycles + 1
         elif opcode in (0x18, 0x20):
@@ -101,7 +103,7 @@ cdef bint counted_decode(Core* gb, u32 start, Counted* loop) noexcept nogil:
             pc, loop.cycles, counts = pc + 3, loop.cycles + 4, 3 << (opcode >> 3 & 2)
             loop.changed |= 1 << REGISTER_A
             loop.wide, loop.loaded = True, loop.loaded and loop.target != NO_REGISTER
-        elif pc < ROM_END and counted_decode_move(loop, code):  # which could write over code in RAM
+        elif not in_ram and counted_decode_move(loop, code):
             pc, loop.cycles = pc + 1 + (opcode == 0x3E), loop.cycles + 2 - (0x78 <= opcode <= 0x7D)
         else:
             return False
@@ -110,7 +112,7 @@ cdef bint counted_decode(Core* gb, u32 start, Counted* loop) noexcept nogil:
                 return False
             loop.counter = lowest_bit(counts)
         if pc == start:
-            return loop.counter != NO_REGISTER and counted_is_whole(loop)
+            return loop.counter != NO_REGISTER and counted_is_whole(loop) and (not in_ram or loop.target == NO_REGISTER)
     return False
 
 
