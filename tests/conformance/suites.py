@@ -31,6 +31,11 @@ class Suite:
         return list({case.name: case for case in listed if case.rom.exists()}.values())  # DocBoy lists a few twice
 
 
+def _fibonacci_at_last(gb):
+    """A rule is sent to other processes, and so cannot be a lambda."""
+    return fibonacci(gb) or None
+
+
 def shootout(folder):
     """Each part is a Python file that lists `Test`s. A frame in greyscale must come within 50 levels of a picture.
 
@@ -42,7 +47,7 @@ def shootout(folder):
         results = [result] if isinstance(result, str) else result or [rom.with_suffix(".png")]
         rule = Picture(*(folder / path for path in results), mode="L", tolerance=50)
         if not rule.paths[0].exists():
-            rule = (lambda gb: fibonacci(gb) or None) if model == "sgb" and name.startswith("samesuite") else None
+            rule = _fibonacci_at_last if model == "sgb" and name.startswith("samesuite") else None
         # Real RAM does not start blank, and BullyGB checks that.
         return Case(name, rom, model, rule, int((runtime + 6) * SECOND), random_ram=1)
 

@@ -1,11 +1,13 @@
 """The runner's verdicts and its lists, on a suite of three small ROMs."""
 
+import pickle
+
 import pytest
 
 from tests.conformance import known
 from tests.conformance.rules import SECOND, Byte, Case
 from tests.conformance.runner import main
-from tests.conformance.suites import Suite, held_out
+from tests.conformance.suites import Suite, held_out, shootout
 from tests.rgbds import assemble
 
 PROGRAMS = {"good": "ld a, 1", "bad": "ld a, 2", "silent_apu": "xor a"}
@@ -59,3 +61,9 @@ def test_a_family_is_held_out_with_all_its_rounds():
     families = [{held_out(f"docboy/t{family}_round{n}.gbc") for n in range(12)} for family in range(400)]
     assert all(len(rounds) == 1 for rounds in families)
     assert 80 < families.count({True}) < 120
+
+
+def test_a_shootout_case_with_no_picture_can_go_to_another_process(tmp_path):
+    (tmp_path / "part.py").write_text('from test import *\nall = [Test("samesuite/a.gb", runtime=1, model=SGB)]\n')
+    (case,) = shootout(tmp_path)
+    assert pickle.loads(pickle.dumps(case)).rule is case.rule
