@@ -1,5 +1,6 @@
 """`assert gb.snapshots(replay) == wram`."""
 
+import os
 import re
 import shlex
 
@@ -28,7 +29,10 @@ def test_what_went_wrong_and_came_right_again_is_found_with_its_line_and_a_state
     line = int(re.search(r"wScore +0 +255 +by Main\S* in frame 20, at walker.asm:(\d+)", output)[1])
     assert rom.with_suffix(".asm").read_text().splitlines()[line - 1].strip() == "dec [hl]"
     gb = GameBoy(rom)
-    gb.load_state(project.path / shlex.split(re.search("To inspect the start of frame 20: (.*)", output)[1])[4])
+    gb.load_state(
+        project.path
+        / shlex.split(re.search("To inspect the start of frame 20: (.*)", output)[1], posix=os.name != "nt")[4]
+    )
     assert gb.structs.wScore == 0 and gb.tick() and gb.structs.wScore == 255
     assert "2 snapshots updated" in project.run("--snapshot-update")[1] and project.run()[0] == 0
 

@@ -1,5 +1,6 @@
 """The plugin, as a user's pytest run meets it."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -46,7 +47,7 @@ def test_record_pass_move_and_fail(game, run):
     build(game, step=2)
     status, output = run()
     assert status == 1 and re.search(rf"hero\.x +{x} +{2 * x} +by Walk\S* in frame 3, at game.asm:\d+\n", output)
-    command = shlex.split(re.search(r"To inspect this moment: (.*)", output)[1])
+    command = shlex.split(re.search(r"To inspect this moment: (.*)", output)[1], posix=os.name != "nt")
     assert command[:4] == ["gbcore", "play", "game.gb", "--state"] and command[5:] == ["--paused"]
     gb = GameBoy(game / "game.gb")
     gb.load_state(game / command[4])
