@@ -136,7 +136,7 @@ def test_files_that_pyboy_refuses(ours):
     rom = Path(ours.rom())
     rom.write_bytes(rom.read_bytes()[:0x14D] + b"\0" + rom.read_bytes()[0x14E:-5])
     symbols = ours.folder / "odd.sym"
-    symbols.write_text("\ufeff00:0150\tFirst ; comment\n00:0151  Second\n")
+    symbols.write_text("\ufeff00:0150\tFirst ; comment\n00:0151  Second\n", encoding="utf-8")
     pyboy = ours.open(rom, symbols=symbols)
     assert (pyboy.symbol_lookup("First"), pyboy.symbol_lookup("Second")) == ((0, 0x150), (0, 0x151))
     assert pyboy.tick(80) and pyboy.memory[FRAMES]

@@ -164,6 +164,8 @@ def test_named(gameboy, wram):
     assert project.run("--snapshot-update")[0] == 0 and project.stored() == stored
 
     folder = project.path / "__snapshots__/test_game"
+    if folder.with_name("TEST_GAME").exists():
+        return  # where case does not count, 0.1.0 cannot have stored both
     for path in folder.glob("test_text[[][Uu]p*"):  # as 0.1.0 named them
         path.rename(folder / f"{path.name.partition('~')[0]}.wram")
     if len(project.stored()) == 8:  # the file system can hold both

@@ -162,17 +162,17 @@ def test_play_edit_scrub_save_a_test_and_quit(desktop, twin, tmp_path):
     assert (kept.width, kept.height, kept.panel) == (900, 500, False)
 
 
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGHUP"])
+@pytest.mark.parametrize("name", [name for name in ("SIGTERM", "SIGINT", "SIGHUP") if hasattr(signal, name)])
 def test_a_signal_saves_the_battery(rom, name):
     script = f"""
-import os, signal, sys
+import signal, sys
 from gbcore import GameBoy, ui
 
 def driver(gb):
     gb.buttons = 0x20 * (gb.frame_count < 8)
     if gb.frame_count == 10:
         print(gb.cartridge_ram()[0])
-        os.kill(os.getpid(), {getattr(signal, name)})
+        signal.raise_signal({getattr(signal, name)})
     return True
 
 signal.signal({getattr(signal, name)}, signal.SIG_DFL)

@@ -18,7 +18,8 @@ def full(monkeypatch):
     disks, replace = set(), disk._replace
 
     def guarded(path, data):
-        if ("data" if path.is_relative_to(data_folder()) else "rom") in disks:
+        in_data = path.is_relative_to(data_folder()) and path.name != "settings.json"  # which Windows keeps there too
+        if ("data" if in_data else "rom") in disks:
             raise OSError(errno.ENOSPC, "No space left on device")
         replace(path, data)
 
