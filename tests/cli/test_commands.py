@@ -60,9 +60,11 @@ def test_no_output_replaces_a_file_of_another_kind(walker_rom, replay, tmp_path)
         assert gbcore("run", walker_rom, *(word for pair in outputs.items() for word in pair)).exit_code == 0
     walker(tmp_path, "other")
     Path("Makefile").write_text("CC = sdcc\n")
-    (os.link if os.name == "nt" else os.symlink)("other.asm", "link.wram")
+    others = ["other.gb", "other.sym", "other.asm", "Makefile", replay]
+    if os.name != "nt":  # where only an administrator may make a symbolic link
+        os.symlink("other.asm", "link.wram")
+        others.append("link.wram")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    others = ["other.gb", "other.sym", "other.asm", "Makefile", "link.wram", replay]
     for option, own in outputs.items():
         for name in {*others, *outputs.values(), "other.layout.toml"} - {own}:
             assert "would be overwritten" in refusal("run", walker_rom, option, name)

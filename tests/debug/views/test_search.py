@@ -56,13 +56,13 @@ def name(rom, text, place=(2, 0xD123)):
 @pytest.mark.parametrize("layout", [None, "", "# mine\n[structs.pair]\nx = 'u8'", "[variables] # none yet\n"])
 def test_naming_hides_no_variable_of_the_symbols(rom, layout):
     if layout is not None:
-        rom.with_suffix(".layout.toml").write_text(layout)
+        rom.with_suffix(".layout.toml").write_text(layout, newline="")
     assert name(rom, "coins").decode().startswith(layout or "#")
     name(rom, "tile", (0, 0xC005))
 
 
 def test_a_name_within_a_variable_is_a_union(rom):
-    rom.with_suffix(".layout.toml").write_text("[variables]\nroom = { type = 'u8[90]', at = 0xC100 }")
+    rom.with_suffix(".layout.toml").write_text("[variables]\nroom = { type = 'u8[90]', at = 0xC100 }", newline="")
     assert name(rom, "door", (0, 0xC105)).endswith(b'\ndoor = { type = "u8", at = "$C105", union = true }\n')
 
 
@@ -99,7 +99,7 @@ def test_naming_keeps_every_byte_of_the_file(rom, mark, encoding, ending):
     ],
 )
 def test_a_refused_name_changes_nothing(rom, layout, text, cause):
-    rom.with_suffix(".layout.toml").write_text(layout)
+    rom.with_suffix(".layout.toml").write_text(layout, newline="")
     with pytest.raises(Error, match=cause):
         name(rom, text)
     assert rom.with_suffix(".layout.toml").read_text() == layout
