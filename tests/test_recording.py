@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -50,7 +51,7 @@ def test_the_replay_leads_to_the_same_memory(rom, between, from_state):
 
 
 def test_a_saved_test_passes_until_the_game_changes(tmp_path):
-    folder = tmp_path / 'a "project\'s" folder'
+    folder = tmp_path / ("a project's folder" if os.name == "nt" else 'a "project\'s" folder')
     rom = program.build(folder, name="My game")
     layout = rom.with_suffix(".layout.toml").rename(folder / "memory.toml")
     paths = []
