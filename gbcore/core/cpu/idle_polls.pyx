@@ -173,7 +173,8 @@ cdef u32 poll_skip(Core* gb, u32 address, u32 registers) noexcept nogil:
             until = poll_stat_until(gb, &test, value)
         turns = <u32>max(0, min(until, last) - gb.s.now - 1) // period + 1
         gb.s.now += turns * period
-        gb.deadline = gb.next_event
+        if gb.deadline <= gb.s.now:  # a probe that fell inside the wait; a later one is kept
+            gb.deadline = gb.next_event
         value = poll_value(gb, address)
     return value
 
