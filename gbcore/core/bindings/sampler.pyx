@@ -1,4 +1,5 @@
-# What a training loop sees of many machines. Each is sampled by the thread that ran it, while it is in that core's cache.
+# What a training loop sees of many machines. Each is sampled by the thread that ran it, while it is in that
+# core's cache.
 
 from cpython.bytearray cimport PyByteArray_FromStringAndSize
 
