@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.rgbds import assemble
+from tests.rgbds import assemble, require_rgbds
 
 CARTRIDGES = {
     "mbc1": {"mapper": 0x03, "ram": 3},
@@ -26,6 +26,7 @@ LOG = 0xC100
 
 @functools.cache
 def _built(name):
+    require_rgbds()
     folder = tempfile.TemporaryDirectory()
     source = Path(__file__).with_name("probe.asm").read_text()
     return assemble(source, folder.name, "game", title="PROBE", link=("-p", "255"), **CARTRIDGES[name]), folder
