@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,9 @@ from gbcore.errors import SnapshotError
 from gbcore.gameboy.snapshots import LONGEST_GAP, Snapshots, Step
 from gbcore.structs import Snapshot
 from gbcore.structs.guesses import Targets, byte_of, is_guessed, movable_labels, without_moved_pointers
+
+_Spelling = tuple[str, str | None, str | None]
+"""A path, with its text in the file and in the run."""
 
 
 class Departure(NamedTuple):
@@ -75,7 +79,8 @@ class _Sides:
         self._labels = stored.labels(), movable_labels(actual.fields.symbols, actual.rom)
         self._touched: set[str] = set()
         self._unlike: set[str] = set()
-        self._harmless: set[tuple[str, str | None, str | None]] = set()
+        self._harmless: set[frozenset[_Spelling]] = set()
+        """Each is all that was spelt unlike in one variable, at a step at which that made no difference."""
         self._name = cache(lambda path: byte_of(path)[0])
 
     def change(self, side: Values, changes: dict[str, str]) -> None:
@@ -93,8 +98,10 @@ class _Sides:
         if not self._unlike:
             return []
         names = set(map(self._name, touched))  # a pointer changes with either of its bytes
-        suspects = self._unmoved([path for path in self._unlike if self._name(path) in names])
-        spellings = {(path, old.get(path), new.get(path)) for path in suspects}
+        suspects: dict[str, list[_Spelling]] = defaultdict(list)
+        for path in self._unmoved([path for path in self._unlike if self._name(path) in names]):
+            suspects[self._name(path)].append((path, old.get(path), new.get(path)))
+        spellings = set(map(frozenset, suspects.values()))
         if spellings <= self._harmless:
             return []
         self._harmless |= spellings

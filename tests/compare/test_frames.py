@@ -135,6 +135,18 @@ def test_moved_code_and_variables_are_no_difference_without_a_layout(tmp_path):
     assert departure(stored, play(("Walk", "Planted"), **moved)).frame == 20
 
 
+def test_a_variable_that_padding_has_respelt_may_not_take_another_of_its_earlier_values(tmp_path):
+    def play(padding="", fault=""):
+        after = f"ld a, [wX]\n {fault}\n ld [wEcho], a"
+        rom = walker(tmp_path, variables=f"wEcho:: db\n {padding}", after=after)
+        rom.with_suffix(".layout.toml").unlink()
+        return GameBoy(rom).snapshots(Replay.parse("frames 40\n5-7 right\n20-22 left\n21 b"))
+
+    stored = encode_frames(play())
+    assert departure(stored, play("ds 5")) is None
+    assert departure(stored, play("ds 5", "bit 5, b\n jr z, :+\n inc a\n:")).frame == 21
+
+
 def test_a_file_as_an_editor_leaves_it_and_one_that_is_spoilt(walker_rom):
     snapshots = GameBoy(walker_rom).snapshots(WALK)
     data = encode_frames(snapshots)
