@@ -169,14 +169,16 @@ class _Placer:
             self._add(Trap("code", address, bank=None if in_every_bank else bank), names)
 
     def change(self, where: Any) -> None:
+        """A condition that speaks of some of a struct's members, as `hp < 3` does, waits for those alone."""
         found, point = find_field(self._gb, where), self._point
-        point.label, point.targets = found.path, targets_of(self._tracer, found)
-        text = point.spec.condition
-        for target in point.targets if text else ():
+        point.label, targets, text = found.path, targets_of(self._tracer, found), point.spec.condition
+        for target in targets if text else ():
             if condition := field_condition(self._gb, target.field, text):
+                point.targets.append(target)
                 self._add_cells("change", target.masks, condition)
-        if not point.traps:
-            self._add_cells("change", masks_of(point.targets))
+        if not point.targets:
+            point.targets = targets
+            self._add_cells("change", masks_of(targets))
 
     def access(self, where: Any) -> None:
         kind = self._point.spec.kind

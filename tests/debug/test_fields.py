@@ -141,6 +141,16 @@ def test_a_conditional_break_stops_right_after_the_write(gb, condition):
     assert gb.tick(100) and gb.debug.stop_reason is None and not gb.debug.field_breaks
 
 
+@pytest.mark.parametrize(
+    ("condition", "reason"), [("hp < 98", "hero.hp: 98 -> 97"), ("score == 700", "hero.score: 600 -> 700")]
+)
+def test_a_break_on_a_struct_may_test_one_of_its_members(gb, condition, reason):
+    gb.tick(2)
+    gb.debug.break_when("hero", condition)
+    assert not gb.tick(100) and gb.debug.stop_reason.startswith(reason)
+    assert gb.debug.reverse_continue() and gb.debug.stop_reason.startswith(reason)
+
+
 def test_history_has_each_frames_value(gb):
     values = []
     for _ in range(150):
