@@ -57,4 +57,6 @@ def hit_condition(text: str) -> str:
     """`5`, `>= 5` or `% 5` as a condition on `hits`."""
     if text.startswith("%"):
         return f"hits % ({text[1:]}) == 0"
-    return f"hits {text}" if re.match(_SIGN, text) else f"hits == {text}" if text[0].isdigit() else text
+    if re.match(_SIGN, text):
+        return f"hits {text}"
+    return text if re.search(r"\bhits\b", text) else f"hits == {text}"

@@ -152,7 +152,14 @@ def test_mapper_writes_rom_reads_and_markers(busy):
 
 @pytest.mark.parametrize(
     ("condition", "hits", "counts"),
-    [("hits == 700", "", [699]), (None, "% 300", [299, 599]), (None, 3, [2]), ("wByte & 1", ">= 350", [699, 701])],
+    [
+        ("hits == 700", "", [699]),
+        (None, "% 300", [299, 599]),
+        (None, 3, [2]),
+        (None, "$10", [15]),
+        (None, "hits > 8", [8, 9]),
+        ("wByte & 1", ">= 350", [699, 701]),
+    ],
 )
 def test_hit_counts(busy, condition, hits, counts):
     busy.debug.break_at("Loop", condition, hits=hits)
