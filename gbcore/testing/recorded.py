@@ -51,8 +51,13 @@ class Recorded:
         return mismatch is None
 
     def __ne__(self, actual: object) -> bool:
+        """This records nothing, so it needs a file that `==` has recorded."""
         __tracebackhide__ = True
-        return self._compare(actual) is not None
+        kind, name, stored = self._next_file(actual)
+        location = shown(self._folder.prefix + name)
+        if stored is None:
+            pytest.fail(f"The snapshot {location} does not exist; record it with == before using != on it.")
+        return kind.compare(actual, stored, location) is not None
 
     def _next_stem(self) -> str:
         index, self._name = self._name or self._count, None
@@ -61,15 +66,21 @@ class Recorded:
             return f"{self._stem}[{names.escaped(index)}]"
         return f"{self._stem}.{index}" if index else self._stem
 
-    def _compare(self, actual: object) -> Mismatch | None:
+    def _next_file(self, actual: object) -> tuple[Format, str, bytes | None]:
+        """The next comparison's format, its file's name, and that file's bytes if it is there."""
         __tracebackhide__ = True
         compact, self._compact = self._compact, False
-        kind, folder, ledger = self._format_of(actual, compact), self._folder, self._ledger
+        kind, folder = self._format_of(actual, compact), self._folder
         stored_name, proper_name = folder.find(self._next_stem(), kind.suffix, self._has_twin)
         name = proper_name if self._update else stored_name or proper_name
+        self._ledger.use(location := folder.prefix + name)
+        return kind, name, _read(location) if name == stored_name else None
+
+    def _compare(self, actual: object) -> Mismatch | None:
+        __tracebackhide__ = True
+        kind, name, stored = self._next_file(actual)
+        folder, ledger = self._folder, self._ledger
         location = folder.prefix + name
-        ledger.use(location)
-        stored = _read(location) if name == stored_name else None
         if stored is None and self._create:
             data = kind.encode(actual)
             folder.path.mkdir(parents=True, exist_ok=True)

@@ -54,6 +54,23 @@ def test_record_pass_move_and_fail(game, run):
     assert gb.structs.hero.x == 2 * x and (game / command[4]).with_suffix(".png").is_file()
 
 
+def test_a_snapshot_can_differ_only_from_a_file_that_is_there(game, run):
+    test = """
+def test_moves(gameboy, wram):
+    gameboy.tick(4)
+    {}
+    gameboy.tick(4)
+    assert gameboy.snapshot() != wram(name="start")
+"""
+    (game / "test_game.py").write_text(test.format(""))
+    status, output = run()
+    assert status == 1 and "does not exist" in output
+    (game / "test_game.py").write_text(test.format('assert gameboy.snapshot() == wram(name="start")'))
+    assert run("--snapshot-update")[0] == 0
+    status, output = run()
+    assert status == 0 and "failed" not in output
+
+
 def test_machines_made_in_tests_and_pictures(game, run):
     (game / "test_game.py").write_text("""
 import copy, pytest
