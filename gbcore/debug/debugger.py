@@ -147,7 +147,7 @@ class Debugger(BreakCalls, Views):
             raise InvalidValueError(
                 f"{found.path} is not one value; name a part of it, as {next(found.leaves()).path}."
             )
-        return self._history.values(found, frames)
+        return self._history.values(found.path, lambda machine: found.read(machine.memory), frames)
 
     def freeze(self, field: Where | Field, value: object = None) -> None:
         """Keep the program from changing a field, after setting it to `value` if one is given."""

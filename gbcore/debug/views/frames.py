@@ -80,17 +80,12 @@ class FrameRunner:
         self._spare: tuple[int, _FrameMachine] | None = None
 
     @property
-    def between_frames(self) -> bool:
-        """Whether the machine is known to be just as a frame left it."""
-        return self._tracer.at_frame_end
-
-    @property
     def latest(self) -> int:
         """The frame under way, or between two frames the one that has just ended."""
         now = self._gb.frame_count
         if now == self._timeline.first_frame:
             return now
-        if not self.between_frames:  # a seek or an edit may have come since
+        if not self._tracer.at_frame_end:  # a seek or an edit may have come since
             spare = self._machine()
             spare.reach(self._timeline.whole(), now)
             return now - bool(spare.machine.dots == self._gb.dots)

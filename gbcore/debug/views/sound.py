@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.core._core import Notebook, mute_channels, muted_channels, read_channels
+from gbcore.debug.history import History
 from gbcore.debug.host import Host
-from gbcore.debug.timeline import Timeline
 from gbcore.debug.views.frames import FrameRunner
 from gbcore.errors import InvalidValueError
 from gbcore.hardware import Register
@@ -106,10 +106,8 @@ def channels_of(machine: object) -> dict[int, Channel]:
 class SoundChannels:
     """`gb.debug.sound`. Channels are numbered 1 to 4."""
 
-    def __init__(self, gb: Host, timeline: Timeline, runner: FrameRunner) -> None:
-        self._gb, self._timeline, self._runner = gb, timeline, runner
-        self._known: dict[int, dict[int, Channel]] = {}  # by frame count
-        self._version = -1
+    def __init__(self, gb: Host, history: History, runner: FrameRunner) -> None:
+        self._gb, self._history, self._runner = gb, history, runner
 
     @property
     def channels(self) -> dict[int, Channel]:
@@ -120,17 +118,7 @@ class SoundChannels:
         """The `channels` as each of the last frames on the timeline began, ending with those of now."""
         if not (isinstance(frames, Integral) and frames > 0):
             raise InvalidValueError(f"A history has 1 frame or more, not {frames!r}.")
-        timeline, now = self._timeline, self._gb.frame_count
-        wanted = range(max(timeline.first_frame, now - frames + 1), now)
-        known = self._known if self._version == timeline.version else {}
-        if missing := [frame for frame in wanted if frame not in known]:
-            machines = timeline.frames(missing[0], missing[-1], timeline.intervals())
-            known.update(enumerate(map(channels_of, machines), missing[0]))
-        self._known, self._version = {frame: known[frame] for frame in wanted}, timeline.version
-        past, present = list(self._known.values()), self.channels
-        if self._runner.between_frames:
-            self._known[now] = present
-        return [*past, present]
+        return self._history.values("channels", channels_of, frames)
 
     def waves(self, frame: int | None = None) -> dict[int, NDArray[np.uint8]]:
         """Each channel's own output through a frame, by default the last: 0 to 15, 32,768 times a second."""

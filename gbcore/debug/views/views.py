@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gbcore.core._core import Tracer
+from gbcore.debug.history import History
 from gbcore.debug.host import Host
 from gbcore.debug.stack import Call
 from gbcore.debug.timeline import Timeline
@@ -67,4 +68,4 @@ class Views(ABC):
         """The sound channels' notes, envelopes and waves, with mute and solo."""
         from gbcore.debug.views.sound import SoundChannels
 
-        return SoundChannels(self._gb, self.timeline, self._frames)
+        return SoundChannels(self._gb, History(self._gb, self._tracer, self.timeline), self._frames)
