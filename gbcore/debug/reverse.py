@@ -8,8 +8,9 @@ from gbcore.core._core import ANY_WRITE, Counter, Hit, HitKind, Tracer
 from gbcore.debug.breaks import Breakpoint, Trap
 from gbcore.debug.execution import Execution
 from gbcore.debug.host import Host
+from gbcore.debug.rerun import Interval
 from gbcore.debug.stops import set_traps
-from gbcore.debug.timeline import Interval, Timeline
+from gbcore.debug.timeline import Timeline
 from gbcore.debug.trail import footprints
 from gbcore.debug.watches import Watches
 from gbcore.debug.writes import last_hits

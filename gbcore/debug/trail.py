@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from gbcore.debug.timeline import Interval, Timeline
+from gbcore.debug.rerun import Interval
+from gbcore.debug.timeline import Timeline
 from gbcore.files.symbols.places import Place
 
 _MOST_FRAMES = 64  # that are run again at a time

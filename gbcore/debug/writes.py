@@ -10,7 +10,8 @@ from gbcore.core._core import ANY_WRITE, Hit, Tracer
 from gbcore.debug.host import Host
 from gbcore.debug.located import LineFinder, Located
 from gbcore.debug.places import label_at, places_of, values_in
-from gbcore.debug.timeline import Interval, Timeline
+from gbcore.debug.rerun import Interval
+from gbcore.debug.timeline import Timeline
 from gbcore.errors import InvalidValueError
 from gbcore.files.symbols.places import Place
 from gbcore.structs.field import Field

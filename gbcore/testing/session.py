@@ -120,7 +120,8 @@ class Session:
         mismatch, machines = self.mismatch, self._machines
         if not (mismatch or machines):
             return []
-        from gbcore.testing.failures import logged, save_failure
+        from gbcore.testing.failure_files import save_failure
+        from gbcore.testing.failures import logged
 
         gb = mismatch.machine if mismatch else None
         lines = []

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-import gbcore.testing.failures  # noqa: F401  (pytester forgets what a run has imported)
+import gbcore.testing.failure_files  # noqa: F401  (pytester forgets what a run has imported)
 from gbcore import GameBoy
 from gbcore.editor.launch import save_launch
 from tests.editor.programs import GAME

@@ -6,6 +6,7 @@ import PIL.PngImagePlugin  # noqa: F401
 import pytest
 
 import gbcore.gameboy.timing
+import gbcore.testing.failure_files
 import gbcore.testing.formats
 import gbcore.testing.machines
 import gbcore.testing.pictures

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from gbcore.core._core import Notebook, Tracer
 from gbcore.debug.host import Host
 from gbcore.debug.located import Located
-from gbcore.debug.timeline import Interval, Rerun, Timeline
+from gbcore.debug.rerun import Interval, Rerun
+from gbcore.debug.timeline import Timeline
 from gbcore.errors import InvalidValueError
 
 _FAST_HALT = 32
