@@ -140,7 +140,7 @@ class Checks:
         """The fault that a hit shows, unless it is none or has been reported."""
         gb, at = self._gb, (hit.bank, hit.pc)
         kind = {HitKind.UNWRITTEN: "unwritten", HitKind.PUSH: "stack"}.get(HitKind(hit.kind), "locked")
-        if len(self._found) >= _MAX_FAULTS or (kind == "stack" and self._is_own_stack(hit)):
+        if len(self._found) >= _MAX_FAULTS or (kind == "stack" and self._cede_to_stack(hit)):
             return None
         if (kind, *at) in self._reported:
             return None
@@ -179,8 +179,11 @@ class Checks:
                 return named[-1].path
         return format_place(*place)
 
-    def _is_own_stack(self, hit: Hit) -> bool:
-        """A label with no declared size seems to reach over a stack that follows it with no label of its own."""
+    def _cede_to_stack(self, hit: Hit) -> bool:
+        """Whether the byte that was pushed is the stack's own. If so, the variable is no longer guarded there.
+
+        A label with no declared size seems to reach over a stack that follows it with no label of its own.
+        """
         if not (variable := self._variables.get(hit.cell)):
             return True
         end = hit.cell + variable.address + variable.size - hit.address

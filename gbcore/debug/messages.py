@@ -182,12 +182,13 @@ def listen(gb: Host, callback: Callable[[Message], object]) -> Iterator[None]:
         return
 
     def deliver() -> None:
-        for hit in tracers[0].take_hits() if tracers else ():
+        for hit in tracer.take_hits() if tracer else ():
             if hit.kind == HitKind.MESSAGE:
                 callback(reader.read(hit))
 
-    reader, tracers = MessageReader(gb), [Tracer(gb, deliver, record=False)]
+    reader = MessageReader(gb)
+    tracer: Tracer | None = Tracer(gb, deliver, record=False)
     try:
         yield
     finally:
-        tracers.clear()
+        tracer = None  # it and `deliver` refer to each other, and it leaves the machine only when it is freed

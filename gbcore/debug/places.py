@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from gbcore.debug.host import Host
 from gbcore.errors import InvalidValueError
@@ -35,25 +35,33 @@ def split_line(where: object) -> tuple[str, int] | None:
 
 
 def _parse(gb: Host, where: Where) -> tuple[int | None, int]:
-    bank: int | None = None
+    """The bank, if `where` tells it, and the address."""
     if line := split_line(where):
         return gb.source_lines.resolve(*line)[1][0]
-    if isinstance(where, str):
-        if not (match := _ADDRESS.fullmatch(where.strip())):
-            if not (parts := split_offset(where)):
-                raise InvalidValueError(f"{where!r} is no label with a number added, such as 'Main+3'.")
-            is_register = parts[0] in _REGISTERS and not (gb.symbols.get(parts[0]) or gb.fields.get(parts[0]))
-            bank, address = (0, _REGISTERS[parts[0]]) if is_register else gb.fields.lookup(parts[0])
-            address += parts[1]
-        else:
-            bank, address = int(match[1], 16) if match[1] else None, int(match[2], 16)
-    elif not isinstance(where, SourceLine):
-        try:
-            bank, address = map(operator.index, where) if isinstance(where, tuple) else (None, operator.index(where))
-        except (TypeError, ValueError):
-            raise InvalidValueError(f"{where!r} is no label, address or (bank, address).") from None
+    bank, address = _parse_text(gb, where) if isinstance(where, str) else _parse_numbers(where)
     if not 0 <= address <= 0xFFFF:
         raise InvalidValueError(f"An address is from $0000 to $FFFF, not {address:#x}.")
+    return bank, address
+
+
+def _parse_text(gb: Host, text: str) -> tuple[int | None, int]:
+    if match := _ADDRESS.fullmatch(text.strip()):
+        return int(match[1], 16) if match[1] else None, int(match[2], 16)
+    if not (parts := split_offset(text)):
+        raise InvalidValueError(f"{text!r} is no label with a number added, such as 'Main+3'.")
+    name, offset = parts
+    is_register = name in _REGISTERS and not (gb.symbols.get(name) or gb.fields.get(name))
+    bank, address = (0, _REGISTERS[name]) if is_register else gb.fields.lookup(name)
+    return bank, address + offset
+
+
+def _parse_numbers(where: Any) -> tuple[int | None, int]:
+    try:
+        if not isinstance(where, tuple):
+            return None, operator.index(where)
+        bank, address = map(operator.index, where)
+    except (TypeError, ValueError):
+        raise InvalidValueError(f"{where!r} is no label, address or (bank, address).") from None
     return bank, address
 
 
@@ -104,14 +112,14 @@ def find_field(gb: Host, where: Where | Field) -> Field:
     """The field meant by `where`. A label outside the layout has its size from the symbols; an address is a byte."""
     if isinstance(where, Field):
         return where
-    named = isinstance(where, str) and not _ADDRESS.fullmatch(where.strip())
-    if named and isinstance(where, str):
-        if field := gb.fields.get(where) or field_table(gb.symbols, None, gb.cgb).get(where):
-            return field
-        if not (gb.symbols.get(where) or "+" in where or where in _REGISTERS):
-            return gb.fields[where]
-    place = locate(gb, where)
-    return Field(gb.fields, None, str(where) if named else format_place(*place), NUMBERS["u8"], place)
+    if not isinstance(where, str) or _ADDRESS.fullmatch(where.strip()):
+        place = locate(gb, where)
+        return Field(gb.fields, None, format_place(*place), NUMBERS["u8"], place)
+    if field := gb.fields.get(where) or field_table(gb.symbols, None, gb.cgb).get(where):
+        return field
+    if gb.symbols.get(where) or "+" in where or where in _REGISTERS:
+        return Field(gb.fields, None, where, NUMBERS["u8"], locate(gb, where))
+    return gb.fields[where]  # which refuses it, and suggests a name
 
 
 def places_of(field: Field) -> Iterator[Place]:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from gbcore.debug.host import Host
 from gbcore.program.opcodes import OPCODES, Flow
+from gbcore.program.routines import INTERRUPTS
 
 _LONGEST_LOOP = 16  # bytes
-_VECTORS = range(0x40, 0x68, 8)
 _HALT = 0x76
 _PREFIX = 0xCB
 _BIT_TESTS = range(0x40, 0x80)
@@ -24,7 +24,7 @@ def waiting_test(gb: Host) -> Callable[[], bool]:
     def is_waiting() -> bool:
         if registers.halted:
             return True
-        if (pc := registers.PC) in _VECTORS:  # the interrupt that ends the wait has only just been taken
+        if (pc := registers.PC) in INTERRUPTS:  # the interrupt that ends the wait has only just been taken
             pc = memory[registers.SP] | memory[(registers.SP + 1) & 0xFFFF] << 8
         if (place := (memory.bank_at(pc), pc)) not in known:
             start = max(0, min(pc - _LONGEST_LOOP, 0x10000 - 3 * _LONGEST_LOOP))

@@ -67,17 +67,12 @@ class Watches:
                     begun = self._begun.get(target, [])
                     self._begun[target] = [*begun, hit] if joins(begun, hit) else [hit]
                     touched[target] = watch
-        gb = self._gb
-        finished = [
-            (
-                watch,
-                self._begun[target][-1],
-                target.write(gb, self._begun.pop(target), target.field.read_bytes(gb.memory)),
-            )
-            for target, watch in touched.items()
-            if not self.goes_on(target, self._begun[target])
-        ]
-        for watch, hit, write in finished:
+        gb, finished = self._gb, []
+        for target, watch in touched.items():
+            if not self.goes_on(target, self._begun[target]):
+                parts = self._begun.pop(target)
+                finished.append((watch, target.write(gb, parts, target.field.read_bytes(gb.memory)), parts[-1]))
+        for watch, write, hit in finished:  # only now, since a callback may edit what the others are read from
             if watch in self.active:
                 watch.callback(write, hit)
 

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from gbcore.core import FRAME_DOTS
 from gbcore.editor.arguments import Arguments
 from gbcore.errors import InvalidValueError
 from gbcore.files.disk import MIB, write_atomic
@@ -18,7 +20,7 @@ from gbcore.recording import replay_of
 from gbcore.session.messages import Messages
 from gbcore.session.session import Session
 
-_LONGEST_FRAME = 4 * 70224  # in dots, with room for a frame in which the LCD was switched
+_LONGEST_FRAME = 4 * FRAME_DOTS  # with room for a frame in which the LCD was switched
 
 
 @dataclass(frozen=True)
@@ -68,17 +70,14 @@ class Launch:
     def open(self, messages: Messages) -> Session:
         """The game, paused. With `stop_on_entry` its replay has been played, and otherwise it is about to be."""
         opening = self.opening
-        at_once = opening is not None and (self.stop_on_entry or not len(opening))
-        start = self._play if at_once else None
+        start = None
+        if opening is not None and (self.stop_on_entry or not len(opening)):
+            start = partial(_play, replay=opening, dots=self.dots, other_build=self.other_build)
         session = Session(self.gb, messages, start=start, battery=self.keeps_battery, keep_breaks=False)
-        if opening is not None and not at_once:
+        if opening is not None and not start:
             session.follow(Playback(self.gb, opening, self.other_build))
         session.paused = True
         return session
-
-    def _play(self, gb: GameBoy) -> None:
-        assert self.opening is not None
-        _play(gb, self.opening, self.dots, self.other_build)
 
 
 def _play(gb: GameBoy, replay: Replay, dots: int | None, other_build: bool = False) -> None:

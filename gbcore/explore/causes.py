@@ -2,7 +2,6 @@
 
 import copy
 import warnings
-from collections import deque
 from contextlib import suppress
 
 from gbcore.debug.hangs import find_lock_up
@@ -17,9 +16,8 @@ _MOST_CAUSES = 5
 
 def explain(runner: Runner, fault: Fault) -> tuple[str, tuple[str, ...]]:
     """A fault's message, and the writes of its last frame without any one of which the invariant would hold."""
-    gb, notes = private_copy(runner.start), runner.invariants.new_notes()
     with warnings.catch_warnings(action="ignore", category=LockUpWarning):
-        deque(runner.steps(gb, notes, fault.buttons[:-1]), 0)
+        gb, notes = runner.after(fault.buttons[:-1])
         before, debug = gb.snapshot(), gb.debug
         gb.buttons = fault.buttons[-1]
         gb.tick()

@@ -1,7 +1,6 @@
-"""Finds bugs by playing seeded random buttons, and shrinks each to a short replay."""
+"""The way in: checks the arguments, runs the search, and reports one failure of each kind."""
 
 import operator
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -110,9 +109,8 @@ class Explorer:
         return Findings(failures, self._slowest(search) if search.busiest.buttons else None)
 
     def _slowest(self, search: Search) -> Slowest:
-        runner, (_, cycles, buttons) = self._runner, search.busiest
-        gb = private_copy(runner.start)
-        deque(runner.steps(gb, runner.invariants.new_notes(), buttons[:-1]), 0)
+        cycles, buttons = search.busiest.cycles, search.busiest.buttons
+        gb, _ = self._runner.after(buttons[:-1])
         gb.debug.start_profile()
         gb.buttons = buttons[-1]
         gb.tick()

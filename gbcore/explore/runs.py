@@ -6,7 +6,7 @@ import pickle
 import random
 import warnings
 import zlib
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -124,6 +124,12 @@ class Runner:
         """Play straight from the start, to the first fault."""
         with warnings.catch_warnings(action="ignore", category=LockUpWarning):
             return next(filter(None, self.steps(private_copy(self.start), self.invariants.new_notes(), buttons)), None)
+
+    def after(self, buttons: bytes) -> tuple[GameBoy, Notes]:
+        """A new machine and its notes, once all these buttons have been played, whatever went wrong."""
+        gb, notes = private_copy(self.start), self.invariants.new_notes()
+        deque(self.steps(gb, notes, buttons), 0)
+        return gb, notes
 
     def steps(self, gb: GameBoy, notes: Notes, buttons: bytes) -> Iterator[Fault | None]:
         """Play a frame at a time, yielding after each what is wrong, if anything."""

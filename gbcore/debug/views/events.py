@@ -147,11 +147,22 @@ class Events(LazySequence[Event]):
     def _make(self, index: int) -> Event:
         began, length, line, dot, pc, address, value, source, bank, note, lcd_on, refused = self._notes[index].item()
         name, detail = _describe(note, address, value, source)
-        access, mode = note in (_WRITE, _READ), self._mode(line, dot) if lcd_on else None
         return Event(
-            *(self.frame, began, list(KINDS)[self._kinds[index]], name, line, dot, mode, length),
-            *(None if note == _ASLEEP else address, value if access else None, detail, refused),
-            *(bank, pc, self._gb.symbols.describe(bank, pc)),
+            frame=self.frame,
+            began=began,
+            kind=list(KINDS)[self._kinds[index]],
+            name=name,
+            line=line,
+            dot=dot,
+            mode=self._mode(line, dot) if lcd_on else None,
+            length=length,
+            address=None if note == _ASLEEP else address,
+            value=value if note in (_WRITE, _READ) else None,
+            detail=detail,
+            refused=refused,
+            bank=bank,
+            pc=pc,
+            where=self._gb.symbols.describe(bank, pc),
             _find_line=LineFinder.at(self._gb, bank, pc),
         )
 

@@ -14,7 +14,7 @@ from gbcore.program.lines.assembly import wla_syntax
 from gbcore.program.lines.assembly.encoding import MNEMONICS, encode
 from gbcore.program.lines.assembly.statements import Statement, logical_lines, parse
 from gbcore.program.lines.files import SourceFiles
-from gbcore.program.lines.spans import BANK, SourceLine, Span, place_of
+from gbcore.program.lines.spans import SourceLine, Span, offset_of, place_of
 
 _FILE = re.compile(r"^((?:\w{4}:)?\w{4}) ([0-9a-f]{8}) (\S.*?) *$", re.MULTILINE | re.IGNORECASE)
 _ENTRY = re.compile(
@@ -31,7 +31,7 @@ def listed_spans(text: str, rom: bytes, sources: SourceFiles) -> list[Span]:
         for key, path in files.items()
     }
     entries = sorted(
-        (int(bank, 16) * BANK + int(address, 16) % BANK, key, int(line, 16))
+        (offset_of((int(bank, 16), int(address, 16))), key, int(line, 16))
         for bank, address, key, line in _ENTRY.findall(text.partition("[addr-to-line mapping")[2])
     )
     spans = []

@@ -166,9 +166,7 @@ class Expansion:
         block = frame.block
         while row < stop:
             key = block.statements[row].key
-            self._left -= 1
-            if self._left < 0:
-                raise _Done
+            self._count_statement()
             try:
                 if key == "if":
                     self._condition(frame, row)
@@ -184,6 +182,11 @@ class Expansion:
             while row in block.partner:
                 row = block.partner[row]
             row += 1
+
+    def _count_statement(self) -> None:
+        self._left -= 1
+        if self._left < 0:
+            raise _Done
 
     def _condition(self, frame: _Frame, row: int) -> None:
         possible: list[range] = []
@@ -221,9 +224,7 @@ class Expansion:
         turns = range(*numbers)
         try:
             for self._variables[name] in turns:
-                self._left -= 1
-                if self._left < 0:
-                    raise _Done
+                self._count_statement()
                 self._run(replace(frame, unique=self._unique()), row + 1, end)
             self._variables[name] = turns.start + len(turns) * turns.step
         except _Break:
@@ -349,11 +350,18 @@ class Expansion:
             return self._value
         return {name: self._value(name) for name in re.findall(r"[\w.]+", text)}.get
 
+    def _fixed_place(self, declaration: str) -> Place | None:
+        """Where a section or a LOAD block begins, if its declaration says so."""
+        found = _SECTION.search(declaration)
+        if not found or found[1].lower() in ("bank", "align") or declaration.lower().startswith("fragment"):
+            return None
+        if found[1].lower() == "romx" and not found[3]:
+            return None
+        bank, address = self._number(found[3] or "0"), self._number(found[2])
+        return None if bank is None or address is None else place(bank, address)
+
     def _section(self, key: str, rest: str) -> None:
-        found = _SECTION.search(rest)
-        address = self._number(found[2]) if found and found[1].lower() not in ("bank", "align") else None
-        bank = self._number(found[3]) if found and found[3] else None if found and found[1].lower() == "romx" else 0
-        fixed = None if address is None or bank is None or "fragment" in rest[:9].lower() else place(bank, address)
+        fixed = self._fixed_place(rest)
         if key == "pops" and self._pushed:
             self._out, self._scope, self._load = self._pushed.pop()
             return
