@@ -2,7 +2,10 @@
 
 import pytest
 
+from gbcore import Replay
 from tests.isaac.budget import CROWDS, FRAME_CYCLES, storm
+
+TEN_FRAMES = Replay.parse("frames 10")
 
 
 @pytest.mark.parametrize("crowd", CROWDS, ids="-".join)
@@ -22,14 +25,12 @@ def test_a_frame_that_runs_out_of_time_still_draws_isaac_and_ends_in_time(game):
     for column in range(9):
         game.spawn("coin", column, 0)
     game.sheet(game.dummy(0, 6)).function = 0xDFF0
-    game.gb.debug.start_profile()
     passes = game.game.frame
-    game.play(10)
-    assert game.game.frame == passes + 10 and "OutOfTime" in game.gb.debug.profile().routines
+    timing = game.gb.timing(TEN_FRAMES)
+    assert timing.lag_frames == 0 and game.game.frame == passes + 10
+    assert timing.longest_call("OutOfTime") > 0
     assert game.gb.memory[0xFE00:0xFE02] == [game.isaac.y, game.isaac.x]
 
 
 def test_the_main_loop_halts_when_it_is_done(game):
-    game.gb.debug.start_profile()
-    game.play(10)
-    assert max(frame.busy for frame in game.gb.debug.profile().frames) < FRAME_CYCLES / 4
+    assert game.gb.timing(TEN_FRAMES).busiest_frame < FRAME_CYCLES / 4

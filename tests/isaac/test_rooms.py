@@ -125,12 +125,12 @@ def test_the_next_room_slides_in_and_drops_no_frame(side, model):
     game.warp(boss - STEPS[side]).face_door(side)
     old = game.gb.screen.indices[:128].copy()
     game.until(lambda: game.scene == "slide", side)
-    lag, scrolls, pictures = game.gb.frame_count - game.game.frame, [], []
+    lag, scrolls, pictures = game.gb.lag_frames, [], []
     while game.scene == "slide":
         game.play()
         scrolls.append(game.gb.memory[0xFF43] + game.gb.memory[0xFF42])
         pictures.append(game.gb.screen.indices[:128].copy())
-    assert game.gb.frame_count - game.game.frame == lag
+    assert game.gb.lag_frames == lag
     assert len(set(scrolls)) >= 16 and (shown(game) == tiles(game)[:, :20]).all()
 
     # Half way, the picture is the near half of each room, but for the objects.
