@@ -1,7 +1,10 @@
 """The link, the printer and the Super Game Boy, through PyBoy's interface."""
 
 import io
+import multiprocessing
+import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import BrokenBarrierError
 
 import numpy as np
 import pytest
@@ -56,6 +59,46 @@ def test_two_emulators_swap_bytes_and_either_runs_on_alone(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         host, guest = pool.map(run, (0x81, 0x80), (b"ping" * 10, b"PONG" * 10), (5, 20))
     assert (host, guest) == ((b"PONG" * 10, "ping" * 10), (b"ping" * 10, "")) and not cable.connected
+
+
+def run_until_killed(rom, cable, ticks):
+    pyboy = PyBoy(rom, window="null", serial_shared_memory=cable)
+    pyboy.tick(70)
+    while ticks:
+        pyboy.tick()
+    time.sleep(60)
+
+
+@pytest.mark.timeout(30)
+@pytest.mark.parametrize("ticks", [True, False], ids=["killed while it waits", "killed while it is waited for"])
+def test_a_side_runs_on_alone_once_the_others_process_has_died(tmp_path, capsys, ticks):
+    rom, cable = assemble(SENDER, tmp_path), SerialSharedMemoryBuffer()
+    other = multiprocessing.Process(target=run_until_killed, args=(rom, cable, ticks), daemon=True)
+    other.start()
+    pyboy = PyBoy(rom, window="null", serial_shared_memory=cable)
+    pyboy.tick(70)
+    time.sleep(0.3)
+    assert cable.connected
+    other.kill()  # and not joined, so its number stays in use
+    pyboy.memory[0xC000:0xC002] = [0x81, 1]
+    pyboy.tick(5)
+    assert (pyboy.frame_count, pyboy.memory[0xC200], cable.connected) == (75, 0xFF, False)
+    assert "ended without calling stop()" in capsys.readouterr().out
+    other.join()
+
+
+def test_a_slow_side_is_waited_for_until_the_cable_is_closed():
+    cable = SerialSharedMemoryBuffer()
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(cable.synchronize)
+        time.sleep(0.3)
+        assert not waiting.done()
+        cable.synchronize()
+        waiting.result()
+        waiting = pool.submit(cable.synchronize)
+        time.sleep(0.05)
+        cable.close()
+        assert isinstance(waiting.exception(), BrokenBarrierError)
 
 
 def test_the_printer_stays_plugged_in_after_a_state(tmp_path):

@@ -9,10 +9,12 @@ class SerialSharedMemoryBuffer:
     def __init__(self, name: str | None = None) -> None:
         import multiprocessing
 
+        from gbcore.pyboy.barrier import PairBarrier
+
         if name is not None:
             left_out("finding a link by its name, where the buffer itself is not handed to the other process")
         self._slots = multiprocessing.RawArray("B", 2)
-        self._barrier = multiprocessing.Barrier(2)
+        self._barrier = PairBarrier()
 
     @property
     def connected(self) -> bool:
@@ -25,7 +27,7 @@ class SerialSharedMemoryBuffer:
         self._slots[slot] = value
 
     def synchronize(self) -> None:
-        """Wait for the other side. Once the buffer is closed, this raises `threading.BrokenBarrierError`."""
+        """Wait for the other side. Raises `BrokenBarrierError` once its process ends or the buffer is closed."""
         self._barrier.wait()
 
     def close(self) -> None:
