@@ -8,10 +8,12 @@ from pathlib import Path
 from gbcore.errors import Error
 from gbcore.files.battery_keeper import BatteryKeeper
 from gbcore.files.disk import real_path, write_atomic
+from gbcore.files.rom import Rom
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.link import Link
 from gbcore.session.messages import Messages
 from gbcore.session.patching import announce_patch, back_up_for_patch
+from gbcore.session.save_folder import prepare_save_folder
 from gbcore.session.undo import History
 
 HISTORY = 60 * 60  # frames
@@ -27,12 +29,13 @@ class LinkSession:
         self.link, self.messages = Link(first, second, history=HISTORY), messages
         self.paused = False
         self.history = History()
-        self.state_path = first.rom.beside(".link.state")
-        one, other = first.rom.beside(".sav"), second.rom.beside(".sav")
+        first_folder, second_folder = (prepare_save_folder(gb.rom, messages) for gb in (first, second))
+        self.state_path = _file_of(first.rom, first_folder, ".link.state")
+        one, other = _file_of(first.rom, first_folder, ".sav"), _file_of(second.rom, second_folder, ".sav")
         shared = one and other and real_path(one) == real_path(other)
         self._keepers = [
-            BatteryKeeper(first, first.rom),
-            BatteryKeeper(second, second.rom, second.rom.beside(".player2.sav") if shared else None),
+            BatteryKeeper(first, first.rom, folder=first_folder),
+            BatteryKeeper(second, second.rom, second.rom.beside(".player2.sav") if shared else None, second_folder),
         ]
         for gb, keeper in zip((first, second), self._keepers, strict=True):
             announce_patch(gb.rom, messages)
@@ -56,7 +59,10 @@ class LinkSession:
         """Write them, and raise `BatteryError` if one could not be written."""
         with ExitStack() as steps:
             for keeper in self._keepers:
-                steps.callback(lambda keeper=keeper: self._tell(keeper.close()))  # type: ignore[misc]
+                steps.callback(self._close, keeper)
+
+    def _close(self, keeper: BatteryKeeper) -> None:
+        self._tell(keeper.close())
 
     def run(self, first_buttons: int, second_buttons: int, frames: int = 1) -> None:
         """Run frames with each player's buttons."""
@@ -78,7 +84,7 @@ class LinkSession:
 
         with self.history.step(f"the save over {path.name}", capture) if path.exists() else nullcontext():
             if path.exists():
-                path.replace(path.with_suffix(".previous.state"))
+                write_atomic(path.with_suffix(".previous.state"), path.read_bytes())
             self.link.save_state(path)
         self.messages.tell(f"Saved both in {path.name}.")
 
@@ -109,4 +115,9 @@ class LinkSession:
 
     def _tell(self, texts: list[str]) -> None:
         for text in texts:
-            self.messages.tell(text)
+            self.messages.tell(text, bad=True)
+
+
+def _file_of(rom: Rom, folder: Path | None, suffix: str) -> Path | None:
+    path = rom.beside(suffix)
+    return folder / path.name if folder and path else path

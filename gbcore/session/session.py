@@ -8,7 +8,6 @@ from typing import TypeVar
 from gbcore.debug import Breakpoint
 from gbcore.errors import Error
 from gbcore.files.battery import apply_battery, encode_battery
-from gbcore.files.folders import carry_over, installed_game_folder
 from gbcore.files.replay import Replay
 from gbcore.files.states import container
 from gbcore.gameboy import GameBoy
@@ -22,6 +21,7 @@ from gbcore.session.messages import Messages
 from gbcore.session.outbox import Outbox
 from gbcore.session.patching import announce_patch
 from gbcore.session.retracing import Retrace
+from gbcore.session.save_folder import prepare_save_folder
 from gbcore.session.saved_state import SavedState
 from gbcore.session.undo import History
 
@@ -54,7 +54,7 @@ class Session:
         self.name = (gb.rom.beside("") or Path("gbcore")).name
         """What the files made of this game are named after."""
         self.title = title or (gb.rom.path.name if gb.rom.path else gb.rom.cartridge.title)
-        self.folder = folder = save_folder or (gb.rom.path and installed_game_folder(gb.rom.path))
+        self.folder = prepare_save_folder(gb.rom, messages, save_folder)
         """Where the battery save and the slots are, if not beside the ROM."""
         self.paused = False
         self.ended = False
@@ -70,9 +70,7 @@ class Session:
         self.awaited: Breakpoint | None = None
         """The break that ends the last long step. It is removed at the next pause."""
         self._started: tuple[int, bytes] | None = None  # the frame at which `start` ended, and the save before it
-        self._battery, self._wants_battery = Battery(messages, folder), battery
-        if folder and (rom := gb.rom.path):
-            messages.attempt(lambda: carry_over(self.name, rom.parent, folder))
+        self._battery, self._wants_battery = Battery(messages, self.folder), battery
         if gb.dots == 0:
             if battery:
                 self._battery.attach(gb)

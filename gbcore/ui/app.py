@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -107,7 +107,9 @@ def play_linked(first: GameBoy, second: GameBoy, *, start: Callable[[Link], obje
 
     `start(link)` is called once their battery saves are loaded.
     """
-    with App() as app, closing(LinkSession(first, second, app.messages)) as session:
+    with App() as app:
+        session = LinkSession(first, second, app.messages)
+        app.on_close.callback(session.close)
         if start:
             start(session.link)
             session.poll(jumped=True)
@@ -134,6 +136,8 @@ class App:
         self.devices = Devices(self.debouncer, self.messages.tell)
         self.stack = Stack()
         self.game: GameScreen | None = None
+        self.on_close = ExitStack()
+        """What is closed with the window. Whatever it tells the player then is printed."""
         self._pointer = Pointer(self.canvas)
         self._drawn: object = None
         self._skip_text = False
@@ -146,6 +150,7 @@ class App:
         with ExitStack() as cleanup:
             cleanup.callback(self._print_messages)
             cleanup.callback(self.display.close)
+            cleanup.callback(self.on_close.close)
             if self.game:
                 cleanup.callback(self.game.close)
             self.save_settings()
@@ -207,11 +212,11 @@ class App:
         self.stack.finish_from(0)
 
     def _leave_game(self, leave: Callable[[], object]) -> None:
-        if self.game is None or self.game.flush():
-            leave()
-        else:
+        if unsaved := next((screen for screen in self.stack.screens if not screen.flush()), None):
             self.stack.finish_from(1)
-            self.stack.push(UnsavedMenu(self, self.game.session.problems, partial(self._leave_game, leave), leave))
+            self.stack.push(UnsavedMenu(self, unsaved.problems, partial(self._leave_game, leave), leave))
+        else:
+            leave()
 
     def run(self, sleep: Callable[[float], object] | None = None) -> bool:
         """Make passes until no screen is left, and say if a signal ended it. `sleep` may use the time between them."""
@@ -327,7 +332,7 @@ class App:
     def _draw(self) -> None:
         self._configure()
         top, canvas, surface = self.stack.top, self.canvas, self.display.surface()
-        problems = self.game.session.problems if self.game and not isinstance(top, UnsavedMenu) else []
+        problems = self.game.problems if self.game and not isinstance(top, UnsavedMenu) else []
         shown = (surface.get_size(), self.messages.shown, problems, self._pointer.resting)
         if not top.needs_redraw and shown == self._drawn:
             return

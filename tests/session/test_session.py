@@ -7,6 +7,7 @@ import pytest
 import isaac
 from gbcore import GameBoy
 from gbcore.files.folders import package_folder
+from gbcore.session.link_session import LinkSession
 from gbcore.session.messages import Messages
 from gbcore.session.session import Session
 from gbcore.session.slots import Slots
@@ -55,6 +56,22 @@ def test_an_installed_games_progress_is_carried_over_and_outlasts_its_environmen
     assert session.gb.cartridge_ram()[0] == 8
     assert [slot for slot in range(1, 10) if Slots(session).read(slot)] == [1, 3]
     session.close()
+
+
+def test_an_installed_game_has_the_same_progress_when_it_is_linked(walker_rom, tmp_path):
+    (folder := tmp_path / "site-packages" / "walker").mkdir(parents=True)
+    rom = shutil.copy(walker_rom, folder)
+    alone = Session(GameBoy(rom), Messages())
+    alone.gb.cartridge_ram()[0] = 7
+    alone.close()
+    pair = LinkSession(GameBoy(rom), GameBoy(rom), Messages())
+    assert pair.link.first.cartridge_ram()[0] == 7
+    pair.link.first.cartridge_ram()[0] = pair.link.second.cartridge_ram()[0] = 8
+    pair.save_state()
+    pair.close()
+    assert [path.name for path in folder.iterdir()] == ["walker.gb"]
+    kept = {path.name for path in package_folder("walker").iterdir()}
+    assert kept == {"walker.sav", "walker.player2.sav", "walker.link.state"}
 
 
 def test_the_isaac_command_saves_in_the_data_folder(monkeypatch):

@@ -4,12 +4,15 @@ from pathlib import Path
 import pygame
 import pytest
 
+from gbcore import GameBoy, ui
 from gbcore.errors import BatteryError
 from gbcore.files import battery_keeper, disk
 from gbcore.files.folders import data_folder
 from gbcore.session import messages, outbox
+from gbcore.ui.app import App
 from gbcore.ui.settings import Settings, settings_path
 from tests.ui import program
+from tests.ui.user import User
 
 
 @pytest.fixture
@@ -129,3 +132,54 @@ def test_settings_and_tests_that_were_not_written_are_told_until_dismissed(user,
     full.clear()
     user.close()
     assert Settings.load(settings_path()).muted
+
+
+@pytest.fixture
+def play_linked(rom, monkeypatch):
+    """Opens a linked pair, and has `use(user, link)` play it in place of the main loop."""
+
+    def play_linked(use):
+        monkeypatch.setattr(App, "run", lambda app: use(User(app), app.stack.top.session.link))
+        ui.play_linked(GameBoy(rom), GameBoy(rom))
+
+    return play_linked
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [close_window, lambda user: user.press("escape"), lambda user: user.drop("game.gb")],
+    ids=["closing", "Esc", "another ROM"],
+)
+def test_leaving_a_linked_pair_asks_while_a_save_is_on_no_disk(play_linked, full, leave):
+    def use(user, link):
+        full.update(("rom", "data"))
+        link.second.cartridge_ram()[0] = 7
+        leave(user)
+        assert "Leave without saving" in user.text()
+        full.clear()
+        user.click("Try again")
+        assert Path("game.player2.sav").read_bytes()[0] == 7
+
+    play_linked(use)
+
+
+def test_a_pairs_state_outlasts_a_save_that_fails(play_linked, full):
+    def use(user, link):
+        user.press("p", "f2", "p")
+        saved = link.frame_count - 1
+        full.add("rom")
+        user.press("p", "f2", "f4")
+        assert link.frame_count == saved
+        full.clear()
+
+    play_linked(use)
+
+
+def test_where_a_pairs_last_progress_went_is_printed(play_linked, full, capsys):
+    def use(user, link):
+        full.add("rom")
+        link.first.cartridge_ram()[0] = link.second.cartridge_ram()[0] = 7
+
+    play_linked(use)
+    printed = capsys.readouterr().err
+    assert "game.sav could not be written" in printed and "game.player2.sav could not be written" in printed

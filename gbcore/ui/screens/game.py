@@ -94,8 +94,11 @@ class GameScreen(Screen):
         self.captures.poll()
         self.session.poll()
 
+    @property
+    def problems(self) -> list[str]:
+        return self.session.problems
+
     def flush(self) -> bool:
-        """Write everything now. Returns false if closing would lose something."""
         self.captures.finish()
         return self.session.flush()
 

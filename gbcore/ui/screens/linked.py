@@ -14,7 +14,6 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas
 from gbcore.ui.drawing.theme import LINE, PAD
 from gbcore.ui.drawing.widgets import note
-from gbcore.ui.screens.menus import UnsavedMenu
 from gbcore.ui.screens.pace import REWIND, Pace
 from gbcore.ui.screens.screen import Application, Screen
 
@@ -33,7 +32,7 @@ class LinkedScreen(Screen):
         self._pace = Pace(app.settings, app.debouncer)
         self._lcds = Lcd(), Lcd()
         self.commands: dict[str, Action] = {
-            "menu": self._quit,
+            "menu": app.quit,
             "pause": lambda: setattr(session, "paused", not session.paused),
             "step": self._step,
             "step_back": self._step_back,
@@ -45,6 +44,13 @@ class LinkedScreen(Screen):
             "mute": partial(app.settings.cycle, "muted"),
             "fullscreen": partial(app.settings.cycle, "fullscreen"),
         }
+
+    @property
+    def problems(self) -> list[str]:
+        return self.session.problems
+
+    def flush(self) -> bool:
+        return self.session.flush()
 
     def enter(self) -> None:
         self.app.devices.two_players = True
@@ -102,9 +108,3 @@ class LinkedScreen(Screen):
     def _step_back(self) -> None:
         self.session.paused = True
         self.session.rewind(1)
-
-    def _quit(self) -> None:
-        if self.session.flush():
-            self.app.quit()
-        else:
-            self.app.stack.push(UnsavedMenu(self.app, self.session.problems, self._quit, self.app.quit))

@@ -48,14 +48,20 @@ class Screen:
         """Whether keys are text for now. They then come to `type`, and not to `press`."""
         return False
 
+    @property
+    def problems(self) -> list[str]:
+        """What could not be written, for as long as that lasts."""
+        return []
+
+    def flush(self) -> bool:
+        """Write everything now. Returns false if leaving would lose something."""
+        return True
+
     def enter(self) -> None:
         """It has been put on the stack."""
 
     def pause(self) -> None:
         """Another screen has covered it."""
-
-    def resume(self) -> None:
-        """It is the top screen again."""
 
     def leave(self) -> None:
         """It has been taken off the stack."""
@@ -104,7 +110,6 @@ class Stack:
                 screen.leave()
             if self.screens and uncovered:
                 self.top.needs_redraw = True
-                self.top.resume()
 
     def finish_from(self, depth: int) -> None:
         """Finish every screen but the lowest `depth`."""
