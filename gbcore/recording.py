@@ -54,9 +54,13 @@ def replay_of(gb: GameBoy, *, exact: bool = True) -> Replay:
     return Replay(buttons, gb.model, battery=None if blank else battery, game=game)
 
 
+def _plain_machine(gb: GameBoy) -> GameBoy:
+    """The same program at power-on, with no boot ROM and no random RAM, which is what a replay expects."""
+    return type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout)
+
+
 def _is_plain(gb: GameBoy) -> bool:
-    """Whether it powers on as a machine with no boot ROM and no random RAM does, which is what a replay expects."""
-    return gb.blank_machine().dump(False) == type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout).dump(False)
+    return gb.blank_machine().dump(False) == _plain_machine(gb).dump(False)
 
 
 def save_test(gb: GameBoy, folder: StrPath) -> Path:
@@ -72,9 +76,8 @@ def save_test(gb: GameBoy, folder: StrPath) -> Path:
     replay = replace(replay, buttons=replay.buttons or bytes(1))  # just after an edit or a load, none has been played
 
     # They are taken as the test will take them: after whole frames, on a machine that has only seen the replay.
-    fresh = type(gb)(gb.rom, gb.model, gb.files.symbols, gb.files.layout)
-    recorded = fresh.snapshots(replay)
-    data = encode_frames(recorded)
+    fresh = _plain_machine(gb)
+    data = encode_frames(fresh.snapshots(replay))
     if compact := len(data) > _LONGEST_TEXT:
         data = pack(data)
 

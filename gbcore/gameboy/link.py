@@ -14,7 +14,8 @@ from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
 from gbcore.files.states import container
 from gbcore.gameboy.gameboy import GameBoy
-from gbcore.gameboy.link_history import History, Pair
+from gbcore.gameboy.link_history import History
+from gbcore.gameboy.link_pair import Pair
 from gbcore.gameboy.link_replays import PairPlayback, PairTake
 from gbcore.gameboy.snapshots import Snapshots
 from gbcore.hardware import Model

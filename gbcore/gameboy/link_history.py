@@ -5,11 +5,11 @@ from __future__ import annotations
 import operator
 from collections import deque
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from gbcore.core._core import Cable
 from gbcore.errors import InvalidValueError
 from gbcore.gameboy.gameboy import GameBoy
+from gbcore.gameboy.link_pair import Pair
 
 if TYPE_CHECKING:
     import numpy as np
@@ -17,28 +17,6 @@ if TYPE_CHECKING:
 
 _SPAN = 60  # frames between whole states
 _Edit: TypeAlias = "tuple[NDArray[np.intp], NDArray[np.uint8]] | None"  # places in a dump, and their new bytes
-
-
-class Pair(NamedTuple):
-    """Two machines and their cable."""
-
-    first: GameBoy
-    second: GameBoy
-    cable: Cable
-
-    def dump(self) -> tuple[bytes, ...]:
-        return self.first.dump(), self.second.dump(), self.cable.dump()
-
-    def restore(self, dumps: tuple[bytes, ...]) -> None:
-        self.first.restore(dumps[0])
-        self.second.restore(dumps[1])
-        self.cable.restore(dumps[2])
-
-    def linked_copy(self) -> Pair:
-        """The same, with no hooks."""
-        first, second = self.first.scratch_copy(), self.second.scratch_copy()
-        (cable := Cable(first, second)).restore(self.cable.dump())
-        return Pair(first, second, cable)
 
 
 @dataclass

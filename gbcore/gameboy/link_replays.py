@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from gbcore.errors import LockUpWarning
 from gbcore.files.replay import Replay
-from gbcore.gameboy.link_history import Pair
+from gbcore.gameboy.link_pair import Pair
 from gbcore.gameboy.playback import Playable, Playback
 from gbcore.gameboy.take import Player, Take
 

@@ -86,9 +86,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = vars(parser.parse_args(argv))
     rom, state = options.pop("ROM"), options.pop("loadstate", None)
     breakpoints = options.pop("breakpoints", "")
-    inspecting = any([options.pop("debug", False), options.pop("record_input", False), breakpoints])
-    windowed = options.get("window", defaults["window"]) != "null"
-    if inspecting := inspecting and windowed:
+    debug, record_input = options.pop("debug"), options.pop("record_input")
+    windowed = options["window"] != "null"
+    inspecting = windowed and (debug or record_input or breakpoints)
+    if inspecting:
         options["window"] = "null"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -104,8 +105,9 @@ def main(argv: Sequence[str] | None = None) -> None:
             pyboy.gameboy.frame_callbacks.append(pyboy._frame_loop.saves.keep_up)
             if inspecting:
                 _inspect(pyboy, breakpoints)
-            while not inspecting and pyboy.tick():
-                pass
+            else:
+                while pyboy.tick():
+                    pass
     except (Error, OSError, ValueError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)

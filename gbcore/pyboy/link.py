@@ -29,7 +29,9 @@ class SharedLink:
         self._gb, self._buffer = gb, buffer
         self._sent = b""
         self._connected = True
-        self._side = self._round = self._statuses = 0
+        self._side = 0  # and the number of the slot that this side writes
+        self._statuses = 0  # what that slot holds: a status in each half
+        self._shift = 0  # of the half that this round uses
         try:
             self._choose_sides()
         except BrokenBarrierError:
@@ -87,11 +89,11 @@ class SharedLink:
             raise PyBoyNotImplementedException("serial_shared_memory lacks a CGB's fast clock; use gbcore.Link.")
         ours = {0x81: _CLOCKING * bool(sent), 0x80: _LISTENING}.get(control & 0x81, 0) | _FRAME_DONE * done
         # The halves of a slot take turns, since the other side may not have read the last round's yet.
-        self._round ^= 4
-        self._statuses = self._statuses & ~(15 << self._round) | ours << self._round
+        self._shift ^= 4
+        self._statuses = self._statuses & ~(15 << self._shift) | ours << self._shift
         buffer.write(self._side, self._statuses)
         buffer.synchronize()
-        theirs = buffer.read(1 - self._side) >> self._round
+        theirs = buffer.read(1 - self._side) >> self._shift
         if (ours | theirs) & (_CLOCKING | _LISTENING) == _CLOCKING | _LISTENING:
             received = self._swap(sent[-1] if ours & _CLOCKING else memory[Register.SB])
             memory[Register.SC] = control & 0x7F

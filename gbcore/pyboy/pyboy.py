@@ -131,10 +131,10 @@ class PyBoy(QuickPyBoy):
             saves = Saves(gb, ram_file, rtc_file)
         except PyBoyException:
             raise
+        except InvalidValueError as error:
+            raise PyBoyInvalidInputException(error) from None
         except Error as error:
-            raise (PyBoyInvalidInputException if isinstance(error, InvalidValueError) else PyBoyException)(
-                error
-            ) from None
+            raise PyBoyException(error) from None
         colors = Colors(gb, color_palette, cgb_color_palette)
         runner = Runner(gb, boot, colors, saves, kwargs.get("autopause", False), kwargs.get("rewind", False))
         super().__init__(runner)

@@ -241,12 +241,13 @@ class Runner(FrameLoop):
             self._video = self.gameboy.record_video(capture_path(self.gameboy, "recordings", ".mp4"))
 
     def _toggle_recording(self) -> None:
-        ended, self._recording = self._recording, None if self._recording else Recording(self.gameboy)
-        if self._recording:
-            self.each_tick(self._recording.add)
-        elif ended:
+        ended, self._recording = self._recording, None
+        if ended:
             self.each_tick(ended.add, False)
             ended.save()
+        else:
+            self._recording = Recording(self.gameboy)
+            self.each_tick(self._recording.add)
 
 
 def _binary_stream(stream: IO[bytes]) -> IO[bytes]:

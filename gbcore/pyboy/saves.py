@@ -65,9 +65,9 @@ class Saves:
     def __init__(self, gb: GameBoy, ram_file: IO[bytes] | None, rtc_file: IO[bytes] | None) -> None:
         self._gb, self._cartridge = gb, gb.rom.cartridge
         self._known = b""  # the save that was last read or written
+        self._saved = b""  # the RAM at that time
         self._from_elsewhere = False  # whether the RAM came from a state or a stream
         self._by_hand = False  # whether a person is playing
-        self._saved = b""  # the RAM at that time
         self._starts: list[tuple[IO[bytes], int]] = []  # the streams that were read, and from where
         if not self._cartridge.battery:
             return

@@ -215,7 +215,7 @@ class Session:
     def change_model(self, model: str) -> None:
         """Start again on another model."""
         with self.history.step("the change of model", self._moment):
-            self.replace_machine(self._present.reopened(model), lambda gb: None)
+            self.replace_machine(self._present.reopened(model))
             self._reset()
 
     def _moment(self) -> Callable[[], None]:
@@ -227,7 +227,7 @@ class Session:
             if self.is_other_build(state):
                 raise Error("The ROM has been rebuilt since then, so that moment is gone.")
             if model != self._present.model:
-                self.replace_machine(self._present.reopened(model), lambda gb: None)
+                self.replace_machine(self._present.reopened(model))
             if saving and not self._battery.attached:
                 self._reset()
             self._load_state(state, apart=self._battery.attached and not saving)
@@ -237,7 +237,7 @@ class Session:
 
     def _reset(self) -> None:
         if self._set_aside:
-            self.replace_machine(self.reopen(), lambda gb: None)
+            self.replace_machine(self.reopen())
         gb, battery = self.gb, self._battery
         if battery.attached and gb.frame_count < gb.debug.timeline.last_frame:
             gb.debug.seek(gb.debug.timeline.last_frame)  # switch off with the latest progress, not that of the past
@@ -309,7 +309,7 @@ class Session:
         gb = self._earlier_builds.open(version, state, present) if version else self.reopen()
         result = load(gb)
         self._battery.detach()
-        self.replace_machine(gb, lambda gb: None)
+        self.replace_machine(gb)
         self._warn_of_no_battery()
         if version:
             self._set_aside = present
@@ -343,14 +343,14 @@ class Session:
 
         return redo
 
-    def replace_machine(self, gb: GameBoy, prepare: Preparation) -> bool:
+    def replace_machine(self, gb: GameBoy, prepare: Preparation | None = None) -> bool:
         """Put `gb`, at power-on, in the machine's place, with its save and breaks. False if `prepare` refused."""
         old = self.gb
         self._battery.move_to(gb)
         self.gb, self.paused, self._set_aside = gb, False, None
         self._started = self.playback = None
         self._retrace.forget()
-        prepared = self.messages.attempt(lambda: prepare(gb))
+        prepared = prepare is None or self.messages.attempt(lambda: prepare(gb))
         self._battery.poll(jumped=True)
         gb.debug.copy_breaks(old.debug)
         return prepared

@@ -16,6 +16,9 @@ class Binding(NamedTuple):
 SECOND = "second_"
 """What the second player's actions begin with. That D-pad also tilts a cartridge that can be tilted."""
 
+WAYS = ("up", "left", "down", "right")
+"""The D-pad's actions, in the order in which their keys are shown."""
+
 ACTIONS = {
     "up": Binding("Up", ("up", "pad up", "pad left y-")),
     "down": Binding("Down", ("down", "pad down", "pad left y+")),

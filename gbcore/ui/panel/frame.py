@@ -27,7 +27,7 @@ class Panel:
     """The tabs, and their `Host`."""
 
     def __init__(self, session: Session, settings: Settings, ask: Callable[[str, Submit, str], object]) -> None:
-        self._session, self.settings, self._ask = session, settings, ask
+        self.session, self.settings, self._ask = session, settings, ask
         self.tabs = [tab(self) for tab in TABS]
         self.structs = next(tab for tab in self.tabs if isinstance(tab, StructsTab))
         self.current: Tab = self.structs
@@ -48,22 +48,18 @@ class Panel:
 
     @property
     def gb(self) -> GameBoy:
-        return self._session.gb
-
-    @property
-    def session(self) -> Session:
-        return self._session
+        return self.session.gb
 
     @property
     def paused(self) -> bool:
-        return self._session.paused
+        return self.session.paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self._session.paused = paused
+        self.session.paused = paused
 
     def notify(self, message: str) -> None:
-        self._session.messages.tell(message)
+        self.session.messages.tell(message)
 
     def ask(self, question: str, submit: Submit, text: str = "") -> None:
         self._ask(question, submit, text)

@@ -6,13 +6,13 @@ from typing import Generic, Protocol, TypeVar
 
 from pygame import Rect
 
-from gbcore.debug import SourceLine
 from gbcore.debug.places import here
 from gbcore.debug.views.frames import Happening
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, button_width
 from gbcore.ui.drawing.theme import CHAR
 from gbcore.ui.drawing.widgets import Button
+from gbcore.ui.panel.shared import short_source
 from gbcore.ui.panel.tab import Host
 
 
@@ -54,10 +54,6 @@ class FrameChoice(Generic[_View]):
         earlier = partial(self._end, frame - 1) if frame > timeline.first_frame else None
         later = partial(self._end, frame + 1) if frame + 1 < timeline.last_frame else None
         return [Button("◀", earlier, hint="The frame before"), Button("▶", later, hint="The next frame")]
-
-
-def short_source(source: SourceLine | None) -> str:
-    return f"{source.path.name}:{source.line}" if source else ""
 
 
 def draw_moment(canvas: Canvas, area: Rect, host: Host) -> None:

@@ -10,7 +10,7 @@ from gbcore.structs.field import Field
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, button_width
 from gbcore.ui.drawing.theme import CHAR, LINE
-from gbcore.ui.panel.shared import Throttled, brief, go_to_cause
+from gbcore.ui.panel.shared import Throttled, go_to_cause, short_source
 from gbcore.ui.panel.tab import Host
 
 
@@ -45,7 +45,7 @@ class LastWriter:
         change = f"{name}{field.format(write.old)} → {field.format(write.new)}"
         spans = [(change, theme.CHANGED), (f" in frame {write.frame} by ", theme.MUTED)]
         x = canvas.spans(area.x, y, spans, right - area.x - CHAR)
-        end = canvas.text(x, y, brief(write.source) or write.where, theme.LABEL, right - x - CHAR)
+        end = canvas.text(x, y, short_source(write.source) or write.where, theme.LABEL, right - x - CHAR)
         if write.source:
             end = canvas.text(end, y, f" {write.where}", theme.MUTED, right - end - CHAR)
         if write.pc is not None:

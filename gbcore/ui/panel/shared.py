@@ -44,7 +44,7 @@ def ask_number(host: Host, name: str, shown: str, store: Callable[[int], object]
     host.ask(f"New value of {name}", lambda text: store(parse_number(host.gb, text)), shown)
 
 
-def brief(line: SourceLine | None) -> str:
+def short_source(line: SourceLine | None) -> str:
     """`player.asm:42`, or nothing."""
     return f"{line.path.name}:{line.line}" if line else ""
 

@@ -10,6 +10,7 @@ from gbcore.session.reloading import Reloader
 from gbcore.session.resuming import Resume
 from gbcore.session.session import Session
 from gbcore.structs.field import Field
+from gbcore.ui.actions import WAYS
 from gbcore.ui.devices.display import fill_around, fit_game, game_picture, in_border, inside_border
 from gbcore.ui.devices.lcd import Lcd
 from gbcore.ui.drawing import theme
@@ -25,7 +26,6 @@ from gbcore.ui.settings import Settings
 _PANEL_WIDTH = 460  # the least that the picture leaves it
 _TIMELINE_HEIGHT = BUTTON + 2 * PAD
 _CONTROLS_HEIGHT = LINE + PAD
-_WAYS = ("up", "left", "down", "right")
 _CONTROLS = {
     "a": "A",
     "b": "B",
@@ -82,7 +82,7 @@ def draw_game(canvas: Canvas, game: GameView) -> Rect:
     game.lcd.draw(picture, game.session.gb.frame_count, canvas.surface, screen, settings)
     if side is not whole:
         controls = _CONTROLS | (_PANEL_CONTROLS if game.panel.shown else _PLAYER_CONTROLS)
-        keys = tuple(map(settings.key_label, (*_WAYS, *controls)))
+        keys = tuple(map(settings.key_label, (*WAYS, *controls)))
         canvas.surface.blit(_controls_bar(whole.width, keys, tuple(controls.values())), above.bottomleft)
     if game.panel.shown:
         canvas.region(side, partial(setattr, game.panel.structs, "searching", False))
@@ -146,10 +146,10 @@ def _draw_title(canvas: Canvas, bar: Rect, game: GameView) -> None:
 @lru_cache(maxsize=1)
 def _controls_bar(width: int, keys: tuple[str, ...], names: tuple[str, ...]) -> Surface:
     """The keys of the D-pad and then of each of `names`, as many as fit."""
-    canvas, ways, x = Canvas(Surface((width, _CONTROLS_HEIGHT))), keys[: len(_WAYS)], PAD
+    canvas, ways, x = Canvas(Surface((width, _CONTROLS_HEIGHT))), keys[: len(WAYS)], PAD
     canvas.surface.fill(theme.BACKDROP)
     pad = ("" if max(map(len, ways)) == 1 else " ").join(ways)
-    for key, what in zip((pad, *keys[len(_WAYS) :]), ("move", *names), strict=True):
+    for key, what in zip((pad, *keys[len(WAYS) :]), ("move", *names), strict=True):
         cap = Rect(x, PAD // 2, len(key) * CHAR + 6, LINE)
         if cap.right + (len(what) + 1) * CHAR > width:
             break
@@ -161,19 +161,22 @@ def _controls_bar(width: int, keys: tuple[str, ...], names: tuple[str, ...]) -> 
 
 def _draw_notice(canvas: Canvas, screen: Rect, game: GameView) -> bool:
     """Why the machine has stopped, or an offer to go back to where the player was. Returns whether there is either."""
-    session, gb, width = game.session, game.session.gb, screen.width - 2 * PAD
     if game.reloader.offering:
         text = "Reloaded. Replay your buttons to come back to the same moment?"
         _draw_offer(canvas, screen, game, text, "Replay", game.reloader.decline)
-    elif (
-        text := (gb.lock_up and f"The CPU is locked: {gb.lock_up}.") or (session.paused and gb.debug.stop_reason) or ""
-    ):
-        note(canvas, text, theme.BAD, width, topleft=(screen.x + PAD, screen.y + PAD))
+    elif reason := _stop_reason(game.session):
+        note(canvas, reason, theme.BAD, screen.width - 2 * PAD, topleft=(screen.x + PAD, screen.y + PAD))
     elif game.resume and game.resume.offering:
         _draw_offer(canvas, screen, game, "Go on from where you closed the game?", "Go on", game.resume.decline)
     else:
         return False
     return True
+
+
+def _stop_reason(session: Session) -> str | None:
+    if lock_up := session.gb.lock_up:
+        return f"The CPU is locked: {lock_up}."
+    return session.gb.debug.stop_reason if session.paused else None
 
 
 def _draw_offer(canvas: Canvas, screen: Rect, game: GameView, text: str, yes: str, decline: Action) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pygame import Rect
 
 from gbcore.session.link_session import LinkSession
-from gbcore.ui.actions import SECOND
+from gbcore.ui.actions import SECOND, WAYS
 from gbcore.ui.devices.audio import Speaker
 from gbcore.ui.devices.display import fit_game, game_picture
 from gbcore.ui.devices.input import Press
@@ -18,7 +18,6 @@ from gbcore.ui.screens.pace import REWIND, Pace
 from gbcore.ui.screens.screen import Application, Screen
 
 _BUTTONS = {"a": "A", "b": "B", "start": "Start", "select": "Select"}
-_WAYS = ("up", "left", "down", "right")
 _SHARED = {"pause": "pause", "rewind": "rewind", "save_state": "save", "load_state": "load", "menu": "quit"}
 
 
@@ -90,7 +89,7 @@ class LinkedScreen(Screen):
             self._lcds[number].draw(picture, gb.frame_count, canvas.surface, place, self.app.settings)
             name = gb.rom.path.name if gb.rom.path else gb.rom.cartridge.title
             canvas.text(place.x, place.y - LINE - PAD // 2, f"Player {number + 1}: {name}", theme.TEXT, place.width)
-            ways = " ".join(label(prefix + way) for way in _WAYS)
+            ways = " ".join(label(prefix + way) for way in WAYS)
             buttons = "   ".join(f"{label(prefix + button)}: {text}" for button, text in _BUTTONS.items())
             for row, text in enumerate((f"{ways}: move", buttons)):
                 canvas.text(place.x, place.bottom + PAD + row * LINE, text, theme.MUTED, place.width)

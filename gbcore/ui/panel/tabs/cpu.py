@@ -170,10 +170,16 @@ class CpuTab(Tab):
         place, line = self._cursor.place, self._line
         if self._revealed != (place, line):
             self._revealed = place, line
-            self._source.reveal(line, area) if line else self._code.reveal(place)
+            if line:
+                self._source.reveal(line, area)
+            else:
+                self._code.reveal(place)
         canvas.fill(area, theme.BACKDROP, radius=3)
         with canvas.clip(area):
-            self._source.draw(canvas, area, line) if line else self._code.draw(canvas, area)
+            if line:
+                self._source.draw(canvas, area, line)
+            else:
+                self._code.draw(canvas, area)
 
 
 def _divide(area: Rect, variables: int) -> tuple[Rect, Rect, Rect, Rect]:

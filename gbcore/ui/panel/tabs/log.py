@@ -10,7 +10,7 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, wrap
 from gbcore.ui.drawing.theme import CHAR, PAD, Color
 from gbcore.ui.drawing.widgets import Button, Scroll, toolbar
-from gbcore.ui.panel.shared import brief, go_to_cause, link
+from gbcore.ui.panel.shared import go_to_cause, link, short_source
 from gbcore.ui.panel.tab import Host, Tab
 
 _CHECKS = {
@@ -78,7 +78,7 @@ class LogTab(Tab):
 
 
 def _text(entry: Fault | Message) -> str:
-    line = brief(entry.source)
+    line = short_source(entry.source)
     if isinstance(entry, Fault):
         return f"{line}: {entry.message}" if line else entry.message
     return f"{line or entry.label}: {entry.text}"

@@ -10,7 +10,7 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import CHAR, LINE, PAD
 from gbcore.ui.drawing.widgets import Button, Scroll, below, toolbar
-from gbcore.ui.panel.shared import Throttled, brief, link
+from gbcore.ui.panel.shared import Throttled, link, short_source
 from gbcore.ui.panel.tab import Host, Tab
 
 _COLUMNS = {
@@ -131,7 +131,7 @@ class ProfileTab(Tab):
 
     def _draw_name(self, canvas: Canvas, row: Rect, right: int, routine: RoutineTime | RoutineCoverage) -> None:
         """Its line follows its name where there is room."""
-        line = brief(self.gb.source_lines.at(routine.bank, routine.address))
+        line = short_source(self.gb.source_lines.at(routine.bank, routine.address))
         link(canvas, row, partial(self.host.show, "CPU", routine.bank, routine.address), f"{routine.name} {line}")
         x = canvas.text(*row.topleft, routine.name, theme.LABEL, right - row.x) + CHAR
         if x + len(line) * CHAR <= right:

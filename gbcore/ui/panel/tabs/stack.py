@@ -11,8 +11,7 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import CHAR
 from gbcore.ui.drawing.widgets import Scroll, heading
-from gbcore.ui.panel.frame_choice import short_source
-from gbcore.ui.panel.shared import Throttled, link
+from gbcore.ui.panel.shared import Throttled, link, short_source
 from gbcore.ui.panel.tab import Host, Tab
 
 _COLORS = {"return": theme.LABEL, "interrupt": theme.ACCENT, "variable": theme.TEXT, "data": theme.MUTED}

@@ -13,8 +13,8 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD
 from gbcore.ui.drawing.widgets import Button, Scroll, below, toolbar
-from gbcore.ui.panel.frame_choice import FrameChoice, draw_moment, short_source
-from gbcore.ui.panel.shared import link
+from gbcore.ui.panel.frame_choice import FrameChoice, draw_moment
+from gbcore.ui.panel.shared import link, short_source
 from gbcore.ui.panel.tab import Host, Tab
 
 _FORMATS = {

@@ -15,7 +15,7 @@ from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Action, Canvas
 from gbcore.ui.drawing.theme import CHAR, LINE, Color
 from gbcore.ui.drawing.widgets import Scroll
-from gbcore.ui.panel.shared import Throttled, brief, go_to_cause, link
+from gbcore.ui.panel.shared import Throttled, go_to_cause, link, short_source
 from gbcore.ui.panel.tab import Host
 
 BREAK_HINT = (
@@ -64,7 +64,7 @@ class Lists:
                 [
                     (call.routine, theme.LABEL),
                     (" ← ", theme.DIM),
-                    (brief(call.source) or call.caller, theme.TEXT if depth == self._depth else theme.MUTED),
+                    (short_source(call.source) or call.caller, theme.TEXT if depth == self._depth else theme.MUTED),
                 ],
                 partial(self._choose, depth, call),
                 str(call),
@@ -122,7 +122,8 @@ class Lists:
         def add(text: str) -> None:
             if not self._host.gb.source_lines.debug_file:  # a C local may be watched from outside its function
                 self._host.gb.debug.evaluate(text)
-            self._watches += [text.strip()] * (text.strip() not in ("", *self._watches))
+            if (watch := text.strip()) and watch not in self._watches:
+                self._watches.append(watch)
 
         self._host.ask("Watch, as in: wFoes[b].x + [hl]", add)
 
