@@ -1,17 +1,17 @@
 """A barrier for two processes or threads, which breaks if either's process ends."""
 
-from __future__ import annotations
-
 import contextlib
 import multiprocessing
 import os
 import sys
+from multiprocessing.synchronize import Semaphore
 from pathlib import Path
 from threading import BrokenBarrierError
 
 from gbcore.pyboy.logging import get_logger
 
-_LOOK_EVERY = 0.05  # seconds of waiting between looks at whether the other side can still come
+_LOOK_EVERY = None if sys.platform == "darwin" else 0.05
+"""Seconds of waiting between looks at the other process. On macOS, a wait with a timeout takes a millisecond."""
 
 
 class PairBarrier:
@@ -22,7 +22,7 @@ class PairBarrier:
 
     def __init__(self) -> None:
         self._first = multiprocessing.Lock()
-        self._arrival, self._answer = _Signal(), _Signal()
+        self._arrival, self._answer = multiprocessing.Semaphore(0), multiprocessing.Semaphore(0)
         self._pids = multiprocessing.RawArray("q", 2)  # in the order in which they first came
         self._broken = multiprocessing.RawValue("B")
 
@@ -32,7 +32,10 @@ class PairBarrier:
 
     def abort(self) -> None:
         """Make `wait` raise `BrokenBarrierError` from now on, for both sides."""
-        self._broken.value = True
+        if not self.broken:
+            self._broken.value = True
+            self._arrival.release()
+            self._answer.release()
 
     def wait(self) -> None:
         """Return once the other side has called this too."""
@@ -49,33 +52,19 @@ class PairBarrier:
             self._pids[0] = self._pids[0] or os.getpid()
             self._wait_for(self._arrival)
             self._first.release()
-            self._answer.send()
+            self._answer.release()
         else:
             self._pids[1] = self._pids[1] or os.getpid()
-            self._arrival.send()
+            self._arrival.release()
             self._wait_for(self._answer)
 
-    def _wait_for(self, signal: _Signal) -> None:
-        while not signal.take(_LOOK_EVERY):
-            if self.broken:
-                raise BrokenBarrierError
+    def _wait_for(self, signal: Semaphore) -> None:
+        while not signal.acquire(timeout=_LOOK_EVERY):
             if any(_has_ended(pid) for pid in self._pids if pid):
                 get_logger(__name__).warning("The link's other side ended without calling stop(), so it is unplugged.")
-                raise BrokenBarrierError
-
-
-class _Signal:
-    """A pipe, since macOS can only poll a semaphore that has a timeout, once a millisecond."""
-
-    def __init__(self) -> None:
-        self._reader, self._writer = multiprocessing.Pipe(duplex=False)
-
-    def send(self) -> None:
-        self._writer.send_bytes(b"!")
-
-    def take(self, seconds: float) -> bool:
-        """Whether one came in that time."""
-        return self._reader.poll(seconds) and bool(self._reader.recv_bytes())
+                self.abort()
+        if self.broken:
+            raise BrokenBarrierError
 
 
 def _has_ended(pid: int) -> bool:

@@ -99,6 +99,7 @@ class SharedLink:
             memory[Register.SC] = control & 0x7F
             memory[Register.SB] = received
             memory[Register.IF] |= INTR_SERIAL
+            buffer.synchronize()  # last, since it may raise if the other side stops straight after it
         return bool(ours & theirs & _FRAME_DONE)
 
     def _swap(self, byte: int) -> int:
@@ -106,6 +107,4 @@ class SharedLink:
         buffer.synchronize()
         buffer.write(self._side, byte)
         buffer.synchronize()
-        received = buffer.read(1 - self._side)
-        buffer.synchronize()
-        return received
+        return buffer.read(1 - self._side)

@@ -2,6 +2,7 @@
 
 import io
 import multiprocessing
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import BrokenBarrierError
@@ -69,6 +70,7 @@ def run_until_killed(rom, cable, ticks):
     time.sleep(60)
 
 
+@pytest.mark.skipif(sys.platform == "darwin", reason="The other process is not watched there.")
 @pytest.mark.timeout(30)
 @pytest.mark.parametrize("ticks", [True, False], ids=["killed while it waits", "killed while it is waited for"])
 def test_a_side_runs_on_alone_once_the_others_process_has_died(tmp_path, capsys, ticks):
