@@ -24,6 +24,8 @@ static inline int lowest_bit(uint64_t bits) { unsigned long index; _BitScanForwa
 
 static inline uint64_t load64(const void *source) { uint64_t value; memcpy(&value, source, 8); return value; }
 static inline uint32_t load32(const void *source) { uint32_t value; memcpy(&value, source, 4); return value; }
+static inline uint16_t load16(const void *source) { uint16_t value; memcpy(&value, source, 2); return value; }
+static inline void store16(void *target, uint16_t value) { memcpy(target, &value, 2); }
 static inline void store64(void *target, uint64_t value) { memcpy(target, &value, 8); }
 
 #endif

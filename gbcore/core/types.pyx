@@ -18,6 +18,8 @@ cdef extern from "platform.h" nogil:
     bint unlikely(bint condition)
     int lowest_bit(u64 bits)
     u64 load64(const void* source)
+    u16 load16(const void* source)
+    void store16(void* target, u16 value)
     void store64(void* target, u64 value)
     u32 load32(const void* source)
     u64 reverse_bytes(u64 value)

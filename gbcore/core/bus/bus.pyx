@@ -180,14 +180,17 @@ cdef void bus_write_commonly(Core* gb, u32 address, u8 value) noexcept nogil:
     elif REG_LCDC <= address <= REG_WX:
         ppu_write(gb, address, value)
     elif address in (REG_BCPD, REG_OCPD) and gb.s.cgb_mode:
-        ppu_write_color(gb, address >> 1 & 1, value)
+        ppu_write_color(gb, address >> 1 & 1, value, ppu_rests(gb))
     else:
         bus_write(gb, address, value)
 
 
-cdef void bus_write_vram(Core* gb, u32 address, u8 value) noexcept nogil:
-    if not ppu_vram_locked(gb, True):
-        ppu_store_vram(gb, gb.s.ppu.vram_bank << 13 | address & 0x1FFF, value)
+cdef inline void bus_write_vram(Core* gb, u32 address, u8 value) noexcept nogil:
+    cdef u32 offset = gb.s.ppu.vram_bank << 13 | address & 0x1FFF
+    if likely(ppu_rests(gb)):
+        ppu_change_vram(gb, offset, value)
+    else:
+        ppu_write_vram(gb, offset, value)
 
 
 cdef void bus_write_slowly(Core* gb, u32 address, u8 value) noexcept nogil:

@@ -72,7 +72,7 @@ cdef void io_write_cgb(Core* gb, u32 reg, u8 value) noexcept nogil:
     elif reg in (REG_SPARE1, REG_SPARE2, REG_SPARE3, REG_SPARE4): s.spare[reg - REG_SPARE1] = value
     if s.cgb_mode:
         if reg in (REG_HDMA1, REG_HDMA2, REG_HDMA3, REG_HDMA4, REG_HDMA5): vram_dma_write(gb, reg, value)
-        elif reg in (REG_BCPD, REG_OCPD): ppu_write_color(gb, reg >> 1 & 1, value)
+        elif reg in (REG_BCPD, REG_OCPD): ppu_write_color(gb, reg >> 1 & 1, value, False)
     if not io_cgb_registers(gb):
         return
     if reg == REG_KEY0:

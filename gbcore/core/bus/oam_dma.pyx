@@ -88,12 +88,15 @@ cdef void oam_dma_copy(Core* gb, i64 time) noexcept nogil:
     cdef OamDma* dma = &gb.s.oam_dma
     cdef u32 end = oam_dma_index(gb, time)
     cdef u8* page = gb.mapped[dma.page >> 4]
-    if dma.copied == 0 and end == 160 and page and dma.page < 0xE0:
-        ppu_replace_oam(gb, page + (dma.page << 8 & 0xFFF))
-        dma.copied = 160
-    while dma.copied < end:
-        ppu_store_oam(gb, dma.copied, oam_dma_source(gb, dma.copied))
-        dma.copied += 1
+    cdef u32 index
+    if end <= dma.copied:
+        return
+    if page and dma.page < 0xE0:
+        ppu_copy_to_oam(gb, page + (dma.page << 8 & 0xFFF), dma.copied, end)
+    else:
+        for index in range(dma.copied, end):
+            ppu_store_oam(gb, index, oam_dma_source(gb, index))
+    dma.copied = end
 
 
 cdef void oam_dma_sync(Core* gb, i64 time) noexcept nogil:

@@ -114,7 +114,7 @@ cdef inline u32 cpu_read_bus(Regs* r, u32 address, bint may_poll) noexcept nogil
     if likely(page != NULL):
         value = page[address & 0xFFF]
     elif may_poll and address in (REG_STAT, REG_LY):
-        r.gb.s.cpu.a, r.gb.s.cpu.pc = r.a, r.pc
+        r.gb.s.cpu.a = r.a
         value = poll_read(cpu_publish(r), address, r.b | r.c << 8 | r.d << 16 | r.e << 24)
         r.now = r.gb.s.now
     else:
@@ -132,7 +132,7 @@ cdef inline u32 cpu_read(Regs* r, u32 address) noexcept nogil:
 cdef inline u32 cpu_poll(Regs* r, u32 address) noexcept nogil:
     """A read of data by an instruction with which loops wait for the PPU. It may skip turns of such a loop first."""
     cpu_trace_read(r, address)
-    return cpu_read_bus(r, address, True)
+    return cpu_read_bus(r, address, r.threaded)
 
 
 cdef inline void cpu_write_bus(Regs* r, u32 address, u32 value) noexcept nogil:

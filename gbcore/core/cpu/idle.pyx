@@ -15,7 +15,7 @@ cdef struct Idle:
     u32 writes
     u8* places[JOURNAL_SIZE]
     u8 values[JOURNAL_SIZE]
-    Polls polls
+    Poll polls[POLL_PLACES]
 
 
 cdef inline bint idle_allowed(Core* gb) noexcept nogil:

@@ -2,9 +2,8 @@
 # that the next does not overwrite, so the read itself moves on to the turn that ends the loop, or to the next event.
 
 cdef enum:
-    POLL_LONGEST = 64  # dots in a turn
     POLL_BYTES = 16  # of code, which is more than any such loop has
-    POLL_PLACES = 8  # that are remembered
+    POLL_PLACES = 64  # that are remembered
 
 # The operations in bits 3-5 of an opcode. ADC and SBC are missing, as they depend on the turn before.
 cdef enum:
@@ -19,7 +18,6 @@ cdef enum:
 cdef struct Poll:
     u8 code[POLL_BYTES]
     u16 start
-    u8 read_size
     u8 cycles  # in a turn, or 0 if this is no such loop
     u8 mask, operation
     u8 operand, by_register  # a number, or the index of B, C, D or E
@@ -29,10 +27,6 @@ cdef struct Poll:
 cdef struct Test:
     u32 mask, first, count
     bint inside
-
-cdef struct Polls:
-    i64 read_at
-    Poll known[POLL_PLACES]
 
 
 cdef u32 poll_decode_test(Poll* poll, u32 at) noexcept nogil:
@@ -64,8 +58,7 @@ cdef void poll_decode(Poll* poll, const u8* code, u32 start) noexcept nogil:
     memset(poll, 0, sizeof(Poll))
     memcpy(poll.code, code, POLL_BYTES)
     poll.start, poll.mask, poll.operation = start, 0xFF, POLL_OR
-    poll.read_size = 3 if code[0] == 0xFA else 2 if code[0] in (0xF0, 0xCB) else 1
-    cdef u32 at = poll.read_size, target
+    cdef u32 at = 3 if code[0] == 0xFA else 2 if code[0] in (0xF0, 0xCB) else 1, target
     if code[0] == 0xBE:
         poll.operation, poll.flag = POLL_CP_HL, 0x90
     elif code[0] == 0xCB:
@@ -146,18 +139,21 @@ cdef inline u32 poll_value(Core* gb, u32 address) noexcept nogil:
     return ppu_read_ly(gb) if address == REG_LY else ppu_read_stat(gb)
 
 
-cdef u32 poll_skip(Core* gb, u32 address, u32 registers) noexcept nogil:
-    """The last turn is left room to end before the next event, so that nothing sees its stale flags."""
-    cdef u32 start = gb.instruction_pc, value = poll_value(gb, address), turns
+cdef inline Poll* poll_find(Core* gb) noexcept nogil:
+    """The loop that the instruction under way begins, or NULL."""
+    cdef u32 start = gb.instruction_pc
     cdef const u8* code = idle_code(gb, start, POLL_BYTES)
-    cdef Poll* poll = &gb.idle.polls.known[start % POLL_PLACES]
+    cdef Poll* poll = &gb.idle.polls[start % POLL_PLACES]
     if not code:
-        return value
+        return NULL
     if unlikely(poll.start != start or memcmp(poll.code, code, POLL_BYTES) != 0):
         poll_decode(poll, code, start)
-    cdef u32 period = poll.cycles * gb.cycle, operand = poll.operand
-    if gb.s.now - gb.idle.polls.read_at != period or not period or gb.s.cpu.pc != start + poll.read_size:
-        return value
+    return poll if poll.cycles else NULL
+
+
+cdef u32 poll_skip(Core* gb, Poll* poll, u32 address, u32 registers) noexcept nogil:
+    """The last turn is left room to end before the next event, so that nothing sees its stale flags."""
+    cdef u32 value = poll_value(gb, address), period = poll.cycles * gb.cycle, operand = poll.operand, turns
     if poll.by_register:
         operand = registers >> 8 * operand & 0xFF
     elif poll.operation == POLL_CP_HL:
@@ -180,14 +176,9 @@ cdef u32 poll_skip(Core* gb, u32 address, u32 registers) noexcept nogil:
 
 
 cdef u32 poll_read(Core* gb, u32 address, u32 registers) noexcept nogil:
-    """As `bus_read`, of LY or STAT, but it may move the time on. A and PC are stored; B to E are in `registers`."""
-    cdef u32 value
+    """As `bus_read`, of LY or STAT, but it may move the time on. A is stored; B to E are in `registers`."""
     if unlikely(gb.idle.probing or gb.bare != NULL or gb.tracing & TRACE_FIXED_LY):
         return bus_read(gb, address)
     scheduler_run(gb, gb.s.now)
-    if gb.s.now - gb.idle.polls.read_at <= POLL_LONGEST and gb.deadline and idle_allowed(gb):
-        value = poll_skip(gb, address, registers)
-    else:
-        value = poll_value(gb, address)
-    gb.idle.polls.read_at = gb.s.now
-    return value
+    cdef Poll* poll = poll_find(gb) if gb.deadline and idle_allowed(gb) else NULL
+    return poll_skip(gb, poll, address, registers) if poll else poll_value(gb, address)

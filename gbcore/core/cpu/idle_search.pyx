@@ -32,7 +32,7 @@ cdef struct Search:
 
 cdef void search_restart(Core* gb) noexcept nogil:
     """The clock has jumped."""
-    gb.idle.search.probe_at = gb.idle.search.visit_from = gb.idle.polls.read_at = 0
+    gb.idle.search.probe_at = gb.idle.search.visit_from = 0
     gb.idle.search.interval = PROBE_SOONEST
 
 

@@ -93,4 +93,4 @@ cdef void ppu_corrupt_oam(Core* gb, int access, u32 address, u8 value) noexcept 
         memcpy(&words[4 * row + 1], &words[4 * row - 3], 6)
     if unlikely(gb.tracing & TRACE_WRITES):
         trace_oam_changes(gb, gb.s.oam, oam, BY_CPU)
-    ppu_replace_oam(gb, oam)
+    ppu_copy_to_oam(gb, oam, 0, 160)

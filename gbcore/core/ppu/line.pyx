@@ -14,15 +14,13 @@ cdef inline bint ppu_line_is_plain(Core* gb) noexcept nogil:
 cdef int ppu_plain_hblank_dot(Core* gb) noexcept nogil:
     """Pan Docs, "Mode 3 length": each object takes six dots, once the tile under its left edge has been fetched.
 
-    0 if the last pixel has to wait, which is left to the pipeline.
+    0 if the last pixel has to wait for an object, which is left to the pipeline.
     """
     cdef Ppu* ppu = &gb.s.ppu
     cdef int wx = window_plain_wx(ppu)
     cdef int dot = DOT_HBLANK + ppu_delay(ppu) + (ppu.scx & 7) + (0 if wx == NO_WINDOW else WINDOW_DOTS)
     cdef int index, x, place, fetched = -1
     gb.drawing.held_objects = 0
-    if wx == LAST_WX:
-        return 0
     if not ppu.lcdc & LCDC_OBJECTS and not gb.s.cgb:
         return dot
     ppu_scan(gb, LINE_DOTS)

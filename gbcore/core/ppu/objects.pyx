@@ -13,6 +13,7 @@ cdef inline void ppu_toggle_rows(Core* gb, u32 slot, u32 y) noexcept nogil:
 
 cdef void ppu_rebuild_rows(Core* gb) noexcept nogil:
     cdef u32 slot
+    gb.drawing.scan.found = 0
     memset(gb.drawing.object_rows, 0, sizeof(gb.drawing.object_rows))
     for slot in range(40):
         ppu_toggle_rows(gb, slot, gb.s.oam[4 * slot])
@@ -23,13 +24,16 @@ cdef inline void ppu_store_oam(Core* gb, u32 offset, u8 value) noexcept nogil:
         ppu_toggle_rows(gb, offset >> 2, gb.s.oam[offset])
         ppu_toggle_rows(gb, offset >> 2, value)
     gb.s.oam[offset] = value
+    gb.drawing.scan.found = 0
 
 
-cdef void ppu_replace_oam(Core* gb, const u8* source) noexcept nogil:
+cdef void ppu_copy_to_oam(Core* gb, const u8* source, u32 start, u32 end) noexcept nogil:
+    """Take the bytes from `start` to `end` of a whole OAM at `source`."""
     cdef u32 slot
-    for slot in range(40):
+    for slot in range((start + 3) >> 2, (end + 3) >> 2):
         ppu_store_oam(gb, 4 * slot, source[4 * slot])
-    memcpy(gb.s.oam, source, 160)
+    memcpy(&gb.s.oam[start], source + start, end - start)
+    gb.drawing.scan.found = 0
 
 
 cdef inline u64 ppu_objects_on_line(Core* gb) noexcept nogil:
@@ -50,6 +54,26 @@ cdef inline void ppu_pick_object(Pipeline* pipe, u8 slot, u8 y, u8 x) noexcept n
     pipe.count += 1
 
 
+cdef inline void ppu_pick_objects(Core* gb, u64 found) noexcept nogil:
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef u32 slot
+    while found and pipe.count < 10:
+        slot = lowest_bit(found)
+        found &= found - 1
+        ppu_pick_object(pipe, slot, gb.s.oam[4 * slot], gb.s.oam[4 * slot + 1])
+
+
+cdef inline void ppu_pick_first_objects(Core* gb, u64 found) noexcept nogil:
+    """As `ppu_pick_objects`, on a line that has none yet."""
+    cdef Pipeline* pipe = &gb.s.ppu.pipe
+    cdef Scan* last = &gb.drawing.scan
+    if found == last.found:
+        pipe.count, pipe.slots, pipe.xs, pipe.ys = last.count, last.slots, last.xs, last.ys
+    else:
+        ppu_pick_objects(gb, found)
+        last.found, last.count, last.slots, last.xs, last.ys = found, pipe.count, pipe.slots, pipe.xs, pipe.ys
+
+
 cdef void ppu_scan(Core* gb, int dot) noexcept nogil:
     """Look at the objects that are due by `dot`, one every two dots (DocBoy's oam_scan_blocked_by_dma)."""
     cdef Ppu* ppu = &gb.s.ppu
@@ -63,10 +87,10 @@ cdef void ppu_scan(Core* gb, int dot) noexcept nogil:
         return
     if gb.fast_paths & FAST_LINES and not dma.active:
         found = ppu_objects_on_line(gb) & ((<u64>1 << end) - (<u64>1 << pipe.scanned))
-        while found and pipe.count < 10:
-            slot = lowest_bit(found)
-            found &= found - 1
-            ppu_pick_object(pipe, slot, gb.s.oam[4 * slot], gb.s.oam[4 * slot + 1])
+        if pipe.count:
+            ppu_pick_objects(gb, found)
+        elif found:
+            ppu_pick_first_objects(gb, found)
     else:
         for slot in range(pipe.scanned, end):
             y = dma.stale_y if dma.active else gb.s.oam[4 * slot]

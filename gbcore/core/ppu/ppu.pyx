@@ -79,7 +79,7 @@ cdef int ppu_find_hblank_dot(Core* gb, int dot) noexcept nogil:
         return ppu.hblank if ppu.hblank else pipeline_soonest_end(&ppu.pipe)
     if dot >= <int>gb.drawing.predicted_hblank:
         ppu_finish_plain_lines(gb, 1)
-        ppu.hblank = gb.drawing.predicted_hblank
+        ppu.hblank, ppu.last_wait = gb.drawing.predicted_hblank, window_plain_last_wait(ppu)
     return gb.drawing.predicted_hblank
 
 
@@ -87,6 +87,8 @@ cdef inline int ppu_hblank_signal_dot(Core* gb, int dot) noexcept nogil:
     """As `ppu_hblank_dot`, for the interrupt. That does not wait with the last pixel (Gambatte's wxA6_spxA7_m0irq)."""
     cdef Ppu* ppu = &gb.s.ppu
     cdef int end = ppu_hblank_dot(gb, dot)
+    if unlikely(ppu.wx == LAST_WX) and not ppu.hblank and end == <int>gb.drawing.predicted_hblank:
+        return end - window_plain_last_wait(ppu)
     if likely(not ppu.last_wait):
         return end
     return (ppu.hblank if ppu.hblank else pipeline_soonest_end(&ppu.pipe)) - ppu.last_wait
@@ -186,11 +188,22 @@ cdef inline void ppu_stamp_vram(Screen* screen, u32 offset) noexcept nogil:
         screen.tile_stamps[offset >> 4] = screen.tiles_stamp = stamp
 
 
+cdef inline void ppu_change_vram(Core* gb, u32 offset, u8 value) noexcept nogil:
+    """No drawing may be due."""
+    if gb.s.vram[offset] != value:
+        gb.s.vram[offset] = value
+        ppu_stamp_vram(&gb.screen, offset)
+
+
 cdef void ppu_store_vram(Core* gb, u32 offset, u8 value) noexcept nogil:
     if gb.s.vram[offset] != value:
         ppu_sync(gb, gb.s.now)
-        gb.s.vram[offset] = value
-        ppu_stamp_vram(&gb.screen, offset)
+        ppu_change_vram(gb, offset, value)
+
+
+cdef void ppu_write_vram(Core* gb, u32 offset, u8 value) noexcept nogil:
+    if not ppu_vram_locked(gb, True):
+        ppu_store_vram(gb, offset, value)
 
 
 cdef void ppu_store_vram_block(Core* gb, u32 offset, const u8* block) noexcept nogil:

@@ -173,14 +173,15 @@ cdef u8 ppu_read_color(Core* gb, u32 which) noexcept nogil:
     return gb.s.ppu.colors[64 * which + (gb.s.ppu.color_index[which] & 63)]
 
 
-cdef void ppu_write_color(Core* gb, u32 which, u8 value) noexcept nogil:
-    """The index advances even when the write is lost (blocking_bgpi_increase)."""
+cdef inline void ppu_write_color(Core* gb, u32 which, u8 value, bint resting) noexcept nogil:
+    """The index advances even when the write is lost (blocking_bgpi_increase). `resting` is `ppu_rests`, or False."""
     cdef u8* index = &gb.s.ppu.color_index[which]
     cdef u32 offset = 64 * which + (index[0] & 63)
-    if gb.s.ppu.colors[offset] != value and (gb.outside or not ppu_colors_locked(gb)):
-        ppu_sync(gb, gb.s.now)
+    if gb.s.ppu.colors[offset] != value and (resting or gb.outside or not ppu_colors_locked(gb)):
+        if not resting:
+            ppu_sync(gb, gb.s.now)
         gb.s.ppu.colors[offset] = value
-        screen_update_color(gb, offset >> 1)
+        screen_forget_colors(&gb.screen, <u64>1 << (offset >> 1))
     if index[0] & 0x80:
         index[0] = (index[0] + 1) & 0xBF | 0x80
 

@@ -26,6 +26,7 @@ cdef struct Screen:
     u8 indices[HEIGHT * WIDTH]
     u8 scroll[HEIGHT * 4]
     Palette palette
+    u64 stale  # a bit for each of its colours that is worked out again before the next line is painted
     u8 remap[16]  # BGP, OBP0 and OBP1 as one table
     u32 shades[4]
     u8 levels[32]
@@ -62,17 +63,25 @@ cdef inline u64 screen_stamp(Screen* screen) noexcept nogil:
     return screen.stamp
 
 
-cdef void screen_update_color(Core* gb, u32 index) noexcept nogil:
-    cdef Screen* screen = &gb.screen
-    cdef u8* entry = &gb.s.ppu.colors[2 * index]
-    cdef u32 color = screen.shades[index & 3]
-    if gb.s.cgb:
-        color = screen_expand(screen, 0 if gb.s.ppu.dark else entry[0] | entry[1] << 8)
-    screen.palette.rgba[index] = color
-    screen.palette.planes[0][index] = color & 0xFF
-    screen.palette.planes[1][index] = color >> 8 & 0xFF
-    screen.palette.planes[2][index] = color >> 16 & 0xFF
+cdef inline void screen_forget_colors(Screen* screen, u64 colors) noexcept nogil:
+    screen.stale |= colors
     screen.colors_stamp = screen_stamp(screen)
+
+
+cdef void screen_update_colors(Core* gb) noexcept nogil:
+    cdef Screen* screen = &gb.screen
+    cdef u64 stale = screen.stale
+    cdef u32 index, color, lit = 0 if gb.s.ppu.dark else 0x7FFF
+    cdef bint cgb = gb.s.cgb
+    screen.stale = 0
+    while stale:
+        index = lowest_bit(stale)
+        stale &= stale - 1
+        color = screen_expand(screen, load16(&gb.s.ppu.colors[2 * index]) & lit) if cgb else screen.shades[index & 3]
+        screen.palette.rgba[index] = color
+        screen.palette.planes[0][index] = color & 0xFF
+        screen.palette.planes[1][index] = color >> 8 & 0xFF
+        screen.palette.planes[2][index] = color >> 16 & 0xFF
 
 
 cdef void screen_update_shades(Core* gb, u32 which) noexcept nogil:
@@ -86,8 +95,7 @@ cdef void screen_update_shades(Core* gb, u32 which) noexcept nogil:
 cdef void screen_rebuild(Core* gb) noexcept nogil:
     """Derive the colour tables anew, which also has every line drawn again."""
     cdef u32 index
-    for index in range(64):
-        screen_update_color(gb, index)
+    screen_forget_colors(&gb.screen, <u64>-1)
     for index in range(3):
         screen_update_shades(gb, index)
     gb.screen.blank = False
@@ -104,6 +112,8 @@ cdef inline void screen_paint(Core* gb, u32 line, const u8* pixels, const u8* re
     cdef u32 unseen[WIDTH]
     cdef u32* rgba = &screen.rgba[line * WIDTH]
     screen_hold(screen, line)
+    if unlikely(screen.stale):
+        screen_update_colors(gb)
     if unlikely(gb.s.model == MODEL_SGB):
         rgba, screen.uncolored[line] = unseen, True
     palette_paint(&screen.palette, pixels, remap, &screen.indices[line * WIDTH], rgba)
@@ -135,14 +145,41 @@ cdef void screen_clear(Core* gb) noexcept nogil:
     screen.blank = True
 
 
-cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
-    """A picture in colour is stored in its own 15-bit colours, so that it loads under any options.
-
-    Bit 15 marks the white of a blank screen, where that is brighter than the brightest level.
-    """
-    cdef Screen* screen = &gb.screen
-    cdef size_t index
+cdef void screen_pack(Screen* screen, u8* stored) noexcept nogil:
+    """Bit 15 marks the white of a blank screen, where that is brighter than the brightest level."""
+    cdef const u32* rgba = screen.rgba
     cdef u32 color, white = screen_rgba(0xFF, 0xFF, 0xFF)
+    cdef size_t index
+    for index in range(HEIGHT * WIDTH):
+        color = rgba[index]
+        store16(stored + 2 * index, color >> 3 & 0x1F | color >> 6 & 0x3E0 | color >> 9 & 0x7C00)
+    if screen.levels[31] != 0xFF and rgba[HEIGHT * WIDTH - 1] == white:  # the last to be drawn over
+        for index in range(HEIGHT * WIDTH):
+            stored[2 * index + 1] |= (rgba[index] == white) << 7
+
+
+cdef void screen_unpack(Screen* screen, const u8* stored) noexcept nogil:
+    """Most levels are five bits followed by zeros or by their own top three, which compilers make into vector code."""
+    cdef u32* rgba = screen.rgba
+    cdef u32 color, wide, level, low_bits = screen.levels[31] & 7
+    cdef size_t index
+    cdef bint regular = True
+    for level in range(32):
+        regular &= screen.levels[level] == level << 3 | level >> 2 & low_bits
+    if regular:
+        for index in range(HEIGHT * WIDTH):
+            color = load16(stored + 2 * index)
+            wide = screen_rgba(color << 3 & 0xF8, color >> 2 & 0xF8, color >> 7 & 0xF8)
+            rgba[index] = wide | wide >> 5 & low_bits * 0x010101 | -(color >> 15)
+    else:
+        for index in range(HEIGHT * WIDTH):
+            color = load16(stored + 2 * index)
+            rgba[index] = screen_expand(screen, color) | -(color >> 15)
+
+
+cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
+    """A picture in colour is stored in its own 15-bit colours, so that it loads under any options."""
+    cdef Screen* screen = &gb.screen
     walk_bytes(w, "screen.indices", screen.indices, HEIGHT * WIDTH)
     walk_bytes(w, "screen.scroll", screen.scroll, HEIGHT * 4)
     if gb.s.model == MODEL_DMG:
@@ -151,15 +188,6 @@ cdef void screen_fields(Walk* w, Core* gb) noexcept nogil:
         return
     cdef u8* stored = walk_block(w, "screen.colors", 2 * HEIGHT * WIDTH)
     if stored and w.mode == WALK_SAVE:
-        for index in range(HEIGHT * WIDTH):
-            color = screen.rgba[index]
-            color = color >> 3 & 0x1F | color >> 6 & 0x3E0 | color >> 9 & 0x7C00
-            stored[2 * index] = color & 0xFF
-            stored[2 * index + 1] = color >> 8
-        if screen.levels[31] != 0xFF and screen.rgba[HEIGHT * WIDTH - 1] == white:  # the last to be drawn over
-            for index in range(HEIGHT * WIDTH):
-                stored[2 * index + 1] |= (screen.rgba[index] == white) << 7
+        screen_pack(screen, stored)
     elif stored:
-        for index in range(HEIGHT * WIDTH):
-            color = stored[2 * index] | stored[2 * index + 1] << 8
-            screen.rgba[index] = white if color & 0x8000 else screen_expand(screen, color)
+        screen_unpack(screen, stored)

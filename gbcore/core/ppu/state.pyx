@@ -52,6 +52,14 @@ cdef struct Changes:
     bint scrolled
     Change listed[MOST_CHANGES + 1]
 
+# The last whole scan, which the next line repeats if it has the same objects.
+cdef struct Scan:
+    u64 found  # a bit for each of them, or 0 once OAM has changed
+    u8 count
+    u8 slots[10]
+    u8 xs[10]
+    u8 ys[10]
+
 # What drawing keeps at hand. It is derived from the state, or lasts for one write, and is not saved.
 cdef struct Drawing:
     bint wx_changing, tile_select_changing
@@ -59,6 +67,7 @@ cdef struct Drawing:
     u32 held_objects  # how many objects hold up the pixels in that prediction
     u8 object_dots[10]  # and for how long
     Changes changes
+    Scan scan
     u64 object_rows[264]  # by OAM Y: the objects whose upper tile covers that row
 
 

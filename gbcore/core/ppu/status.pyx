@@ -137,6 +137,15 @@ cdef inline int ppu_visible_dot(Core* gb) noexcept nogil:
     return dot if gb.s.ppu.line < HEIGHT else -1
 
 
+cdef inline bint ppu_rests(Core* gb) noexcept nogil:
+    """A quick test that is true for most of the time in which VRAM and the palettes are free and no drawing is due."""
+    cdef Ppu* ppu = &gb.s.ppu
+    cdef i64 dot = gb.s.now - ppu.line_start
+    if dot < DOT_DRAW or not ppu.lcdc & LCDC_ON:
+        return True
+    return dot < LINE_DOTS and (ppu.line >= HEIGHT or (ppu.hblank != 0 and dot >= ppu.hblank + 4))
+
+
 cdef bint ppu_vram_locked(Core* gb, bint write) noexcept nogil:
     """A DMG refuses reads an M-cycle before mode 3, and a CGB is late (AGE's vram-read, Gambatte's vram_m3)."""
     cdef int dot = ppu_visible_dot(gb)

@@ -33,6 +33,11 @@ cdef inline u32 window_plain_wx(Ppu* ppu) noexcept nogil:
     return ppu.wx if ppu.window_reached and ppu.lcdc & LCDC_WINDOW and ppu.wx <= LAST_WX else NO_WINDOW
 
 
+cdef inline u32 window_plain_last_wait(Ppu* ppu) noexcept nogil:
+    """How long a plain line's last pixel waits for the window."""
+    return WINDOW_DOTS if window_plain_wx(ppu) == LAST_WX else 0
+
+
 cdef inline void window_begin_line(Ppu* ppu) noexcept nogil:
     if ppu.window_carried:
         ppu.window_carried = False
