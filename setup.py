@@ -74,7 +74,8 @@ def threaded_loop(name: str, traced: bool = False, looking: bool = False) -> str
     for opcode, statement in statements.items():
         lines += [f"threaded_label(0x{opcode})", "threaded_begin(r)", statement]
         lines += [f"threaded_leave_unless(steps_passes(r, 0x{opcode}))"] * looking
-        lines += ["threaded_leave_unless(threaded_ready(r))", "opcode = threaded_opcode(r)"]
+        lines += ["threaded_leave_unless(r.now < gb.deadline)", "threaded_leave_unless(r.pc < r.code_end)"]
+        lines += ["opcode = threaded_opcode(r)"]
         lines += [f"threaded_guess(opcode, 0x{guess})" for guess in successors.get(opcode, "").split()]
         lines += ["threaded_jump(opcode)"]
     lines += [f"threaded_label(0x{opcode})" for opcode in opcodes if opcode not in statements]

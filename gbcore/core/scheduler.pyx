@@ -61,7 +61,8 @@ cdef inline void core_stop(Core* gb, u32 reason) noexcept nogil:
 
 cdef inline void interrupt_request(Core* gb, u8 sources) noexcept nogil:
     gb.s.cpu.requested |= sources
-    gb.deadline = 0
+    if interrupt_pending(gb):
+        gb.deadline = 0
 
 
 cdef inline u8 interrupt_pending(Core* gb) noexcept nogil:

@@ -158,7 +158,7 @@ cdef inline void cpu_write(Regs* r, u32 address, u32 value) noexcept nogil:
 
 
 cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
-    if bus_in_hram(IO_START | offset) and r.gb.hram_readable:
+    if bus_in_hram(IO_START | offset) and likely(r.gb.hram_readable):
         cpu_trace_read(r, IO_START | offset)
         cpu_idle(r)
         return r.gb.s.hram[offset & 0x7F]
@@ -166,7 +166,7 @@ cdef inline u32 cpu_read_high(Regs* r, u32 offset) noexcept nogil:
 
 
 cdef inline void cpu_write_high(Regs* r, u32 offset, u32 value) noexcept nogil:
-    if bus_in_hram(IO_START | offset) and r.gb.hram_writable:
+    if bus_in_hram(IO_START | offset) and likely(r.gb.hram_writable):
         cpu_idle(r)
         if r.traced:
             trace_store(trace_changes_at(r.gb, IO_START | offset), &r.gb.s.hram[offset & 0x7F], value)
@@ -230,6 +230,8 @@ cdef inline u32 cpu_operand(Regs* r) noexcept nogil:
 
 
 cdef inline u32 cpu_operand16(Regs* r) noexcept nogil:
+    if r.threaded:
+        return threaded_word(r)
     cdef u32 low = cpu_operand(r)
     return low | cpu_operand(r) << 8
 
@@ -239,8 +241,9 @@ cdef inline u8* cpu_whole_word(Regs* r, u32 address, bint write) noexcept nogil:
     if not r.threaded or (r.traced and not write and unlikely(trace_checks_word(r.gb, address))):
         return NULL
     cdef u8* page = r.gb.write_pages[address >> 12] if write else r.gb.read_pages[address >> 12]
-    if likely(page != NULL) and likely(address & 0xFFF != 0xFFF):
-        return page + (address & 0xFFF)
+    if likely(page != NULL):
+        if likely(address & 0xFFF != 0xFFF):
+            return page + (address & 0xFFF)
     if HRAM_START <= address < HRAM_END - 1 and (r.gb.hram_writable if write else r.gb.hram_readable):
         return &r.gb.s.hram[address & 0x7F]
     return NULL
@@ -251,7 +254,7 @@ cdef inline void cpu_push_bus(Regs* r, u32 value) noexcept nogil:
     if likely(word != NULL):
         if r.traced:
             trace_store_word(trace_changes_at(r.gb, r.sp - 2), word, value)
-        word[0], word[1] = value & 0xFF, value >> 8
+        store16(word, value)
         r.sp -= 2
         r.now += 3 * r.cycle
         return
@@ -270,7 +273,7 @@ cdef inline u32 cpu_pop(Regs* r) noexcept nogil:
     cdef const u8* word = cpu_whole_word(r, r.sp, False)
     cdef u32 value
     if likely(word != NULL):
-        value = word[0] | word[1] << 8
+        value = load16(word)
         r.now += 2 * r.cycle
     else:
         value = cpu_read(r, r.sp)

@@ -11,11 +11,15 @@ cdef inline void cpu_jump(Regs* r, u32 target) noexcept nogil:
 
 cdef inline void cpu_branch(Regs* r, u32 target) noexcept nogil:
     """A jump that seldom leaves its page, so that the next fetch need not wait for the page table."""
-    if r.threaded and likely((target ^ r.began) < 0x1000) and likely(target < WRAM_START):
-        r.pc = target
-        cpu_idle(r)
+    if not r.threaded:
+        cpu_go_to(r, target)
+    elif unlikely(target ^ r.began >= 0x1000):
+        cpu_go_to(r, target)
+    elif unlikely(target >= ECHOX_START):  # the last page is not one stretch of memory
+        cpu_go_to(r, target)
     else:
-        cpu_jump(r, target)
+        r.pc = target
+    cpu_idle(r)
     search_arrive(r.gb, target, r.now)
 
 

@@ -39,9 +39,10 @@ cdef void search_restart(Core* gb) noexcept nogil:
 cdef inline void search_arrive(Core* gb, u32 target, i64 now) noexcept nogil:
     """Called for each relative or absolute jump."""
     cdef Search* search = &gb.idle.search
-    if unlikely(search.heads[target % HEADS] == target) and now >= search.visit_from and search_has_time(gb, now):
-        search.arrived = True
-        gb.deadline = 0
+    if unlikely(search.heads[target % HEADS] == target):
+        if now >= search.visit_from and search_has_time(gb, now):
+            search.arrived = True
+            gb.deadline = 0
 
 
 cdef inline bint search_has_time(Core* gb, i64 now) noexcept nogil:
@@ -57,13 +58,16 @@ cdef void search_visit(Core* gb) noexcept nogil:
     cdef u32 slot = gb.s.cpu.pc % HEADS
     cdef i64 start = gb.s.now, skipped
     cdef int credit = search.credits[slot]
+    if search_profit(gb, gb.next_event - start, search.lengths[slot]) < 0:  # a long turn, and little time
+        search.visit_from = gb.next_event
+        return
     if search.lengths[slot]:
         skipped = idle_skip_repeats(gb, search.lengths[slot])
         credit += search_profit(gb, skipped, gb.idle.instructions)
     else:
         counted_skip(gb)
         credit += search_profit(gb, gb.s.now - start, 0)
-    search.credits[slot] = min(credit, <int>MOST_CREDIT)
+    search.credits[slot] = min(credit, MOST_CREDIT + 4 * WATCH_COST * search.lengths[slot])
     if credit < 0:
         search.heads[slot] = slot ^ 1  # which no address in this slot equals
     search.visit_from = gb.s.now + VISIT_COST * gb.cycle
@@ -79,7 +83,7 @@ cdef void search_probe(Core* gb) noexcept nogil:
     cdef u32 slot = idle.head % HEADS
     if idle.head != NO_HEAD and search.heads[slot] != idle.head and (repeats or counted_decode(gb, idle.head, &loop)):
         search.heads[slot], search.lengths[slot] = idle.head, idle.instructions * repeats
-        search.credits[slot] = MOST_CREDIT // 8
+        search.credits[slot] = MOST_CREDIT // 8 + 2 * WATCH_COST * search.lengths[slot]
     search.interval = PROBE_SOONEST if repeats else (2 * search.interval + 1) & PROBE_LATEST
     search.probe_at = gb.s.now + search.interval
 

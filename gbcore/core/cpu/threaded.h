@@ -24,5 +24,5 @@
 
 #define threaded_label(opcode) handler_##opcode:
 #define threaded_guess(opcode, guess) if (unlikely(opcode == guess)) goto handler_##guess
-#define threaded_leave_unless(ready) if (!(ready)) goto end
+#define threaded_leave_unless(ready) if (unlikely(!(ready))) goto end
 #define threaded_end() end:

@@ -45,10 +45,6 @@ cdef inline u32 threaded_hram_end(Core* gb, u32 pc) noexcept nogil:
     return HRAM_END - LONGEST_OPERAND if threaded_in_hram(gb, pc) else 0
 
 
-cdef inline bint threaded_ready(Regs* r) noexcept nogil:
-    return likely(r.now < r.gb.deadline) and likely(r.pc < r.code_end)
-
-
 cdef inline u32 threaded_opcode(Regs* r) noexcept nogil:
     return (<const u8*>r.code)[r.pc]
 
@@ -57,6 +53,13 @@ cdef inline u32 threaded_byte(Regs* r) noexcept nogil:
     cdef u32 value = threaded_opcode(r)
     r.pc += 1
     cpu_idle(r)
+    return value
+
+
+cdef inline u32 threaded_word(Regs* r) noexcept nogil:
+    cdef u32 value = load16(<const u8*>r.code + r.pc)
+    r.pc += 2
+    r.now += 2 * r.cycle
     return value
 
 

@@ -51,8 +51,10 @@ cdef u8* marks_find(Core* gb, int bank, u32 address) noexcept nogil:
 
 cdef inline void marks_set_word(Core* gb, u32 address, u32 low, u32 high) noexcept nogil:
     cdef u8* mark = marks_at(gb, address)
-    cdef u8* second = mark + 1 if likely(address & 0xFFF != 0xFFF) else marks_at(gb, (address + 1) & 0xFFFF)
-    mark[0], second[0] = low, high
+    if likely(address & 0xFFF != 0xFFF):
+        store16(mark, low | high << 8)
+    else:
+        mark[0], marks_at(gb, (address + 1) & 0xFFFF)[0] = low, high
 
 
 cdef inline void marks_enter(Core* gb, u32 sp, u32 kind) noexcept nogil:
