@@ -81,6 +81,12 @@ class Pieces:
     def color(self):
         return write(self._pick([0x4F, 0x68, 0x69, 0x69, 0x6A, 0x6B, 0x6B, 0x6C, 0x70]), self._byte())
 
+    def streams(self):
+        """Colours or tiles are written without a pause, through every mode of some lines."""
+        target = self._pick([0xFF69, 0xFF6B, 0x8000 + self._byte(), 0x9800])
+        start = [*write(0x68, 0x80), *write(0x6A, 0x80), 0x21, *target.to_bytes(2, "little"), 0x1E, self._byte()]
+        return [*start, *loop([0x73, *[0] * (self._byte() % 3), 0x1D])] if self._byte() < 100 else []
+
     def vram_dma(self):
         target = write(0x53, self._pick([0, self._byte()])) + write(0x54, self._pick([0, self._byte()]))
         return write(0x51, self._byte()) + target + write(0x55, self._byte() & 0x87)

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gbcore.core import FRAME_DOTS
+from gbcore.hardware import Register
 from tests.core.random_programs import random_machine
 
 FRAMES = 8
@@ -50,6 +51,23 @@ def test_short_cuts_change_nothing(seed, cgb):
         dots = chance.randrange(FRAME_DOTS // 4)
         fast.run_dots(dots)
         slow.run_dots(dots)
+        assert_same_state(fast, slow)
+
+
+@many
+@given(seed=st.integers(0, 2**32))
+def test_a_window_of_one_pixel_ends_mode_3_alike(seed):
+    """The last pixel waits for it, and the HBlank interrupt does not."""
+    chance = random.Random(seed)
+    fast, slow = random_machine(seed, True), random_machine(seed, True)
+    slow.fast_paths = 0
+    for _ in range(30):
+        dots = chance.randrange(3000)
+        for machine in (fast, slow):
+            memory = machine.memory
+            memory[Register.WX], memory[Register.WY], memory[Register.STAT] = 166, memory[Register.LY], 0x08
+            memory[Register.LCDC] |= 0xA0
+            machine.run_dots(dots)
         assert_same_state(fast, slow)
 
 

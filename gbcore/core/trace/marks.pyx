@@ -95,14 +95,25 @@ cdef u32 marks_return_slot(Core* gb) noexcept nogil:
     return sp
 
 
+cdef inline bint marks_all(const u8* marks, u32 words, u8 mark) noexcept nogil:
+    """Whether that many words of marks would all be saved as this one."""
+    cdef u64 differences = 0
+    cdef u32 word
+    for word in range(words):
+        differences |= load64(marks + 8 * word) ^ mark * EACH_BYTE
+    return not differences & ~(MARK_SUSPECT * EACH_BYTE)
+
+
 cdef u32 marks_pack(const u8* marks, u32 count, u8* runs) noexcept nogil:
     """Write the runs of equal marks, unless `runs` is NULL, and return how many there are."""
     cdef u32 start = 0, end, found = 0
     cdef u8 saved = 0xFF ^ MARK_SUSPECT, mark
     while start < count:
         mark, end = marks[start] & saved, start + 1
-        while end + 8 <= count and load64(marks + end) & saved * EACH_BYTE == mark * EACH_BYTE:
+        while end + 8 <= count and marks_all(marks + end, 1, mark):
             end += 8
+            while end + 128 <= count and not end & 0x78 and marks_all(marks + end, 16, mark):
+                end += 128
         while end < count and marks[end] & saved == mark:
             end += 1
         if runs:
