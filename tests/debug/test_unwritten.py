@@ -93,6 +93,11 @@ def test_running_it_is_one_fault(tmp_path):
     assert [fault.variable for fault in faults(GameBoy(build("jp wCount", tmp_path)), 1)] == ["wCount"]
 
 
+def test_a_short_jump_from_code_in_ram_is_checked_too(tmp_path):
+    code = "ld hl, $C800 / ld a, $18 / ld [hl+], a / ld [hl], $10 / jp $C800"
+    assert [fault.variable for fault in faults(GameBoy(build(code, tmp_path)), 1)] == ["00:C812"]
+
+
 def test_hram_and_each_bank_have_their_own_marks(tmp_path):
     code = "ld hl, wBanked / ld [hl], a / inc [hl] / ld a, 2 / ldh [$FF70], a / inc [hl] / ldh a, [hCount] / inc a"
     found = faults(GameBoy(build(code, tmp_path, cgb=True)))

@@ -15,7 +15,7 @@ cdef inline void cpu_branch(Regs* r, u32 target) noexcept nogil:
         cpu_go_to(r, target)
     elif unlikely(target ^ r.began >= 0x1000):
         cpu_go_to(r, target)
-    elif unlikely(target >= ECHOX_START):  # the last page is not one stretch of memory
+    elif unlikely(target >= (WRAM_START if r.traced else ECHOX_START)):  # it may be unwritten, or leave HRAM
         cpu_go_to(r, target)
     else:
         r.pc = target

@@ -120,10 +120,12 @@ cdef u32 counted_move(Core* gb, Counted* loop, u32 turns) noexcept nogil:
     """Copy or fill for as many of those turns as reach only plain memory or idle VRAM, and return how many."""
     cdef Cpu* cpu = &gb.s.cpu
     cdef u32 address = counted_pair(cpu, loop.target), origin = 0, step = loop.source != NO_REGISTER, index
+    cdef u32 offset = gb.s.ppu.vram_bank << 13 | address & 0x1FFF
     cdef u8* target = gb.write_pages[address >> 12]
     cdef u8 filler = loop.number if loop.filler == NO_REGISTER else counted_register(cpu, loop.filler)[0]
     cdef const u8* source = &filler
-    if not gb.fast_paths & FAST_COPIES or gb.tracing & TRACE_WRITES:
+    cdef bint traced = gb.tracing & TRACE_WRITES
+    if not gb.fast_paths & FAST_COPIES or (traced and not trace_allows_bulk(gb.trace)):
         return 0
     turns = min(turns, 0x1000 - (address & 0xFFF))
     if step:
@@ -131,9 +133,13 @@ cdef u32 counted_move(Core* gb, Counted* loop, u32 turns) noexcept nogil:
         if not gb.read_pages[origin >> 12]:
             return 0
         source, turns = gb.read_pages[origin >> 12] + (origin & 0xFFF), min(turns, 0x1000 - (origin & 0xFFF))
+        if traced and unwritten_among(gb, origin, turns):
+            return 0
     if target:
         target += address & 0xFFF
-        if not step:
+        if traced:
+            trace_move(trace_changes_at(gb, address), target, source, step, turns)
+        elif not step:
             memset(target, filler, turns)
         elif <size_t>target - <size_t>source >= turns:
             memmove(target, source, turns)
@@ -147,7 +153,9 @@ cdef u32 counted_move(Core* gb, Counted* loop, u32 turns) noexcept nogil:
         if ppu_running(gb):
             turns = min(turns, <u32>(ppu_next_time(&gb.s.ppu, gb.s.now, 0, 0) - gb.s.now) // (loop.cycles * gb.cycle))
         for index in range(turns):
-            ppu_store_vram(gb, gb.s.ppu.vram_bank << 13 | (address & 0x1FFF) + index, source[index * step])
+            if traced:
+                trace_store(gb.trace.changes + offset + index, &gb.s.vram[offset + index], source[index * step])
+            ppu_change_vram(gb, offset + index, source[index * step])
     else:
         return 0
     counted_set_pair(cpu, loop.target, address + turns)

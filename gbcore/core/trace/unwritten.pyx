@@ -143,6 +143,16 @@ cdef inline bint unwritten_is_code(Core* gb, u32 pc) noexcept nogil:
     return unlikely(pc >= WRAM_START) and marks_at(gb, pc)[0] & gb.trace.suspect != 0
 
 
+cdef bint unwritten_among(Core* gb, u32 address, size_t count) noexcept nogil:
+    """Whether any of these bytes of one page is suspect."""
+    cdef const u8* marks = marks_at(gb, address)
+    cdef u8 found = 0
+    cdef size_t index
+    for index in range(count):
+        found |= marks[index]
+    return found & gb.trace.suspect
+
+
 cdef void unwritten_run(Core* gb) noexcept nogil:
     """The CPU is about to run a suspect byte. Only the first is a fault, since it goes on to thousands."""
     if not gb.trace.unwritten.ran:

@@ -54,6 +54,19 @@ cdef inline void trace_store_word(u16* changes, u8* place, u32 value) noexcept n
     trace_store(changes + 1, place + 1, value >> 8)
 
 
+cdef inline bint trace_allows_bulk(Trace* t) noexcept nogil:
+    """Whether a loop's copy may be noted at once, since nothing has an interest in its single instructions."""
+    return not (t.guarded or t.profile.on or t.looking & ~LOOK_STACK)
+
+
+cdef void trace_move(u16* changes, u8* target, const u8* source, size_t step, size_t count) noexcept nogil:
+    """Note and make such a copy, or with a `step` of 0 a fill."""
+    cdef size_t index
+    for index in range(count):
+        trace_store(changes + index, target + index, source[index * step])
+        target[index] = source[index * step]
+
+
 cdef inline bint trace_write_quickly(Core* gb, u32 address, u8 value) noexcept nogil:
     """Note and make a write of the CPU that took the slow way, if it is one of the many that need nothing more."""
     cdef u8* place
