@@ -6,7 +6,6 @@ import copy
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
@@ -311,11 +310,14 @@ class GameBoy(Machine):
 
     # Replays
 
-    def play(self, replay: Replay | StrPath, *, other_build: bool = False) -> None:
-        """Play a replay, from its state if it has one and else from where this machine is, then let go of the pad."""
+    def play(self, replay: Replay | StrPath, *, other_build: bool = False) -> bool:
+        """Play a replay, from its state if it has one and else from where this machine is, then let go of the pad.
+
+        False if a break cut that short. The methods that give something for each frame raise `NotReachedError` then.
+        """
         from gbcore.gameboy.playback import Playback
 
-        Playback(self, replay, other_build).finish()
+        return Playback(self, replay, other_build).finish()
 
     def play_frames(self, replay: Replay | StrPath, *, other_build: bool = False) -> Iterator[int]:
         """As `play`, yielding `frame_count` after each frame."""
@@ -339,11 +341,11 @@ class GameBoy(Machine):
 
     def sounds(self, replay: Replay | StrPath | int, *, other_build: bool = False) -> Clip:
         """As `play`, giving the sound. A number runs that many frames, as `tick` does."""
-        from gbcore.gameboy.playback import Playback
+        from gbcore.gameboy.playback import Playback, ticks
         from gbcore.output import Clip
 
         if isinstance(replay, int):
-            return Clip.record(self, takewhile(bool, (self.tick() for _ in range(replay))))
+            return Clip.record(self, ticks(self, replay))
         return Clip.record(self, Playback(self, replay, other_build).frames())
 
     def timing(

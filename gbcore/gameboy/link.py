@@ -17,6 +17,7 @@ from gbcore.gameboy.gameboy import GameBoy
 from gbcore.gameboy.link_history import History
 from gbcore.gameboy.link_pair import Pair
 from gbcore.gameboy.link_replays import PairPlayback, PairTake
+from gbcore.gameboy.playback import cut_short
 from gbcore.gameboy.snapshots import Snapshots
 from gbcore.hardware import Model
 from gbcore.structs import Snapshot
@@ -107,10 +108,10 @@ class Link:
     def play_frames(
         self, first: Replay | StrPath, second: Replay | StrPath, *, other_build: bool = False
     ) -> Iterator[int]:
-        """Play a replay on each until both are over, yielding `frame_count` after each frame."""
+        """As `play`, yielding `frame_count` after each frame. A break raises `NotReachedError`."""
         for _ in PairPlayback(self._pair, self._replays(first, second, other_build), other_build).buttons():
             if not self.tick():
-                return
+                raise cut_short("the replays", self.frame_count)
             yield self.frame_count
 
     def _replays(self, first: Replay | StrPath, second: Replay | StrPath, other_build: bool) -> list[Replay]:
@@ -122,10 +123,10 @@ class Link:
             replay = replace(replay, state=None)
         return [replay, Replay.of(second)]
 
-    def play(self, first: Replay | StrPath, second: Replay | StrPath, *, other_build: bool = False) -> None:
-        """Play a replay on each until both are over, then let go of the pads."""
-        for _ in self.play_frames(first, second, other_build=other_build):
-            pass
+    def play(self, first: Replay | StrPath, second: Replay | StrPath, *, other_build: bool = False) -> bool:
+        """Play a replay on each until both are over, then let go of the pads. False if a break cut that short."""
+        playback = PairPlayback(self._pair, self._replays(first, second, other_build), other_build)
+        return all(self.tick() for _ in playback.buttons())
 
     def snapshot(
         self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()

@@ -10,7 +10,7 @@ from typing import Any, cast
 from gbcore.errors import LockUpWarning
 from gbcore.files.replay import Replay
 from gbcore.gameboy.link_pair import Pair
-from gbcore.gameboy.playback import Playable, Playback
+from gbcore.gameboy.playback import Playable, Playback, cut_short
 from gbcore.gameboy.take import Player, Take
 
 
@@ -47,7 +47,7 @@ class PairTake(Take):
             if frame:
                 yield self._both.playbacks[self._side].position
             if not self._pair.cable.tick(1, True, sound):
-                return
+                raise cut_short("the replays", self._pair.first.frame_count)
             self._held.append(held)
             self.buttons.append(held[self._side])
         if self._held:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol, cast
 
 from gbcore.core import Machine, Memory
-from gbcore.errors import ReplayError, UnknownNameError
+from gbcore.errors import NotReachedError, ReplayError, UnknownNameError
 from gbcore.files.battery import apply_battery
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
@@ -33,6 +33,19 @@ class Playable(Protocol):
     def fields(self) -> FieldTable: ...
     def tick(self, count: int = 1, render: bool = True, sound: bool = True) -> bool: ...
     def load_state(self, file: StateSource, *, other_build: bool = False) -> None: ...
+
+
+def cut_short(what: str, frame: int) -> NotReachedError:
+    """The refusal to let a part of a run pass for all of it."""
+    return NotReachedError(f"A break or a hook stopped {what} in frame {frame}, before the end; remove it first.")
+
+
+def ticks(gb: Playable, frames: int) -> Iterator[int]:
+    """Run frames with the buttons as they are, yielding `frame_count` after each."""
+    for _ in range(frames):
+        if not gb.tick():
+            raise cut_short("the run", gb.frame_count)
+        yield gb.frame_count
 
 
 class Playback:
@@ -90,17 +103,27 @@ class Playback:
         while (buttons := self.next_buttons()) is not None:
             gb.buttons = buttons
             if not gb.tick(1, render, sound):
-                return
+                raise cut_short(self._replay.name, gb.frame_count)
             yield gb.frame_count
         if release:
             gb.buttons = 0
 
-    def finish(self) -> None:
-        """Play to the end, where the picture and sound are those of the last frame."""
-        if self._counter:  # which frame is the last shows only afterwards
-            for _ in self.frames():
-                pass
-            return
+    def finish(self) -> bool:
+        """Play to the end, where the picture and sound are those of the last frame. False if a break cut that short."""
+        if finished := self._finish_by_frames() if self._counter else self._finish_by_stretches():
+            self._gb.buttons = 0
+        return finished
+
+    def _finish_by_frames(self) -> bool:
+        """Which frame is the last shows only afterwards, so each is drawn."""
+        gb = self._gb
+        while (buttons := self.next_buttons()) is not None:
+            gb.buttons = buttons
+            if not gb.tick():
+                return False
+        return True
+
+    def _finish_by_stretches(self) -> bool:
         gb, end = self._gb, self.length
         for stop, buttons in self._replay.stretches(end):
             while (played := gb.frame_count - self._start) < stop:
@@ -111,8 +134,8 @@ class Playback:
                     report(played, end)
                 gb.buttons = buttons
                 if not gb.tick(reached - played, reached == end, reached == end):
-                    return
-        gb.buttons = 0
+                    return False
+        return True
 
 
 class _Counter:

@@ -11,7 +11,7 @@ from gbcore.debug.host import Host
 from gbcore.errors import LockUpWarning
 from gbcore.files.disk import StrPath
 from gbcore.files.replay import Replay
-from gbcore.gameboy.playback import LONGEST_STEP, Playable, Playback
+from gbcore.gameboy.playback import LONGEST_STEP, Playable, Playback, cut_short
 
 if TYPE_CHECKING:
     from gbcore.debug import Debugger
@@ -50,7 +50,7 @@ class Take:
                 gb.buttons = held = buttons
             shown = playback.position >= near_end
             if not gb.tick(1, shown, shown or sound):
-                return
+                raise cut_short(self.replay.name, gb.frame_count)
             note(buttons)
             buttons = playback.next_buttons()
             yield playback.position

@@ -293,10 +293,11 @@ class Session:
             self.playback = self._open_apart(start, lambda gb: Playback(gb, replay))
 
     def end_replay(self, skip: bool = False) -> None:
-        """Give the player the buttons: here, or with `skip` at the replay's end."""
-        if self.playback and skip:
-            self.playback.finish()
-        self.playback = None
+        """Give the player the buttons: here, or with `skip` at the replay's end. A break on the way pauses."""
+        if self.playback and skip and not self.playback.finish():
+            self.paused = True
+        else:
+            self.playback = None
 
     def follow(self, playback: Playback) -> None:
         """Take the buttons from a replay that has been begun on this machine."""
