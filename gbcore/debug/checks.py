@@ -28,6 +28,15 @@ _NO_MARKS = (
 _NO_VARIABLES = "The stack was not checked, since no symbols or layout name any variable."
 
 
+def kinds_named(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The checks with these names. No name, or "all", stands for each."""
+    if names in ((), ("all",)):
+        return KINDS
+    if unknown := [name for name in names if name not in KINDS]:
+        raise InvalidValueError(f"There is no check {unknown[0]!r}; the checks are {', '.join(KINDS)}.")
+    return names
+
+
 @dataclass(frozen=True, slots=True)
 class Fault(Located):
     """A mistake of one of `KINDS` by the instruction at `bank` and `pc`, under `label`, on the byte at `address`.
@@ -84,10 +93,7 @@ class Checks:
 
     def choose(self, kinds: Iterable[str]) -> None:
         """Make these checks and no others."""
-        chosen = frozenset(kinds)
-        if unknown := sorted(chosen.difference(KINDS)):
-            raise InvalidValueError(f"There is no check {unknown[0]!r}; the checks are {', '.join(KINDS)}.")
-        self.kinds = chosen
+        self.kinds = chosen = frozenset(kinds)
         self._variables = self._find_variables() if "stack" in chosen else {}
         self._tracer.check_stack(list(self._variables))
         self._tracer.check_locked("locked" in chosen)

@@ -12,7 +12,7 @@ from gbcore.core._core import HitKind, Profiler, Tracer
 from gbcore.debug import assignment, stack, writes
 from gbcore.debug.break_calls import BreakCalls
 from gbcore.debug.causes import go_to_cause
-from gbcore.debug.checks import KINDS, Checks, Fault
+from gbcore.debug.checks import Checks, Fault, kinds_named
 from gbcore.debug.coverage import Coverage
 from gbcore.debug.execution import Execution
 from gbcore.debug.hangs import LockUp
@@ -308,13 +308,13 @@ class Debugger(BreakCalls, Views):
 
         With no kinds or "all", look for each. `stop` sets `break_on_fault`.
         """
-        self._checks.choose(self.checks.union(KINDS if kinds in ((), ("all",)) else kinds))
+        self._checks.choose(self.checks.union(kinds_named(kinds)))
         if stop is not None:
             self.break_on_fault = stop
 
     def disable_checks(self, *kinds: str) -> None:
         """Stop those checks, or all."""
-        self._checks.choose(self.checks.difference(KINDS if kinds in ((), ("all",)) else kinds))
+        self._checks.choose(self.checks.difference(kinds_named(kinds)))
 
     @property
     def checks(self) -> frozenset[str]:

@@ -1,5 +1,6 @@
 import pytest
 
+from gbcore.errors import InvalidValueError
 from tests.debug.program import boot
 
 
@@ -69,6 +70,9 @@ wStackTop:
 def test_checks_are_switched_off_by_kind(gb):
     gb.debug.enable_checks()
     gb.debug.disable_checks("stack")
+    assert gb.debug.checks == {"unwritten", "locked"}
+    with pytest.raises(InvalidValueError, match="no check 'bogus'"):
+        gb.debug.disable_checks("locked", "bogus")
     assert gb.debug.checks == {"unwritten", "locked"}
     gb.debug.disable_checks()
     assert not gb.debug.checks
