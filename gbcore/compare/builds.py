@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gbcore.compare.aliases import without_aliases
+from gbcore.compare.spellings import with_spellings_joined
 from gbcore.debug.hangs import find_lock_up
 from gbcore.debug.places import at_line
 from gbcore.errors import Error, LockUpWarning
@@ -14,7 +15,10 @@ from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
 from gbcore.observers import private_copy
+from gbcore.structs.field import Field
+from gbcore.structs.guesses import byte_of
 from gbcore.structs.selection import as_patterns, matches_any
+from gbcore.structs.tails import byte_after
 
 _MOST_SHOWN = 20
 
@@ -100,7 +104,7 @@ def compare_builds(
             before, after = (gb.snapshot(only, ignore=each) for gb, each in zip(machines, ignored, strict=True))
             if before != after and (shared := [each for each in before.diff(after) if each.field not in unshared]):
                 traced = [_traced(gb, replay, frames, played) for gb in (old, new)]
-                listed = enumerate(without_aliases(shared, machines[1]))
+                listed = enumerate(without_aliases(with_spellings_joined(shared), machines[1]))
                 partings = [_parting(change.field, traced, number < _MOST_SHOWN) for number, change in listed]
             if (lock_up := unlike_lock_ups(machines[0], machines[1])) or partings:
                 break
@@ -137,8 +141,16 @@ def _traced(start: GameBoy, replay: Replay, length: int | None, frames: int) -> 
     return gb
 
 
+def _field_at(gb: GameBoy, path: str) -> Field | None:
+    """Padding can make a byte or a word of one build an array in the other."""
+    name, offset = byte_of(path)
+    if not (field := gb.fields.get(path)) and (whole := gb.fields.get(name)) and whole.guessed:
+        return byte_after(whole, offset)
+    return field
+
+
 def _parting(path: str, machines: list[GameBoy], with_writers: bool) -> Parting:
-    fields = [(gb, gb.fields.get(path)) for gb in machines]  # padding can make a byte of one build an array in another
+    fields = [(gb, _field_at(gb, path)) for gb in machines]
     writes = [gb.debug.last_write(field) if field and with_writers else None for gb, field in fields]
     return Parting(
         path,

@@ -7,6 +7,7 @@ from typing import Literal
 
 from gbcore.compare.aliases import without_aliases
 from gbcore.compare.builds import unlike_lock_ups
+from gbcore.compare.spellings import with_spellings_joined
 from gbcore.errors import Error, RomError
 from gbcore.files.cartridge import ROM_BANK, has_logo
 from gbcore.files.disk import read_up_to
@@ -54,7 +55,8 @@ def compare_stored(
         # Patterns are matched on both at once, for a field that was added or removed is in one alone.
         chosen = Snapshot.of({**before, **after}).select(only, ignore=ignore)
         changes = [change for change in changes if change.field in chosen]
-    lines = [str(change) for change in without_aliases(changes, machines.get(new) or machines.get(old))]
+    changes = without_aliases(with_spellings_joined(changes), machines.get(new) or machines.get(old))
+    lines = [str(change) for change in changes]
     if len(machines) == 2:
         lines += filter(None, [unlike_lock_ups(machines[old], machines[new], "state")])
         if not (lines or only or ignore):

@@ -7,6 +7,7 @@ import pytest
 
 from gbcore import GameBoy, Replay
 from gbcore.compare import compare_builds
+from gbcore.compare.stored import compare_stored
 from gbcore.errors import SnapshotError
 from gbcore.structs import Snapshot
 from tests.rgbds import assemble
@@ -101,6 +102,21 @@ def test_two_builds_are_compared_whatever_their_padding(tmp_path, gap, store, pa
     old, new = (GameBoy(assemble(source, tmp_path, f"build{n}")) for n, source in enumerate(sources))
     result = compare_builds(old, new, Replay(bytes(3)), only=store or ())
     assert [each.field for each in result.partings][-1:] == parting.split() and not result.added + result.removed
+
+
+@pytest.mark.parametrize(("store", "byte"), [("wByte", "wByte[0]"), ("wWord", "wWord[1]")])
+@pytest.mark.parametrize("gaps", [(0, 5), (5, 0)])
+def test_a_variable_that_padding_has_respelt_is_listed_once(tmp_path, gaps, store, byte):
+    sources = [SOURCE.format(code=0, gap=gap) for gap in gaps]
+    sources[1] = sources[1].replace("ld a, 7", "ld a, 8")
+    old, new = (GameBoy(assemble(source, tmp_path, f"build{n}")) for n, source in enumerate(sources))
+    (parting,) = compare_builds(old, new, Replay(bytes(3)), only=store).partings
+    assert (parting.field, parting.values) == (byte, ("7", "8")) and all(parting.writers)
+    states = [gb.rom.path.with_suffix(".state") for gb in (old, new)]
+    for gb, state in zip((old, new), states, strict=True):
+        gb.tick(3)
+        gb.save_state(state)
+    assert compare_stored(*states, None, None, [store], []) == f"{byte}: 7 -> 8"
 
 
 POINTING = """
