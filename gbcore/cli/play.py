@@ -120,6 +120,6 @@ def _play_linked(first: GameBoy, second: GameBoy, state: Path | None, other_buil
 def _second_model(state: Path | None) -> str | None:
     """That of the second machine in a pair's state."""
     data, name = container.read_state(state) if state else (b"", "")
-    if not data.startswith(container.MAGIC) or not container.decode_state(data, name).section("pair"):
+    if not container.is_of_pair(data, name):
         return None
     return container.decode_state(data[container.state_size(data) :], name).model

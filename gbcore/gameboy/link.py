@@ -117,8 +117,7 @@ class Link:
     def _replays(self, first: Replay | StrPath, second: Replay | StrPath, other_build: bool) -> list[Replay]:
         """If the first starts from the state of a pair, that is loaded here."""
         replay = Replay.of(first)
-        state = replay.state or b""
-        if state.startswith(container.MAGIC) and container.decode_state(state, replay.state_name).section("pair"):
+        if container.is_of_pair(replay.state or b"", replay.state_name):
             self.load_state(replay.state_stream(), other_build=other_build)
             replay = replace(replay, state=None)
         return [replay, Replay.of(second)]

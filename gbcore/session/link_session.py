@@ -1,19 +1,22 @@
 """Two linked games being played: a battery save for each, one state slot, and rewinding."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 from gbcore.errors import Error
 from gbcore.files.battery_keeper import BatteryKeeper
-from gbcore.files.disk import real_path, write_atomic
+from gbcore.files.disk import real_path
 from gbcore.files.rom import Rom
+from gbcore.files.states.container import StateSource, is_of_pair
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.link import Link
 from gbcore.session.messages import Messages
+from gbcore.session.outbox import Outbox
 from gbcore.session.patching import announce_patch, back_up_for_patch
 from gbcore.session.save_folder import prepare_save_folder
+from gbcore.session.saved_state import SavedState
+from gbcore.session.state_file import StateFile
 from gbcore.session.undo import History
 
 HISTORY = 60 * 60  # frames
@@ -28,9 +31,13 @@ class LinkSession:
     def __init__(self, first: GameBoy, second: GameBoy, messages: Messages) -> None:
         self.link, self.messages = Link(first, second, history=HISTORY), messages
         self.paused = False
-        self.history = History()
+        self.history, self._outbox = History(), Outbox(messages)
         first_folder, second_folder = (prepare_save_folder(gb.rom, messages) for gb in (first, second))
-        self.state_path = _file_of(first.rom, first_folder, ".link.state")
+        game = (first.rom.beside("") or Path("gbcore")).name
+        self._slot, self._previous = (
+            StateFile(first.rom, first_folder, name, name, self._outbox)
+            for name in (f"{game}.link.state", f"{game}.link.previous.state")
+        )
         one, other = _file_of(first.rom, first_folder, ".sav"), _file_of(second.rom, second_folder, ".sav")
         shared = one and other and real_path(one) == real_path(other)
         self._keepers = [
@@ -44,19 +51,22 @@ class LinkSession:
     @property
     def problems(self) -> list[str]:
         """What could not be written, for as long as that lasts."""
-        return [keeper.problem for keeper in self._keepers if keeper.problem]
+        problems = (*(keeper.problem for keeper in self._keepers), self._outbox.problem)
+        return [problem for problem in problems if problem]
 
     def poll(self, jumped: bool = False) -> None:
-        """Keep the battery saves up to date."""
+        """Keep the files up to date."""
+        self._outbox.poll()
         for keeper in self._keepers:
             self._tell(keeper.poll(jumped))
 
     def flush(self) -> bool:
         """Write them now. Returns false if closing would lose something."""
-        return all([keeper.flush() for keeper in self._keepers])
+        return all([self._outbox.flush(), *(keeper.flush() for keeper in self._keepers)])
 
     def close(self) -> None:
-        """Write them, and raise `BatteryError` if one could not be written."""
+        """Write them, and raise `BatteryError` if a battery save could not be written."""
+        self._outbox.close()
         with ExitStack() as steps:
             for keeper in self._keepers:
                 steps.callback(self._close, keeper)
@@ -77,34 +87,26 @@ class LinkSession:
 
     def save_state(self) -> None:
         """Save the pair. The state that was there is kept beside it."""
-        path = self._slot()
+        if old := self._slot.read():
+            self._previous.write(old.data)
+        self._slot.save(self.link.state_bytes(), self.history)
 
-        def capture() -> Callable[[], object]:
-            return partial(write_atomic, path, path.read_bytes())
+    def load_state(self, state: SavedState | None = None) -> None:
+        """Load the pair, by default from its slot. Progress in a battery save that this displaces gets a backup."""
+        if not (state := state or self._slot.read()):
+            raise Error("The pair's slot is empty; save a state first.")
+        name = Path(state.name).name
+        if not is_of_pair(state.data, state.name):
+            raise Error(f"{name} is the state of one machine; open its ROM alone, and then that.")
+        with self.history.step(f"the load of {name}", lambda: partial(self._load, self.link.state_bytes())):
+            self._load(state.stream())
+        self.messages.tell(f"Loaded {name}.")
 
-        with self.history.step(f"the save over {path.name}", capture) if path.exists() else nullcontext():
-            if path.exists():
-                write_atomic(path.with_suffix(".previous.state"), path.read_bytes())
-            self.link.save_state(path)
-        self.messages.tell(f"Saved both in {path.name}.")
-
-    def load_state(self) -> None:
-        """Load the pair. Progress in a battery save that this displaces is kept in a backup."""
-        path = self._slot()
-        with self.history.step(f"the load of {path.name}", lambda: partial(self._load, self.link.state_bytes())):
-            self._load(path)
-        self.messages.tell(f"Loaded {path.name}.")
-
-    def _load(self, state: Path | bytes) -> None:
+    def _load(self, state: StateSource) -> None:
         self.poll()
         self.link.load_state(state)
         self._follow(True)
         self.poll(jumped=True)
-
-    def _slot(self) -> Path:
-        if self.state_path is None:
-            raise Error("A ROM given as bytes has no place for a state.")
-        return self.state_path
 
     def _follow(self, following: bool) -> None:
         if following != self._keepers[0].following:

@@ -64,3 +64,8 @@ class Outbox:
         for path, file in list(self._waiting.items()):
             self.write(path, file.data, file.spare)
         return not self._waiting
+
+    def close(self) -> None:
+        """Try a last time, and tell the player what is lost."""
+        if not self.flush():
+            self._messages.tell(self.problem, bad=True)

@@ -23,7 +23,7 @@ from gbcore.session.patching import announce_patch
 from gbcore.session.retracing import Retrace
 from gbcore.session.save_folder import prepare_save_folder
 from gbcore.session.saved_state import SavedState
-from gbcore.session.undo import History
+from gbcore.session.undo import Capture, History, together
 
 Preparation = Callable[[GameBoy], object]
 """What is done to a machine at power-on."""
@@ -114,8 +114,7 @@ class Session:
     def close(self) -> None:
         """Write everything, and raise `BatteryError` if the battery save could not be written."""
         self._keep_breaks()
-        if not self.outbox.flush():
-            self.messages.tell(self.outbox.problem, bad=True)
+        self.outbox.close()
         self._battery.close()
 
     def back_up_battery(self, risk: str) -> None:
@@ -212,9 +211,9 @@ class Session:
         with self.history.step("the reset", self._moment):
             self._reset()
 
-    def change_model(self, model: str) -> None:
-        """Start again on another model."""
-        with self.history.step("the change of model", self._moment):
+    def change_model(self, model: str, *also: Capture) -> None:
+        """Start again on another model. `also` is what an undo is to put back besides."""
+        with self.history.step("the change of model", together(self._moment, *also)):
             self.replace_machine(self._present.reopened(model))
             self._reset()
 

@@ -13,6 +13,16 @@ Capture = Callable[[], Callable[[], object]]
 """Notes how something is now, and gives the function that puts it back."""
 
 
+def together(*captures: Capture) -> Capture:
+    """Several things that are put back as one, in this order."""
+
+    def capture() -> Callable[[], object]:
+        put_backs = [each() for each in captures]
+        return lambda: [put_back() for put_back in put_backs]
+
+    return capture
+
+
 class _Step(NamedTuple):
     what: str
     capture: Capture

@@ -186,7 +186,13 @@ class App:
         suffix = path.suffix.lower()
         if suffix in (".sav", ".srm", ".ram", ".toml", *PATCH_SUFFIXES, *SOURCE_SUFFIXES):
             raise Error(f"{path} is not a ROM; put it beside its ROM, under the same name, and open that.")
-        if suffix in (".state", ".replay"):
+        pair = next((screen.session for screen in self.stack.screens if isinstance(screen, LinkedScreen)), None)
+        if pair and suffix == ".replay":
+            raise Error(f"A linked pair plays no replay; open the ROM alone, and then {path.name}.")
+        if pair and suffix == ".state":
+            self.stack.finish_from(1)
+            pair.load_state(SavedState.of(path))
+        elif suffix in (".state", ".replay"):
             if not self.game:
                 raise Error(f"{path} is not a ROM; open its ROM first.")
             self.stack.finish_from(1)

@@ -125,7 +125,8 @@ class Settings:
         for name in (setting.name for setting in fields(self)):
             new, old = getattr(self, name), getattr(before, name)
             if name in _BY_ROM:
-                getattr(stored, name).update({rom: value for rom, value in new.items() if value != old.get(rom, [])})
+                kept = {rom: value for rom, value in getattr(stored, name).items() if rom in new or rom not in old}
+                setattr(stored, name, kept | {rom: value for rom, value in new.items() if value != old.get(rom, [])})
             elif name == "marker_breaks":
                 changed = set(new) ^ set(old)
                 stored.marker_breaks = sorted(set(stored.marker_breaks) - changed | set(new) & changed)

@@ -163,13 +163,19 @@ def test_leaving_a_linked_pair_asks_while_a_save_is_on_no_disk(play_linked, full
     play_linked(use)
 
 
-def test_a_pairs_state_outlasts_a_save_that_fails(play_linked, full):
+@pytest.mark.parametrize("disks", [{"rom"}, {"rom", "data"}])
+def test_a_pairs_state_goes_to_the_data_folder_or_waits_and_the_old_one_stays(play_linked, full, disks):
     def use(user, link):
         user.press("p", "f2", "p")
-        saved = link.frame_count - 1
-        full.add("rom")
-        user.press("p", "f2", "f4")
-        assert link.frame_count == saved
+        old = Path("game.link.state").read_bytes()
+        user.wait(5)
+        full.update(disks)
+        user.press("p", "f2")
+        saved = link.frame_count
+        user.press("p", "p", "f4")
+        assert link.frame_count == saved and Path("game.link.state").read_bytes() == old
+        assert "could not be written" in user.text()
+        assert user.app.stack.top.flush() == bool(list(data_folder().rglob("game.link.state"))) == ("data" not in disks)
         full.clear()
 
     play_linked(use)

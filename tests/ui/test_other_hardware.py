@@ -66,6 +66,20 @@ def test_the_pair_is_saved_loaded_and_rewound(two, duel):
     Link(GameBoy(duel), GameBoy(duel)).load_state(duel.with_suffix(".link.state"))
 
 
+def test_a_pairs_state_is_dropped_on_it_and_other_files_are_refused(two, duel):
+    user, link = two
+    user.press("p")
+    link.save_state(both := duel.with_name("both.state"))
+    link.first.save_state(one := duel.with_name("one.state"))
+    saved = link.frame_count
+    link.tick(9)
+    user.drop(both)
+    assert link.frame_count == saved
+    for path, said in ((one, "is the state of one machine"), (duel.with_name("a.replay"), "plays no replay")):
+        user.drop(path)
+        assert said in user.app.messages.shown[-1].text and "link.first" not in user.text()
+
+
 def test_play_opens_a_pair(duel, monkeypatch):
     link = Link(GameBoy(duel, "cgb"), GameBoy(duel, "cgb"))
     link.tick(9)

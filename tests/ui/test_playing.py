@@ -161,6 +161,14 @@ def test_the_model_is_kept_for_each_rom(play, rom, tmp_path):
     assert play(other, then=lambda user: user.drop(rom) or user.gb.model) == "cgb"
 
 
+def test_undoing_a_change_of_model_takes_back_the_choice(user):
+    user.choose("Model…", "Game Boy Color")
+    user.choose("Model…", "Super Game Boy")
+    for key, kept in (("ctrl z", ["cgb"]), ("ctrl z", []), ("ctrl y", ["cgb"])):
+        user.press(key)
+        assert list(Settings.stored().models.values()) == kept
+
+
 def test_cheats_are_entered_kept_and_left_out_of_replays(play, rom):
     def enter(user):
         user.choose("Cheats…", "Add a code…")
@@ -308,5 +316,16 @@ def test_a_dropped_replay_can_be_skipped(user):
     user.drop("walk.replay")
     user.wait(20)
     assert "Replay 10%" in user.text()
+    user.choose("Skip to the replay's end")
+    assert user.gb.structs.hero.x == 25 and user.session.playback is None
+
+
+def test_a_break_pauses_a_skip_and_the_replay_goes_on_from_there(user):
+    Path("walk.replay").write_text("50-54 right\nframes 200\n")
+    user.drop("walk.replay")
+    point = user.gb.debug.break_when("hero.x", "== 22")
+    user.choose("Skip to the replay's end")
+    assert user.session.paused and user.gb.structs.hero.x == 22
+    point.remove()
     user.choose("Skip to the replay's end")
     assert user.gb.structs.hero.x == 25 and user.session.playback is None

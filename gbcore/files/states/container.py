@@ -94,6 +94,11 @@ def state_size(data: bytes) -> int:
     return _HEADER.size + size + _CHECKSUM_SIZE
 
 
+def is_of_pair(data: bytes, name: str) -> bool:
+    """Whether these are the states of two linked machines."""
+    return data.startswith(MAGIC) and bool(decode_state(data, name).section("pair"))
+
+
 def read_state(source: StateSource) -> tuple[bytes, str]:
     """The bytes of a state of any emulator, and its name for messages. A stream is left at the end of one of ours."""
     if isinstance(source, bytes | bytearray | memoryview):

@@ -1,5 +1,6 @@
 """The menus of what is chosen for each ROM: its model and its cheats."""
 
+from collections.abc import Callable
 from functools import partial
 
 from gbcore.hardware import Model
@@ -26,8 +27,18 @@ class ModelMenu(Menu):
     def _choose(self, model: Model) -> None:
         self.app.stack.finish_from(1)
         if model != self._session.gb.model:
-            self._session.change_model(model)
-        self.app.settings.models[self._session.rom.name] = model.value
+            self._session.change_model(model, self._capture_choice)
+        self._keep(model.value)
+
+    def _capture_choice(self) -> Callable[[], None]:
+        return partial(self._keep, self.app.settings.models.get(self._session.rom.name))
+
+    def _keep(self, model: str | None) -> None:
+        models, rom = self.app.settings.models, self._session.rom.name
+        if model:
+            models[rom] = model
+        else:
+            models.pop(rom, None)
         self.app.save_settings()
 
 
