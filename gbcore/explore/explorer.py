@@ -11,7 +11,7 @@ from gbcore.errors import InvalidValueError
 from gbcore.explore.causes import explain
 from gbcore.explore.findings import Failure, Findings, Slowest
 from gbcore.explore.invariants import Invariant, Invariants
-from gbcore.explore.runs import Fault, Runner
+from gbcore.explore.runs import Breach, Runner
 from gbcore.explore.search import Search
 from gbcore.explore.shrinking import shrink
 from gbcore.files.disk import StrPath
@@ -91,14 +91,14 @@ class Explorer:
         """As `explore`. With `slowest` it also makes for the busiest frame that it can reach."""
         seeds, runner = [operator.index(seed) for seed in seeds], replace(self._runner, slowest=slowest)
         search = Search(runner, seeds)
-        candidates: dict[str, list[Fault]] = {}
+        candidates: dict[str, list[Breach]] = {}
         met: dict[str, list[int]] = {}
         results = progress(run_jobs(runner.run, search, ray=ray, workers=workers), len(seeds), "Exploring")
         for seed, result in zip(seeds, results, strict=True):
             search.take(seed, result)
-            for kind, fault in result.faults.items():
+            for kind, breach in result.breaches.items():
                 met.setdefault(kind, []).append(seed)
-                candidates[kind] = _most_promising([*candidates.get(kind, ()), fault])
+                candidates[kind] = _most_promising([*candidates.get(kind, ()), breach])
         failures = []
         if met:
             jobs = run_jobs(partial(shrink, runner), candidates.values(), ray=ray, workers=workers)
@@ -120,7 +120,7 @@ class Explorer:
         return replace(self._opening, buttons=self._opening.buttons + buttons)
 
 
-def _most_promising(faults: list[Fault]) -> list[Fault]:
+def _most_promising(breaches: list[Breach]) -> list[Breach]:
     """The shortest few, and the shortest that is sure to show again."""
-    faults = sorted(faults, key=lambda fault: len(fault.buttons))
-    return faults[:_MOST_CANDIDATES] + [fault for fault in faults[_MOST_CANDIDATES:] if fault.straight][:1]
+    breaches = sorted(breaches, key=lambda breach: len(breach.buttons))
+    return breaches[:_MOST_CANDIDATES] + [breach for breach in breaches[_MOST_CANDIDATES:] if breach.straight][:1]

@@ -40,7 +40,9 @@ Cell: TypeAlias = bytes | int
 """What makes a state worth keeping, besides new code: the bytes of the chosen fields, or a level of busyness."""
 
 
-class Fault(NamedTuple):
+class Breach(NamedTuple):
+    """A check that a run failed, before it is shrunk and explained."""
+
     check: str
     message: str
     buttons: bytes
@@ -100,7 +102,7 @@ class Find(NamedTuple):
 
 @dataclass
 class Result:
-    faults: dict[str, Fault] = field(default_factory=dict)
+    breaches: dict[str, Breach] = field(default_factory=dict)
     finds: list[Find] = field(default_factory=list)
     sightings: Sightings | None = None
     visits: Counter[Cell] = field(default_factory=Counter)
@@ -120,8 +122,8 @@ class Runner:
     guided: bool
     slowest: bool = False
 
-    def play(self, buttons: bytes) -> Fault | None:
-        """Play straight from the start, to the first fault."""
+    def play(self, buttons: bytes) -> Breach | None:
+        """Play straight from the start, to the first breach."""
         with warnings.catch_warnings(action="ignore", category=LockUpWarning):
             return next(filter(None, self.steps(private_copy(self.start), self.invariants.new_notes(), buttons)), None)
 
@@ -131,23 +133,23 @@ class Runner:
         deque(self.steps(gb, notes, buttons), 0)
         return gb, notes
 
-    def steps(self, gb: GameBoy, notes: Notes, buttons: bytes) -> Iterator[Fault | None]:
+    def steps(self, gb: GameBoy, notes: Notes, buttons: bytes) -> Iterator[Breach | None]:
         """Play a frame at a time, yielding after each what is wrong, if anything."""
         invariants, checked = self.invariants, bool(self.invariants)
         for frame, gb.buttons in enumerate(buttons, 1):
             gb.tick(1, checked, False)  # an invariant may look at the picture
             due = gb.illegal_opcode is not None or frame % _HANG_INTERVAL == 0 or frame == len(buttons)
             if due and (lock_up := find_lock_up(gb)):
-                yield Fault(LOCK_UP, str(lock_up), buttons[:frame])
+                yield Breach(LOCK_UP, str(lock_up), buttons[:frame])
             elif checked and (broken := invariants.first_broken(gb, notes)):
-                yield Fault(*broken, buttons[:frame])
+                yield Breach(*broken, buttons[:frame])
             else:
                 yield None
 
     def run(self, job: Job) -> Result:
         if not (self.guided or self.slowest):
-            fault = self.play(random_buttons(job.seed, self.frames, self.allowed))
-            return Result({fault.kind: fault} if fault else {})
+            breach = self.play(random_buttons(job.seed, self.frames, self.allowed))
+            return Result({breach.kind: breach} if breach else {})
         with warnings.catch_warnings(action="ignore", category=LockUpWarning):
             return _Run(self, job).finish()
 
@@ -195,10 +197,10 @@ class _Run:
         last, watcher = None, self._watcher
         if watcher:
             watcher.begin()
-        for frame, fault in enumerate(runner.steps(gb, notes, buttons), 1):
-            if fault:
-                fault = fault._replace(buttons=before + fault.buttons, straight=not self._job.starts)
-                result.faults.setdefault(fault.kind, fault)
+        for frame, breach in enumerate(runner.steps(gb, notes, buttons), 1):
+            if breach:
+                breach = breach._replace(buttons=before + breach.buttons, straight=not self._job.starts)
+                result.breaches.setdefault(breach.kind, breach)
                 break
             cells: dict[Cell, list[str]] = {}
             if take_fields and (now := take_fields(memory)) != last:

@@ -58,7 +58,7 @@ def seconds_to_find(explorer, limit):
     def watch(results, total, label):
         start = time.process_time()
         for result in results:
-            if (spent := time.process_time() - start) > limit or result.faults:
+            if (spent := time.process_time() - start) > limit or result.breaches:
                 raise Over(spent if spent <= limit else None)
             yield result
 

@@ -261,7 +261,7 @@ def test_counters_are_found_with_no_option_and_lead_where_no_new_code_does(tmp_p
         search = Search(runner, range(80))
         for job in search:  # as `explore` does, without the shrinking
             search.take(job.seed, result := runner.run(job))
-            if result.faults:
+            if result.breaches:
                 return True
         return False
 
