@@ -89,7 +89,7 @@ def test_only_the_top_screen_runs_and_each_has_its_life_cycle(user):
     class Spy(Screen):
         pass
 
-    for name in ("enter", "pause", "resume", "leave"):
+    for name in ("enter", "pause", "leave"):
         setattr(Spy, name, lambda self, name=name: calls.append(name))
     frame, spy = user.gb.frame_count, Spy(user.app)
     user.app.stack.push(spy)
@@ -98,7 +98,7 @@ def test_only_the_top_screen_runs_and_each_has_its_life_cycle(user):
     assert user.gb.frame_count == frame
     spy.finish()
     user.wait()
-    assert calls == ["enter", "pause", "resume", "leave"]
+    assert calls == ["enter", "pause", "leave"]
     assert user.gb.frame_count == frame + 1
 
 

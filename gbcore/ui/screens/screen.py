@@ -63,9 +63,6 @@ class Screen:
     def pause(self) -> None:
         """Another screen has covered it."""
 
-    def resume(self) -> None:
-        """It is the top screen again."""
-
     def leave(self) -> None:
         """It has been taken off the stack."""
 
@@ -113,7 +110,6 @@ class Stack:
                 screen.leave()
             if self.screens and uncovered:
                 self.top.needs_redraw = True
-                self.top.resume()
 
     def finish_from(self, depth: int) -> None:
         """Finish every screen but the lowest `depth`."""
