@@ -1,4 +1,4 @@
-"""The Game Boy's models, memory map and registers (Pan Docs, "Memory Map" and "Hardware Registers").
+"""The Game Boy's models, clock, memory map and registers (Pan Docs, "Memory Map" and "Hardware Registers").
 
 The core is compiled with the same facts: setup.py turns `Model.DMG` into the C constant `MODEL_DMG`, `Register.LCDC`
 into `REG_LCDC`, and `VRAM` into `VRAM_START` and `VRAM_END`. So this module imports nothing of gbcore's.
@@ -16,6 +16,9 @@ class Model(StrEnum):
 
     __repr__ = str.__repr__
 
+
+CLOCK_RATE = 4_194_304
+"""Dots in a second, in both CPU speeds."""
 
 ROM = range(0x0000, 0x8000)
 ROM0 = range(0x0000, 0x4000)

@@ -4,20 +4,21 @@ import struct
 from collections.abc import Mapping
 from typing import Any
 
+from gbcore.hardware import CLOCK_RATE
+
 # The Unix time at which the minute began; the minute and the day; those of the alarm; and whether it is on.
 FOOTER = struct.Struct("<Q4HB")
 # All of the clock's memory, two half-bytes to a byte, and the Unix time.
 MGBA_FOOTER = struct.Struct("<128sQ")
 
 _PLACES = ((0x10, 3), (0x13, 3), (0x58, 3), (0x5B, 3), (0x5F, 1))  # of FOOTER's values, in half-bytes
-_SECOND = 4194304  # dots
 
 
 def encode_footer(fields: Mapping[str, Any], now: float) -> bytes:
     """From `Machine.get_fields`."""
     memory = fields["huc3.memory"]
     *times, alarm = (sum(memory[start + n] << 4 * n for n in range(size)) for start, size in _PLACES)
-    return FOOTER.pack(max(0, int(now) - fields["huc3.fraction"] // _SECOND), *times, alarm & 1)
+    return FOOTER.pack(max(0, int(now) - fields["huc3.fraction"] // CLOCK_RATE), *times, alarm & 1)
 
 
 def decode_footer(footer: bytes) -> tuple[dict[str, Any], int]:

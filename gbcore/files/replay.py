@@ -13,7 +13,7 @@ from gbcore.errors import ReplayError
 from gbcore.files.battery import read_battery
 from gbcore.files.disk import MIB, StrPath, as_path, write_atomic
 from gbcore.files.game_identity import GameIdentity
-from gbcore.files.states.container import MAGIC, decode_state, read_state
+from gbcore.files.states.container import MAGIC, decode_state, named_stream, read_state
 from gbcore.files.text import read_text
 from gbcore.hardware import Model
 
@@ -114,9 +114,7 @@ class Replay:
 
     def state_stream(self) -> io.BytesIO:
         """The state, with the name that messages give it."""
-        stream = io.BytesIO(self.state or b"")
-        stream.name = self.state_name
-        return stream
+        return named_stream(self.state or b"", self.state_name)
 
     def stretches(self, end: int) -> Iterator[tuple[int, int]]:
         """Up to frame `end`, each stretch with the same buttons: the frame after its last, and the buttons."""

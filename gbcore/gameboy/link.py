@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import IO, Any, Self
@@ -98,9 +97,7 @@ class Link:
         rest = container.read_state(file)[0] if hasattr(file, "read") else data[container.state_size(data) :]
         for pair in (self._pair.linked_copy(), self._pair):  # whatever is wrong shows on the copy
             for gb, part in (pair.first, data), (pair.second, rest):
-                stream = io.BytesIO(part)
-                stream.name = name
-                gb.load_state(stream, other_build=other_build)
+                gb.load_state(container.named_stream(part, name), other_build=other_build)
             pair.cable.restore(state.payload)
 
     # Replays

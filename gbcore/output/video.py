@@ -12,10 +12,11 @@ from gbcore.core import FRAME_DOTS, Machine
 from gbcore.errors import Error, InvalidValueError
 from gbcore.files.disk import StrPath, as_path
 from gbcore.files.outputs import VIDEO, check_outputs
+from gbcore.hardware import CLOCK_RATE
 from gbcore.output.screen import HEIGHT, WIDTH, Screen
 from gbcore.output.sound import Sound
 
-FRAME_RATE = Fraction(1 << 22, FRAME_DOTS)
+FRAME_RATE = Fraction(CLOCK_RATE, FRAME_DOTS)
 _LARGEST_SCALE = 15
 # In pieces as it goes, so that a file which is cut short plays; made into an ordinary one at the end.
 _CONTAINER = {"movflags": "hybrid_fragmented+frag_keyframe", "flush_packets": "1"}

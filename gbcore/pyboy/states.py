@@ -1,7 +1,6 @@
 """States that remember when their held buttons are to be let go."""
 
 import contextlib
-import io
 from typing import IO
 
 from gbcore.core import BUTTONS
@@ -30,9 +29,7 @@ def load_state(gb: GameBoy, source: IO[bytes], other_build: bool) -> dict[str, i
     data, name = container.read_state(source)
     if 0 < len(data) < _SHORTEST_STATE and data[0] <= STATE_VERSION and not data.endswith(b"BESS"):
         raise TruncatedStateError(f"{name} cannot be loaded, for it is cut short; use a whole state.")
-    stream = io.BytesIO(data)
-    stream.name = name
-    gb.load_state(stream, other_build=other_build)
+    gb.load_state(container.named_stream(data, name), other_build=other_build)
     return _releases(data)
 
 

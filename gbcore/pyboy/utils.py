@@ -2,13 +2,14 @@
 
 from typing import IO, Any, Literal, NoReturn
 
+from gbcore import hardware
 from gbcore.core import FRAME_DOTS
 from gbcore.errors import Error
 
 STATE_VERSION = 29
 """The newest version of PyBoy's own states that `load_state` opens."""
 FRAME_CYCLES = FRAME_DOTS
-CLOCK_RATE = 4194304
+CLOCK_RATE = hardware.CLOCK_RATE
 MAX_CYCLES = 1 << 31
 OPCODE_BRK = 0xDB
 INTR_VBLANK, INTR_LCDC, INTR_TIMER, INTR_SERIAL, INTR_HIGHTOLOW = (1 << bit for bit in range(5))

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import NamedTuple
 
-from gbcore.files.states.container import read_state
+from gbcore.files.states.container import named_stream, read_state
 
 
 class SavedState(NamedTuple):
@@ -20,6 +20,4 @@ class SavedState(NamedTuple):
 
     def stream(self) -> io.BytesIO:
         """The state, with the name that messages give it."""
-        stream = io.BytesIO(self.data)
-        stream.name = self.name
-        return stream
+        return named_stream(self.data, self.name)

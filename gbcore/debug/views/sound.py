@@ -15,12 +15,11 @@ from gbcore.debug.history import History
 from gbcore.debug.host import Host
 from gbcore.debug.views.frames import FrameRunner
 from gbcore.errors import InvalidValueError
-from gbcore.hardware import Register
+from gbcore.hardware import CLOCK_RATE, Register
 
 NAMES = {1: "Pulse 1", 2: "Pulse 2", 3: "Wave", 4: "Noise"}
 """By number, as in the registers' names."""
-_DOTS_PER_SECOND = 1 << 22
-WAVE_RATE = _DOTS_PER_SECOND // Notebook.SAMPLE_DOTS
+WAVE_RATE = CLOCK_RATE // Notebook.SAMPLE_DOTS
 _NOTES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
 _A4 = 69  # as MIDI counts semitones
 

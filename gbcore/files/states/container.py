@@ -116,6 +116,13 @@ def read_state(source: StateSource) -> tuple[bytes, str]:
     return data + read_up_to(source, min(size, MAX_STATE_SIZE)), name
 
 
+def named_stream(data: bytes, name: str) -> io.BytesIO:
+    """A state that has been read, for `load_state`, with the name that messages are to give it."""
+    stream = io.BytesIO(data)
+    stream.name = name
+    return stream
+
+
 def write_state(target: StrPath | IO[bytes], data: bytes) -> None:
     """Write the bytes of a state to a path or a stream."""
     if isinstance(target, str | os.PathLike):

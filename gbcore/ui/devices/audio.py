@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbcore.core import FRAME_DOTS
+from gbcore.hardware import CLOCK_RATE
 from gbcore.ui.devices.sdl import quietly
 
-FRAME_SECONDS = FRAME_DOTS / 4_194_304
+FRAME_SECONDS = FRAME_DOTS / CLOCK_RATE
 
 _LEAD = 0.05  # seconds of sound waiting when a frame's sound arrives; each gap lengthens it
 _LEAD_STEP = 0.01
