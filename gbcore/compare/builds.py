@@ -15,10 +15,9 @@ from gbcore.files.replay import Replay
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
 from gbcore.observers import private_copy
-from gbcore.structs.field import Field
+from gbcore.structs.field import Field, byte_after
 from gbcore.structs.guesses import byte_of
 from gbcore.structs.selection import as_patterns, matches_any
-from gbcore.structs.tails import byte_after
 
 _MOST_SHOWN = 20
 

@@ -53,6 +53,13 @@ def split_battery(data: bytes) -> tuple[bytes, bytes]:
 
 def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: float | None = None) -> None:
     """Load what fits of a save. Given the Unix time `now`, the clock advances by the time since it was saved."""
+    put_battery(machine, cartridge, data, now)
+    if not machine.dots:  # the save is then part of the power-on from which a timeline starts, and no edit on it
+        machine.restore(machine.dump())
+
+
+def put_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: float | None = None) -> None:
+    """As `apply_battery`, for a machine that no debugger records."""
     saved, footer = split_battery(data) if cartridge.clock else (data, b"")
     ram = machine.cartridge_ram()
     if cartridge.mapper == Mapper.MBC2 and len(saved) == 256:  # some emulators pack two of its half-bytes in one
@@ -70,8 +77,6 @@ def apply_battery(machine: Machine, cartridge: Cartridge, data: bytes, now: floa
         machine.set_clock(registers[:5], registers[5:])
     if now is not None and 0 < saved_at < now:
         machine.advance_clock(int(now) - saved_at)
-    if not machine.dots:  # the save is then part of the power-on from which a timeline starts, and no edit on it
-        machine.restore(machine.dump())
 
 
 def encode_battery(machine: Machine, cartridge: Cartridge, now: float | None = None) -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakValueDictionary
 
@@ -25,19 +24,24 @@ _OTHER_MAPPERS = {0x20: "MBC6", 0xFD: "Bandai TAMA5"}
 _RAM_SIZES = {1: 8 * KIB, 2: 8 * KIB, 3: 32 * KIB, 4: 128 * KIB, 5: 64 * KIB}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Cartridge:
-    """A ROM's bytes, padded to a power of two, and the hardware around them."""
+    """A ROM's bytes, padded to a power of two, and the hardware around them. Machines share one: never change it."""
 
-    data: bytes
-    title: str
-    mapper: Mapper
-    ram_size: int
-    cgb: bool
-    """Whether the game asks for a Game Boy Color."""
-    battery: bool
-    clock: bool
-    rumble: bool
+    def __init__(
+        self,
+        data: bytes,
+        title: str,
+        mapper: Mapper,
+        ram_size: int,
+        cgb: bool,
+        battery: bool,
+        clock: bool,
+        rumble: bool,
+    ) -> None:
+        self.data, self.title, self.mapper, self.ram_size = data, title, mapper, ram_size
+        self.cgb = cgb
+        """Whether the game asks for a Game Boy Color."""
+        self.battery, self.clock, self.rumble = battery, clock, rumble
 
     @cached_property
     def header(self) -> bytes:

@@ -5,9 +5,8 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, TypeAlias
+from typing import IO, NamedTuple, TypeAlias
 
 from gbcore.errors import InvalidValueError, RomError
 from gbcore.files.cartridge import HEADER_END, MAX_ROM_SIZE, Cartridge, has_logo, parse_cartridge
@@ -40,8 +39,7 @@ _SIGNATURES = (
 _NOT_IN_TEXT = re.compile(rb"[\x00-\x08\x0e-\x19\xff]")
 
 
-@dataclass(frozen=True)
-class Rom:
+class Rom(NamedTuple):
     """A cartridge and where it came from."""
 
     cartridge: Cartridge

@@ -1,9 +1,8 @@
 """What every reader of people's text files needs."""
 
+import codecs
 import os
 from collections.abc import Iterable
-
-import webencodings
 
 from gbcore.errors import Error
 from gbcore.files.disk import read_bytes
@@ -22,7 +21,8 @@ def decode_text(data: bytes) -> str:
 
     A byte of an older encoding becomes U+FFFD, which a comment may hold and no name of our formats can.
     """
-    text: str = webencodings.decode(data, webencodings.UTF8)[0]
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 from gbcore import observers
-from gbcore.core import Machine, Mapper, Memory, _core
+from gbcore.core import Machine, Mapper, _core
 from gbcore.errors import InvalidValueError, LockUpWarning
 from gbcore.files import battery
 from gbcore.files.disk import StrPath
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from gbcore.output.video import Video
     from gbcore.program.lines.table import SourceLines
     from gbcore.structs import FieldTable, Snapshot
+    from gbcore.structs.taking import Taker
 
 _Kind = TypeVar("_Kind", bound="GameBoy")
 
@@ -71,13 +72,14 @@ class GameBoy(Machine):
     ) -> None:
         rom, files = load_rom(rom, patch), ProgramFiles.of(symbols, layout, sources)
         self._start(Setup.read(rom, model, files, boot_rom, palette, color_correction, random_ram, sample_rate))
-        observers.made(self)
 
     def _start(self, setup: Setup) -> None:
+        """Power on with files that have just been read."""
         setup.power_on(self)
         self._setup = setup
         if setup.layout:
             _ = self.fields  # a layout that does not fit the symbols is refused at once
+        observers.made(self)
 
     def __repr__(self) -> str:
         return f"<GameBoy {self.model} {self.rom.cartridge.title!r} at frame {self.frame_count}>"
@@ -123,15 +125,15 @@ class GameBoy(Machine):
 
     def reopened(self, model: str | None = None) -> GameBoy:
         """A new machine at power-on with the same arguments, or another `model`, for which the files are read again."""
-        gb = _make(GameBoy, self._setup.read_again(model))
-        observers.made(gb)
+        gb = GameBoy.__new__(GameBoy)
+        gb._start(self._setup.read_again(model))
         return gb
 
     def reset(self) -> None:
         """Switch off and on. A cartridge with a battery keeps its RAM and clock."""
         machine, cartridge = self.blank_machine(), self.rom.cartridge
         if cartridge.battery:
-            battery.apply_battery(machine, cartridge, battery.encode_battery(self, cartridge))
+            battery.put_battery(machine, cartridge, battery.encode_battery(self, cartridge))
         if cartridge.mapper == Mapper.CAMERA:  # what is before the lens stays there
             machine.set_fields({"cartridge.memory": self.get_fields()["cartridge.memory"]})
         self.copy_from(machine)
@@ -214,12 +216,12 @@ class GameBoy(Machine):
 
     def snapshot(self, only: str | Iterable[str] = (), *, ignore: str | Iterable[str] = ()) -> Snapshot:
         """The value of every field, or of those that match the patterns `only` and not `ignore`."""
-        return self.fields.snapshot(self, only, ignore, self._random_ram, self._setup.rom.cartridge.data)
+        return self._taker.take(self, only, ignore)
 
     @cached_property
-    def _random_ram(self) -> Memory | None:
-        """The memory as it was at power-on, if that was random."""
-        return None if self._setup.random_ram is None else self._setup.blank_machine().memory
+    def _taker(self) -> Taker:
+        noise = None if self._setup.random_ram is None else self.blank_machine().memory
+        return self.fields.taker(noise, self.rom.cartridge.data)
 
     # Debugging
 
@@ -394,5 +396,6 @@ class GameBoy(Machine):
 def _make(cls: type[_Kind], setup: Setup) -> _Kind:
     """A machine at power-on, made with no file read."""
     gb = cls.__new__(cls)
-    gb._start(setup)
+    setup.power_on(gb)
+    gb._setup = setup
     return gb

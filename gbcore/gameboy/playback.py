@@ -1,7 +1,9 @@
 """Plays a replay on a machine."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from gbcore.core import Machine, Memory
 from gbcore.errors import NotReachedError, ReplayError, UnknownNameError
@@ -11,7 +13,9 @@ from gbcore.files.replay import Replay
 from gbcore.files.rom import Rom
 from gbcore.files.states.container import StateSource
 from gbcore.gameboy.progress import STRIDE, report
-from gbcore.structs import FieldTable
+
+if TYPE_CHECKING:
+    from gbcore.structs import FieldTable
 
 _LONGEST_STALL = 3600  # frames in which a game's counter may come no further
 LONGEST_STEP = 16  # a counter that leaps further was set, not counted up

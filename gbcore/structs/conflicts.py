@@ -9,7 +9,6 @@ from gbcore.files.symbols.table import END_SUFFIX
 from gbcore.hardware import HRAM, ROM, WRAM0
 from gbcore.structs.field import Field
 from gbcore.structs.infer.extents import STACK
-from gbcore.structs.infer.labels import infer_layout
 from gbcore.structs.layout.model import Array, Layout, Variable
 from gbcore.structs.layout.reader import blaming
 from gbcore.structs.tree import FieldTree
@@ -35,6 +34,8 @@ class _Conflicts:
 
     @cached_property
     def inferred(self) -> Layout:
+        from gbcore.structs.infer.labels import infer_layout
+
         return infer_layout(self.tree.symbols)
 
     def check(self) -> None:
@@ -106,9 +107,8 @@ class _Conflicts:
 
 def _is_whole_memory(root: Field) -> bool:
     """Whether a variable shows all of a memory, or of a bank, so that others are meant to lie in it."""
-    return (root.address, root.size) == (HRAM.start, len(HRAM)) or root.address % len(WRAM0) == root.size % len(
-        WRAM0
-    ) == 0
+    is_banks = root.address % len(WRAM0) == root.size % len(WRAM0) == 0
+    return is_banks or (root.address, root.size) == (HRAM.start, len(HRAM))
 
 
 def _is_member(label: str, outer: str) -> bool:

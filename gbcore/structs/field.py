@@ -12,7 +12,7 @@ from gbcore.errors import Error, InvalidValueError
 from gbcore.files.symbols.places import Place, area, format_place, place
 from gbcore.files.symbols.table import Symbols
 from gbcore.files.text import did_you_mean
-from gbcore.structs.layout.model import Address, Array, Layout, Number, Struct, Type
+from gbcore.structs.layout.model import NUMBERS, Address, Array, Layout, Number, Struct, Type
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
 
 if TYPE_CHECKING:
@@ -170,7 +170,7 @@ class Field:
             if kind.signed and raw >> self.width - 1:
                 raw -= 1 << self.width
             if kind.enum:
-                return kind.choices.get(raw, raw)
+                return kind.enum._value2member_map_.get(raw, raw)  # type: ignore[return-value]
         elif isinstance(kind, Address):
             return self.table.pointers.decode(kind, raw)
         return raw
@@ -259,3 +259,8 @@ class Field:
             raise InvalidValueError(f"{self.path} takes a sequence of {len(items)} items here.")
         for item, value in zip(items, values, strict=True):
             yield from item._assignments(value)
+
+
+def byte_after(field: Field, offset: int) -> Field:
+    """The field `wLast+offset`."""
+    return Field(field.table, None, f"{field.path}+{offset}", NUMBERS["u8"], (field.home_bank, field.address + offset))

@@ -1,21 +1,12 @@
-"""Evaluates what a layout says about the picture: free slots, hit boxes, speeds and grids."""
+"""What a layout lays over the picture: hit boxes, speeds and grids."""
 
 from __future__ import annotations
 
-from collections import ChainMap
 from dataclasses import dataclass
-from functools import lru_cache
 
-from gbcore.core._core import Formula, Memory
-from gbcore.files.text import did_you_mean
-from gbcore.program.expressions.compiler import Scope
-from gbcore.program.expressions.machine import machine_name
-from gbcore.program.expressions.operands import Operand
-from gbcore.program.expressions.syntax import Expression
+from gbcore.core._core import Memory
 from gbcore.structs.field import Field, Program
-from gbcore.structs.layout.model import Array, Struct, Type
-from gbcore.structs.layout.reader import blaming
-from gbcore.structs.operands import FieldOperand, layout_constant
+from gbcore.structs.formulas import cells_of, formula_of, is_free
 
 _BOX_KEYS = ("x", "y", "width", "height", "speed_x", "speed_y")
 _GRID_KEYS = ("x", "y", "cell_width", "cell_height")
@@ -47,83 +38,22 @@ class Grid:
     rows: list[list[int]]
 
 
-class _LayoutScope(Scope):
-    """The fields of `owner`, then variables, constants and enums, then the hardware's names."""
-
-    def __init__(self, table: Program, owner: Field | None) -> None:
-        self._table = table
-        self._fields = ChainMap(owner.members if owner else {}, table.variables)
-
-    def name(self, name: str) -> Operand:
-        if name in self._fields:
-            return FieldOperand.of(self._fields[name], strict=True)
-        if found := layout_constant(self._table, name) or machine_name(name):
-            return found
-        hint = did_you_mean(name, (*self._fields, *self._table.layout.constants))
-        raise ValueError(f"there is no field, variable or constant {name!r}{hint}")
-
-    def path(self, path: str) -> Operand | None:
-        return None if path.partition(".")[0] in self._fields else layout_constant(self._table, path)
-
-
-@lru_cache(maxsize=1 << 14)
-def _formula(expression: Expression, table: Program, owner: Field | None) -> Formula:
-    return Formula(_LayoutScope(table, owner).compile(expression).number())
-
-
-@lru_cache(maxsize=64)
-def _cells(expression: Expression, table: Program) -> FieldOperand:
-    cells = _LayoutScope(table, None).compile(expression)
-    if not isinstance(cells, FieldOperand) or not _is_grid(cells.field.type):
-        raise ValueError(f"{expression.text} is not a two-dimensional array of bytes, such as u8[9][10]")
-    return cells
-
-
-def check_overlays(table: Program) -> None:
-    """Refuse the layout if one of its expressions names something that is not there."""
-    layout = table.layout
-    for name, kind in layout.types.items():
-        if isinstance(kind, Struct) and (kind.free or name in layout.boxes):
-            owner = Field(table, None, name, kind, (0, 0))
-            places = {f"boxes.{name}.{key}": each for key, each in layout.boxes.get(name, {}).items()}
-            for place, expression in (places | ({f"structs.{name}._free": kind.free} if kind.free else {})).items():
-                with blaming(layout.source, place):
-                    _formula(expression, table, owner)
-    for name, grid in layout.grids.items():
-        for key, expression in grid.items():
-            with blaming(layout.source, f"grids.{name}.{key}"):
-                if key == "cells":
-                    _cells(expression, table)
-                else:
-                    _formula(expression, table, None)
-
-
-def _is_grid(kind: Type | None) -> bool:
-    return isinstance(kind, Array) and isinstance(kind.item, Array) and kind.item.item.size == 1
-
-
-def is_free(field: Field, memory: Memory) -> bool:
-    """Whether `field` is a struct whose `_free` condition holds."""
-    condition = field.type.free if isinstance(field.type, Struct) else None
-    return bool(condition and _formula(condition, field.table, field).evaluate(memory))
-
-
 def box_of(field: Field, memory: Memory) -> Box | None:
     """The hit box of a struct that declares one, unless it is free or hidden."""
     table = field.table
     box = table.layout.boxes[field.type_name]
-    if is_free(field, memory) or not _formula(box["when"], table, field).evaluate(memory):
+    if is_free(field, memory) or not formula_of(box["when"], table, field).evaluate(memory):
         return None
-    return Box(field, *[_formula(box[key], table, field).evaluate(memory) for key in _BOX_KEYS])
+    return Box(field, *[formula_of(box[key], table, field).evaluate(memory) for key in _BOX_KEYS])
 
 
 def grid_of(table: Program, name: str, memory: Memory) -> Grid | None:
     """The grid of that name, unless it is hidden."""
     grid = table.layout.grids[name]
-    if not _formula(grid["when"], table, None).evaluate(memory):
+    if not formula_of(grid["when"], table, None).evaluate(memory):
         return None
-    field = _cells(grid["cells"], table).locate(memory)
+    field = cells_of(grid["cells"], table).locate(memory)
     data, columns = field.read_bytes(memory), field.children[0].size
     rows = [list(data[start : start + columns]) for start in range(0, len(data), columns)]
-    x, y, cell_width, cell_height = (_formula(grid[key], table, None).evaluate(memory) for key in _GRID_KEYS)
+    x, y, cell_width, cell_height = (formula_of(grid[key], table, None).evaluate(memory) for key in _GRID_KEYS)
     return Grid(name, field, x, y, cell_width, cell_height, rows)

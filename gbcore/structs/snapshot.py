@@ -6,16 +6,18 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
+from functools import cache
 from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from gbcore.errors import SnapshotError, UnknownNameError
+from gbcore.files.symbols.table import Symbols
 from gbcore.files.text import did_you_mean, read_text
 from gbcore.structs.diff import Diff
 from gbcore.structs.guesses import Targets, byte_of, find_targets, paths_of, without_moved_pointers, without_padding
-from gbcore.structs.selection import Patterns, Selection, as_patterns, choose, select
+from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
 from gbcore.structs.tails import Tail
-from gbcore.structs.tree import FieldTree, address_tree
+from gbcore.structs.tree import FieldTree
 from gbcore.structs.values import Pointer, Value, format_value, parse_value
 from gbcore.structs.version1 import without_newer
 
@@ -192,7 +194,7 @@ class Snapshot(Mapping[str, Value]):
         return part
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is Snapshot and self._is_shaped_like(other):
+        if type(other) is Snapshot and self._selection is other._selection is not None and self._tails == other._tails:
             return self._data == other._data
         return not self.diff(other) if isinstance(other, Mapping) else NotImplemented
 
@@ -200,10 +202,14 @@ class Snapshot(Mapping[str, Value]):
         """What changed from this snapshot to `other`, which may be of another build. Addresses play no part."""
         if type(other) is not Snapshot:
             other = Snapshot.of(other)
+        if (selection := self._selection) and selection is other._selection and self._tails == other._tails:
+            names = selection.paths
+            paths = [names[index] for index in selection.capture.changed(self._data, other._data)]
+            return Diff(self._exactly, other._exactly, paths)
+        return self._diff_by_text(other)
+
+    def _diff_by_text(self, other: Snapshot) -> Diff:
         old, new = self._named_like(other), other._named_like(self)
-        if (selection := old._selection) and old._is_shaped_like(new):
-            paths = [selection.paths[index] for index in selection.capture.changed(old._data, new._data)]
-            return Diff(old._exactly, new._exactly, paths)
         lines = set(str(old).splitlines()).symmetric_difference(str(new).splitlines())
         paths = sorted({line.partition(" = ")[0] for line in lines})
         paths = [path for path in paths if not _same(old._underlying(path), new._underlying(path))]
@@ -229,10 +235,6 @@ class Snapshot(Mapping[str, Value]):
         lines += [f"{path} = {text}\n" for path, text in texts[1].items() - texts[0].items()]
         return "".join(sorted([*lines, *(f"{path} = -\n" for path in old.keys() - new.keys())]))
 
-    def _is_shaped_like(self, other: Snapshot) -> bool:
-        """Whether `_data` alone can tell the two apart."""
-        return self._selection is not None and self._selection is other._selection and self._tails == other._tails
-
     def _named_like(self, other: Snapshot) -> Snapshot:
         """If `other` was stored when the symbols named no RAM, this one by address too, while its machine waits."""
         machine, selection = self.machine, self._selection
@@ -242,7 +244,7 @@ class Snapshot(Mapping[str, Value]):
             return self
         if not selection.is_whole or selection.table.layout.text:
             return self
-        by_address = select(address_tree(machine.cgb), (), ())
+        by_address = _all_bytes(machine.cgb)
         return Snapshot(by_address, by_address.capture.take(machine.memory), None, self._origin)
 
     @property
@@ -262,6 +264,14 @@ class Snapshot(Mapping[str, Value]):
             )
             return next((raw[0] for raw in raws if raw), None)
         return value
+
+
+@cache
+def _all_bytes(cgb: bool) -> Selection:
+    """The bytes of RAM, named by their addresses."""
+    from gbcore.structs.infer.labels import address_layout
+
+    return Selection(FieldTree(Symbols(), address_layout(cgb)), (), ())
 
 
 def _is_name(value: Value) -> bool:

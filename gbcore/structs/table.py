@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
-from weakref import ref
 
 from gbcore.files.symbols.table import Symbols
-from gbcore.structs import overlays
 from gbcore.structs.conflicts import check_conflicts
 from gbcore.structs.field import Field
+from gbcore.structs.formulas import check_overlays, is_free
 from gbcore.structs.games import is_built_in
-from gbcore.structs.infer.labels import address_layout, infer_layout
-from gbcore.structs.layout.model import (
-    Layout,
-)
-from gbcore.structs.selection import Patterns, Selection, as_patterns, select
-from gbcore.structs.snapshot import Snapshot
+from gbcore.structs.layout.model import Layout
 from gbcore.structs.tree import FieldTree
-from gbcore.structs.views import root_view
 
 if TYPE_CHECKING:
     from gbcore.core._core import Machine, Memory
+    from gbcore.structs.overlays import Box, Grid
+    from gbcore.structs.selection import Patterns, Selection
+    from gbcore.structs.snapshot import Snapshot
+    from gbcore.structs.taking import Taker
 
 
 def field_table(symbols: Symbols, layout: Layout | None = None, cgb: bool = False) -> FieldTable:
@@ -42,12 +38,15 @@ class FieldTable(FieldTree):
         self._arguments = (symbols, layout, cgb)
         self._bytes = field_table(symbols, None, cgb) if is_built_in(layout) else None
         """All of RAM by address, which snapshots go on holding where a built-in layout names a little of it."""
-        if not (layout and layout.variables) and not (layout := infer_layout(symbols)).variables:
-            layout = address_layout(cgb)
+        if not (layout and layout.variables):
+            from gbcore.structs.infer.labels import address_layout, infer_layout
+
+            if not (layout := infer_layout(symbols)).variables:
+                layout = address_layout(cgb)
         super().__init__(symbols, layout)
         if layout.text:
             check_conflicts(self)
-        overlays.check_overlays(self)
+        check_overlays(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return field_table, self._arguments
@@ -60,46 +59,41 @@ class FieldTable(FieldTree):
 
     def is_free(self, field: Field, memory: Memory) -> bool:
         """Whether `field` is a struct whose `_free` condition holds."""
-        return overlays.is_free(field, memory)
+        return is_free(field, memory)
 
     @cached_property
     def _boxed(self) -> list[Field]:
         declared = self.layout.boxes
         return [field for field in self.walk() if field.members and field.type_name in declared] if declared else []
 
-    def boxes(self, memory: Memory) -> list[overlays.Box]:
+    def boxes(self, memory: Memory) -> list[Box]:
         """The hit boxes that are on the screen now."""
-        return [box for field in self._boxed if (box := overlays.box_of(field, memory))]
+        from gbcore.structs.overlays import box_of
 
-    def grids(self, memory: Memory) -> list[overlays.Grid]:
+        return [box for field in self._boxed if (box := box_of(field, memory))]
+
+    def grids(self, memory: Memory) -> list[Grid]:
         """The grids that are on the screen now."""
-        return [grid for name in self.layout.grids if (grid := overlays.grid_of(self, name, memory))]
+        from gbcore.structs.overlays import grid_of
+
+        return [grid for name in self.layout.grids if (grid := grid_of(self, name, memory))]
 
     def view(self, memory: Memory) -> Any:
         """The variables as live, writable attributes: `gb.structs`."""
+        from gbcore.structs.views import root_view
+
         return root_view(self, memory)
+
+    def taker(self, noise: Memory | None = None, rom: bytes = b"") -> Taker:
+        """What takes snapshots of these fields. `noise` is the memory at power-on, if that was random."""
+        from gbcore.structs.taking import Taker
+
+        return Taker(self, self._bytes, noise, rom)
 
     def selection(self, only: Patterns, ignore: Patterns) -> Selection:
         """The leaves that a snapshot with these patterns holds."""
-        only = as_patterns(only)
-        if self._bytes and not (only and all(re.split(r"\W", each)[0] in self.variables for each in only)):
-            return self._bytes.selection(only, ignore)
-        return select(self, only, as_patterns(ignore))
+        return self.taker().selection(only, ignore)
 
-    def snapshot(
-        self,
-        machine: Machine,
-        only: Patterns = (),
-        ignore: Patterns = (),
-        noise: Memory | None = None,
-        rom: bytes = b"",
-    ) -> Snapshot:
-        """The fields' values now: `gb.snapshot()`. `noise` is the memory at power-on, if that was random."""
-        selection = self.selection(only, ignore) if only or ignore else self._whole
-        tails = tuple([tail.read(machine, noise) for tail in selection.tails]) if selection.tails else ()
-        origin = ref(machine), machine.frame_count, machine.dots
-        return Snapshot(selection, selection.capture.take(machine.memory), None, origin, tails, rom)
-
-    @cached_property
-    def _whole(self) -> Selection:
-        return self.selection((), ())
+    def snapshot(self, machine: Machine, only: Patterns = (), ignore: Patterns = ()) -> Snapshot:
+        """The fields' values now."""
+        return self.taker().take(machine, only, ignore)

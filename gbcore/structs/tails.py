@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from gbcore.files.symbols.places import area
 from gbcore.hardware import HRAM, ROM0, SRAM
 from gbcore.structs.field import Field, pieces
-from gbcore.structs.layout.model import NUMBERS
 
 if TYPE_CHECKING:
     from gbcore.core._core import Machine, Memory
@@ -60,11 +59,6 @@ class Tail(NamedTuple):
 def blank_of(field: Field) -> int:
     """What the memory around a field holds until it is written."""
     return 0xFF if field.address in SRAM else 0
-
-
-def byte_after(field: Field, offset: int) -> Field:
-    """The field `wLast+offset`."""
-    return Field(field.table, None, f"{field.path}+{offset}", NUMBERS["u8"], (field.home_bank, field.address + offset))
 
 
 class TailReader:

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from gbcore.errors import LayoutError, UnknownNameError
 from gbcore.files.symbols.formats import RGBDS
 from gbcore.files.symbols.places import Place, format_place, place
 from gbcore.files.symbols.table import Symbols
 from gbcore.files.text import did_you_mean
-from gbcore.structs.field import Field
+from gbcore.structs.field import Field, byte_after
 from gbcore.structs.infer.extents import Extents
-from gbcore.structs.infer.labels import address_layout
 from gbcore.structs.layout.model import (
     MAX_FIELDS,
     NUMBERS,
@@ -32,10 +29,6 @@ from gbcore.structs.layout.model import (
 )
 from gbcore.structs.layout.reader import blaming
 from gbcore.structs.pointers import Pointers
-from gbcore.structs.tails import byte_after
-
-if TYPE_CHECKING:
-    pass
 
 _STEP = re.compile(r"\.([^.\[\]]+)|\[(\d{1,6})\]", re.ASCII)
 _TAIL = re.compile(r"(.+)\+(\d{1,5})", re.ASCII)
@@ -66,7 +59,7 @@ class FieldTree:
             if variable.guessed and self.layout.text and isinstance(kind, Array) and kind == plain_type(kind.size):
                 kind = plain_type(min(kind.size, self.extents.reach(place(*where)) - where[1]))  # padding may shrink
             if variable.address is None:
-                replace(variable, type=kind).check_fits(where[1])
+                variable._replace(type=kind).check_fits(where[1])
         root = Field(self, None, variable.name, kind, where, variable.description)
         root.guessed = variable.guessed
         return root
@@ -234,12 +227,6 @@ class FieldTree:
     def target(self, pointer: Field, value: int) -> Place | None:
         """The bank and address that the field `pointer` points to when it holds `value`."""
         return self.pointers.target(pointer.type, int(value)) if isinstance(pointer.type, Address) else None
-
-
-@lru_cache(maxsize=2)
-def address_tree(cgb: bool) -> FieldTree:
-    """The bytes of RAM, named by their addresses."""
-    return FieldTree(Symbols(), address_layout(cgb))
 
 
 def _children_near(field: Field, address: int) -> tuple[Field, ...]:

@@ -4,8 +4,7 @@ import io
 import os
 import struct
 import zlib
-from dataclasses import dataclass
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 from gbcore.core import STATE_VERSION, Machine
 from gbcore.core._core import decode_sections
@@ -35,8 +34,7 @@ class OtherModelError(StateError):
         return f"{name} was saved on a {model.upper()}; open the ROM with model {model}."
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """A state file whose checksum is right."""
 
     name: str

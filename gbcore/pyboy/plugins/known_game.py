@@ -1,7 +1,6 @@
 """What the wrappers of particular games share: memory through a layout file, and getting through menus."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -55,8 +54,8 @@ class KnownGame(PyBoyGameWrapper):
         moved = {each.name: found for each in labelled if (found := self._find(each.label)) is not None}
         if not moved:
             return field_table(Symbols(), layout).view(self.pyboy.gameboy.memory)
-        variables = tuple(replace(each, address=moved.get(each.name, each.address)) for each in layout.variables)
-        table = FieldTable(Symbols(), replace(layout, variables=variables, text=""), cgb=False)
+        variables = tuple(each._replace(address=moved.get(each.name, each.address)) for each in layout.variables)
+        table = FieldTable(Symbols(), layout._replace(variables=variables, text=""), cgb=False)
         return table.view(self.pyboy.gameboy.memory)
 
     def _find(self, label: str) -> int | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,4 +42,4 @@ def layout_for(cartridge: Cartridge) -> Layout | None:
 
 def is_built_in(layout: Layout | None) -> bool:
     """Whether a layout is one of these, which name only a little of a game's memory."""
-    return layout is not None and Path(layout.source).parent == _FOLDER
+    return layout is not None and os.path.dirname(layout.source) == str(_FOLDER)

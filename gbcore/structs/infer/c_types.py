@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from gbcore.files.symbols.data import CDeclaration
 from gbcore.structs.layout.model import NUMBERS, Address, Array, Member, Number, Struct, Type, plain_type
@@ -39,7 +38,7 @@ class CTypes:
             return Address(f"*{target}" if target else "ptr", target=target)
         elif link.startswith("ST"):
             if (struct := self.structs.get(self._struct(module, link[2:]) or "")) and struct.size <= size:
-                return struct if struct.size == size else replace(struct, size=size)
+                return struct if struct.size == size else Struct(struct.name, size, struct.members)
         elif link == "" and size == 1:
             return NUMBERS["bool"]
         elif link == "SF" and size == 4:
@@ -70,7 +69,7 @@ class CTypes:
         for each in declared:
             # SDCC does not say where `bool flag : 1` is: it takes the next bit of its byte.
             shift = free % 8 if free // 8 == each.offset else 0
-            member = self._member(replace(each, chain=f"SB{shift}$1:U") if each.chain == ":U" else each)
+            member = self._member(each._replace(chain=f"SB{shift}$1:U") if each.chain == ":U" else each)
             members[each.name] = member
             free = 8 * member.offset + member.shift + member.width
         named = tuple(member for member in members.values() if not _UNNAMED.fullmatch(member.name))

@@ -1,16 +1,17 @@
-"""The types and variables of a program, whether a layout file or its symbols describe them."""
+"""The types and variables of a program, whether a layout file or its symbols describe them.
+
+None is a dataclass, since importing that module and making these would add a fifth to a machine's start-up.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from gbcore.hardware import HRAM, IO, OAM, ROM, SRAM, VRAM, WRAM
 from gbcore.program.expressions.syntax import Expression
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(NamedTuple):
     """An integer, a flag, an enum or a C float."""
 
     name: str
@@ -20,13 +21,13 @@ class Number:
     flag: bool = False
     real: bool = False
     enum: type[IntEnum] | None = None
-    choices: Mapping[int, IntEnum] = field(default_factory=dict, compare=False, repr=False)
-    """The members of `enum`, by value."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Address:
-    """A pointer. `target` is a key of `Layout.types`; `bank` is a number, or a label whose bank is meant."""
+class Address(NamedTuple):
+    """A pointer. `target` is a key of `Layout.types`; `bank` is a number, or a label whose bank is meant.
+
+    Like a `Struct` and a `Layout`, it is equal only to itself.
+    """
 
     name: str
     size: int = 2
@@ -35,13 +36,14 @@ class Address:
     relative_to: str | None = None
     big_endian: bool = False
 
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__  # type: ignore[misc]
 
-@dataclass(frozen=True, slots=True)
-class Array:
+
+class Array(NamedTuple):
     """`count` items in a row."""
 
     item: "Type"
-    count: int
+    count: int  # type: ignore[assignment]
 
     @property
     def size(self) -> int:
@@ -53,8 +55,7 @@ class Array:
         return f"{base}[{self.count}]{bracket}{inner}"
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
+class Member(NamedTuple):
     """A part of a struct. With a `width`, it is only that many bits of its bytes, from bit `shift` up."""
 
     name: str
@@ -65,31 +66,33 @@ class Member:
     width: int = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Struct:
     """Named members. A `packed` struct is one integer cut into bit-fields."""
 
-    name: str
-    size: int
-    members: tuple[Member, ...]
-    description: str = ""
-    free: Expression | None = None
-    packed: bool = False
-    depth: int = field(init=False)
-    """How many structs deep it goes."""
-    leaf_count: int = field(init=False)
+    def __init__(
+        self,
+        name: str,
+        size: int,
+        members: tuple[Member, ...],
+        description: str = "",
+        free: Expression | None = None,
+        packed: bool = False,
+    ) -> None:
+        self.name, self.size, self.members = name, size, members
+        self.description, self.free, self.packed = description, free, packed
+        inner = [innermost(member.type) for member in members]
+        self.depth: int = 1 + max(each.depth if isinstance(each, Struct) else 0 for each in inner)
+        """How many structs deep it goes."""
+        self.leaf_count: int = sum(leaf_count(member.type) for member in members)
 
-    def __post_init__(self) -> None:
-        inner = [innermost(member.type) for member in self.members]
-        object.__setattr__(self, "depth", 1 + max(each.depth if isinstance(each, Struct) else 0 for each in inner))
-        object.__setattr__(self, "leaf_count", sum(leaf_count(member.type) for member in self.members))
+    def __repr__(self) -> str:
+        return f"<Struct {self.name} of {self.size} bytes>"
 
 
 Type: TypeAlias = Number | Address | Array | Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(NamedTuple):
     """A typed place in memory. Without an `address`, the symbols give that of `label`."""
 
     name: str
@@ -120,23 +123,27 @@ class Variable:
             )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Layout:
+class Layout(NamedTuple):
     """Everything that a layout file declares. `source` names the file in errors."""
 
     source: str
     variables: tuple[Variable, ...] = ()
-    types: Mapping[str, Type] = field(default_factory=dict)
-    constants: Mapping[str, int] = field(default_factory=dict)
-    notes: Mapping[str, str] = field(default_factory=dict)
+    types: Mapping[str, Type] = {}
+    constants: Mapping[str, int] = {}
+    notes: Mapping[str, str] = {}
     """Descriptions of constants, enums and their values, keyed `name`, `enum` and `enum.value`."""
-    boxes: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
-    grids: Mapping[str, Mapping[str, Expression]] = field(default_factory=dict)
-    text: str = field(default="", repr=False)
-    aliases: Mapping[str, str] = field(default_factory=dict)
+    boxes: Mapping[str, Mapping[str, Expression]] = {}
+    grids: Mapping[str, Mapping[str, Expression]] = {}
+    text: str = ""
+    aliases: Mapping[str, str] = {}
     """Further names for fields: the labels that they were inferred from."""
     by_address: bool = False
     """Whether the items of arrays are named by their address, as for a program with no symbols."""
+
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__  # type: ignore[misc]
+
+    def __repr__(self) -> str:
+        return f"<Layout of {len(self.variables)} variables from {self.source}>"
 
 
 MAX_FIELDS = 1 << 20
@@ -188,4 +195,4 @@ def enum_type(name: str, values: Mapping[str, int]) -> Number:
     low, high = min(values.values()), max(values.values())
     bits = max(high.bit_length(), (~low).bit_length()) + 1 if low < 0 else high.bit_length()
     choices: type[IntEnum] = _Choice(name, dict(values))  # type: ignore[call-arg,assignment,arg-type]
-    return Number(name, max(1, (bits + 7) // 8), signed=low < 0, enum=choices, choices={int(m): m for m in choices})
+    return Number(name, max(1, (bits + 7) // 8), signed=low < 0, enum=choices)

@@ -6,7 +6,6 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -60,7 +59,7 @@ def parse_layout(text: str, source: str = "layout") -> Layout:
     except (ValueError, RecursionError) as error:
         hint = '; an address with a $ needs quotes, as in "$C000"' if re.search(r"=\s*\$", text) else ""
         raise LayoutError(f"{source} is not valid TOML: {error}{hint}.") from None
-    return replace(_Parser(document, source).parse(), text=text)
+    return _Parser(document, source).parse()._replace(text=text)
 
 
 copyreg.pickle(Layout, lambda layout: (parse_layout, (layout.text, layout.source)))
@@ -275,7 +274,7 @@ class _Parser(Scope):
                 if isinstance(entry.get("bits"), int | str):  # the field is itself a bit-field, as in C
                     storage = self.storage(self.named_type(_text(entry.get("type", "u8"))))
                     bits = self.bit_field(key, _declaration(entry["bits"], "at", ()), storage)
-                    _add_bits(members, replace(bits, offset=offset, description=entry["doc"] or bits.description))
+                    _add_bits(members, bits._replace(offset=offset, description=entry["doc"] or bits.description))
                 else:
                     members.append(Member(_name(key), self.field_type(entry), offset, entry["doc"]))
                 offset += members[-1].type.size
@@ -305,7 +304,7 @@ class _Parser(Scope):
         elif "big_endian" in entry:
             raise ValueError(f"'big_endian' is for pointers, not for {name}; an integer is spelt u16be")
         elif "size" in entry and isinstance(result, Number) and result.enum:
-            result = replace(result, size=self.integer(entry["size"], result.size, 4))
+            result = result._replace(size=self.integer(entry["size"], result.size, 4))
         elif misplaced := [key for key in ("size", "target_bank", "relative_to") if key in entry]:
             raise ValueError(f"{misplaced[0]!r} does not apply to {name}")
         if packed:
@@ -327,7 +326,7 @@ class _Parser(Scope):
         size = self.integer(entry.get("size", 2), 1, 2)
         if size == 1 and base is None:
             raise ValueError("a one-byte pointer needs relative_to")
-        return replace(pointer, size=size, bank=bank, relative_to=base, big_endian=_switch(entry, "big_endian", False))
+        return pointer._replace(size=size, bank=bank, relative_to=base, big_endian=_switch(entry, "big_endian", False))
 
     def storage(self, kind: Type) -> Number:
         if not isinstance(kind, Number) or kind.enum or kind.flag or kind.real:
@@ -358,16 +357,15 @@ class _Parser(Scope):
         if high >= 8 * storage.size:
             raise ValueError(f"{name!r} uses bit {high}, but a {storage.name} ends at bit {8 * storage.size - 1}")
         if kind in ("signed", "unsigned", "bool"):
-            number = Number(kind if kind == "bool" else f"{'i' if kind == 'signed' else 'u'}{width}", 1)
-            number = replace(number, signed=kind == "signed", flag=kind == "bool")
+            spelling = kind if kind == "bool" else f"{'i' if kind == 'signed' else 'u'}{width}"
+            number = Number(spelling, storage.size, kind == "signed", storage.big_endian, flag=kind == "bool")
         elif kind in self.sections["enums"] and isinstance(enum := self.named_type(kind), Number):
-            number = enum
+            number = enum._replace(size=storage.size, big_endian=storage.big_endian)
             if (largest := max(enum.enum or ())) >> (width - enum.signed) > 0:
                 raise ValueError(f"{name!r} has {width} bits, too few for {kind}.{largest.name}")
         else:
             kinds = ("signed", "unsigned", "bool", *self.sections["enums"])
             raise ValueError(f"{name!r} has the unknown type {kind!r}{did_you_mean(kind, kinds)}")
-        number = replace(number, size=storage.size, big_endian=storage.big_endian)
         return Member(_name(name), number, 0, entry["doc"], low, width)
 
     def variable(self, name: str, declared: object) -> Variable:

@@ -1,4 +1,7 @@
-"""The formats of symbol files. A new one is a module with `recognises` and `parse`, and a row in `FORMATS`."""
+"""The formats of symbol files. A new one is a module with `recognises` and `parse`, and a row in `FORMATS`.
+
+All are imported at every start, so patterns that only parsing needs are compiled there.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple

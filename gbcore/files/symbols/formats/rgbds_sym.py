@@ -11,7 +11,7 @@ _SYMBOL = re.compile(
     r"|(0*[0-9a-f]{1,8})[ \t]+(\S+))(?:[ \t]+(.*))?",
     re.IGNORECASE,
 )
-_ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5}|0010[0-9A-Fa-f]{4})")
+_ESCAPE = r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5}|0010[0-9A-Fa-f]{4})"
 _MAX_LINE = 4096
 
 
@@ -42,7 +42,7 @@ def add_symbol(number: int, line: str, data: FileData) -> None:
         data.constants[constant] = int(value, 16)
     else:
         address = int(digits, 16)
-        name = _ESCAPE.sub(_character, label) if "\\" in label else label
+        name = re.sub(_ESCAPE, _character, label) if "\\" in label else label
         data.define(name, int(bank, 16) if bank.lower() != "boot" else BOOT_BANK if address < 0x900 else 0, address)
     if metadata and not data.remarks and (unknown := [each for each in metadata.split() if each[0] != "@"]):
         data.remarks.append(f"line {number}: the symbol is read, but not its metadata {unknown[0][:40]!r}.")

@@ -6,11 +6,11 @@ from itertools import chain
 from gbcore.files.symbols.data import FileData
 
 _MOST_NAMESAKES = 64
-_CONSTANT = re.compile(r"[sl]__|b_|___bank_|___mute_mask_|___size_|\.__\.|__start_save$")
+_CONSTANT = r"[sl]__|b_|___bank_|___mute_mask_|___size_|\.__\.|__start_save$"
 """Numbers that the linker lists like labels. The last is the bank in which GB Studio's saved games begin."""
-_SCOPED = re.compile(r"(?:G|F(\w*)|L\w*\.(\w*))\$(\w+)\$")
+_SCOPED = r"(?:G|F(\w*)|L\w*\.(\w*))\$(\w+)\$"
 
-_GBDK_HARDWARE = re.compile(r"__(?:SRAM|RAM|RAMBANK|HRAM)|_r(?:RAMG|RAMB|ROMB[01]|MBC\d_\w+)|_RTC_\w+_REG")
+_GBDK_HARDWARE = r"__(?:SRAM|RAM|RAMBANK|HRAM)|_r(?:RAMG|RAMB|ROMB[01]|MBC\d_\w+)|_RTC_\w+_REG"
 """GBDK's names for the starts of memories and for the mapper's registers, which lie over code and variables."""
 _GBDK_SIZES = {"__current_bank": 1, "__vbl_done": 1, "__shadow_OAM_base": 1}
 _GBDK_POINTERS = {
@@ -25,10 +25,11 @@ _GBDK_POINTERS = {
 
 def add_symbols(values: dict[str, int], data: FileData) -> dict[str, str]:
     """Add the linker's symbols, and give the label that each of its debugging names became."""
+    constant, hardware, scope = map(re.compile, (_CONSTANT, _GBDK_HARDWARE, _SCOPED))
     labels: dict[str, str] = {}
     for name in sorted(values, key=lambda name: (not name.startswith(("_", "G$")), name)):
         value = values[name]
-        if _CONSTANT.match(name) or _GBDK_HARDWARE.fullmatch(name):
+        if constant.match(name) or hardware.fullmatch(name):
             data.constants[name] = value
             if name.startswith("s__") and value & 0xFFF:  # where an area begins, the one before it has ended
                 data.ends.add(data.linked(*divmod(value, 0x10000)))
@@ -36,7 +37,7 @@ def add_symbols(values: dict[str, int], data: FileData) -> dict[str, str]:
                 data.ends.add(data.linked(*divmod(value + length, 0x10000)))
         elif "$" not in name:
             data.labels[name] = data.linked(*divmod(value, 0x10000))
-        elif (scoped := _SCOPED.match(name)) and scoped[3].startswith("__str_"):
+        elif (scoped := scope.match(name)) and scoped[3].startswith("__str_"):
             data.labels[f"_{scoped[1]}{scoped[3]}"] = data.linked(*divmod(value, 0x10000))  # a string literal
         elif scoped and not scoped[3].startswith("__") and (label := _add_scoped(scoped, value, data)):
             labels[name] = label

@@ -11,7 +11,7 @@ from pygame import Rect
 
 from gbcore.files.symbols.places import format_place
 from gbcore.structs.field import Field
-from gbcore.structs.overlays import is_free
+from gbcore.structs.formulas import is_free
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.canvas import Canvas, button_width
 from gbcore.ui.drawing.theme import BUTTON, CHAR, LINE, PAD

@@ -6,8 +6,8 @@ from enum import Enum
 from gbcore.core import Memory
 from gbcore.files.symbols.places import format_place
 from gbcore.structs.field import Field
+from gbcore.structs.formulas import is_free
 from gbcore.structs.layout.model import Array, Struct
-from gbcore.structs.overlays import is_free
 from gbcore.ui.drawing import theme
 from gbcore.ui.drawing.theme import Color
 
