@@ -4,8 +4,9 @@ import inspect
 
 from typer.testing import CliRunner
 
-from gbcore.cli import app
+from gbcore.cli import app_of
 
+app = app_of()
 _OPTIONS = {"mix_stderr": False} if "mix_stderr" in inspect.signature(CliRunner).parameters else {}  # before click 8.2
 
 

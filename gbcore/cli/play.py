@@ -24,7 +24,6 @@ from gbcore.files.rom import Rom, load_rom
 from gbcore.files.states import container
 from gbcore.gameboy import GameBoy
 from gbcore.gameboy.playback import Playback
-from gbcore.session.patching import rom_to_play
 
 
 def play(
@@ -54,6 +53,7 @@ def play(
         raise InvalidValueError("--link opens no panel and plays no replay; leave out --paused and --replay.")
 
     from gbcore import ui
+    from gbcore.session.patching import rom_to_play
     from gbcore.ui.settings import Settings
 
     def read(path: Path, patch: Path | None = None) -> Rom:

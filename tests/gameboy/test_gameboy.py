@@ -179,7 +179,14 @@ def test_a_machine_is_freed_and_its_arrays_stay_readable(walker_rom):
         ("import gbcore", "gbcore.core"),
         ("from gbcore import GameBoy; GameBoy(sys.argv[1]).tick()", "numpy PIL pygame typer gbcore.debug"),
         ("import gbcore.pyboy", "PIL pygame tomllib gbcore.structs.table gbcore.output.video gbcore.pyboy.link"),
-        ("from gbcore.cli import app; app(['run', sys.argv[1]], standalone_mode=False)", "numpy PIL pygame rich"),
+        (
+            "from gbcore.cli import app_of; app_of()(['run', sys.argv[1]], standalone_mode=False)",
+            "numpy PIL pygame rich gbcore.session",
+        ),
+        (
+            "from gbcore import GameBoy; GameBoy(sys.argv[1])",
+            "dataclasses gbcore.structs.snapshot gbcore.structs.views",
+        ),
     ],
 )
 def test_start_up_imports_only_what_it_needs(walker_rom, code, absent):

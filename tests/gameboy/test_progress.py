@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gbcore import GameBoy, Replay
-from gbcore.cli import app, console
+from gbcore.cli import app_of, console
 from gbcore.gameboy.progress import STRIDE, CancelledError, listening
 
 IDLE = bytes(0x100) + b"\x18\xfe"
@@ -28,6 +28,6 @@ def test_only_a_slow_command_shows_progress(tmp_path, monkeypatch, command):
     (tmp_path / "idle.gb").write_bytes(IDLE)
     for patience, lines in ((1000, 0), (0, 3)):
         monkeypatch.setitem(console._PATIENCE, False, patience)
-        result = CliRunner().invoke(app, [*command, "idle.gb", "--frames", "2100"])
+        result = CliRunner().invoke(app_of(), [*command, "idle.gb", "--frames", "2100"])
         assert result.exit_code == 0 and result.output.count(" of 2100\n") >= lines
         assert lines or "Frames" not in result.output

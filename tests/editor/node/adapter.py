@@ -1,5 +1,5 @@
 """`gbcore dap` as a script, since Microsoft's client starts a program with one argument."""
 
-from gbcore.cli import app
+from gbcore.cli import app_of
 
-app(["dap"])
+app_of()(["dap"])
