@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from gbcore.debug.places import at_line
 from gbcore.errors import InvalidValueError
 from gbcore.gameboy.take import Player, Take
+from gbcore.hardware import HRAM, WRAM0, WRAMX
 
 if TYPE_CHECKING:
     from gbcore.debug import Profile, RoutineTime
@@ -87,6 +88,7 @@ class Timing:
                 self._lagged += [frame] * lagged
         if not self._counted:
             raise InvalidValueError(f"No frame of {take.replay.name} counts, so any budget would hold; check `when`.")
+        self._end = _variables(gb)
 
     def __repr__(self) -> str:
         return f"<the timing of {len(self._counted):,} frames of {self._take.replay.name}>"
@@ -145,4 +147,13 @@ class Timing:
         while len(busy) < length:
             self._take.advance(gb, end := min(length, len(busy) + 32 * _STRETCH))
             busy += (each.busy for each in gb.debug.profile(end - len(busy)).frames)
+        if _variables(gb) != self._end:
+            raise InvalidValueError(
+                f"Cycles are measured by playing {self._take.replay.name} again with its buttons alone, and that went "
+                "otherwise; remove what changes the program's memory, such as a cheat, a hook or a callback."
+            )
         return busy, gb.debug.profile(0), gb
+
+
+def _variables(gb: Player) -> tuple[bytes, ...]:
+    return tuple(gb.memory.read(area.start, len(area)) for area in (WRAM0, WRAMX, HRAM))

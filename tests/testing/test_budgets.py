@@ -46,3 +46,13 @@ def test_within(gameboy): assert gameboy.timing("walk.replay").longest_call("Wal
         r"(frame 301 lags|frame 300 is the busiest|ends in frame 301)\D+[\d,]+ cycles in Planted, at", output
     )
     assert len(set(found)) == 3 and found.count("frame 301 lags") >= 2
+
+
+def test_cycles_are_not_taken_from_a_run_that_went_otherwise(tmp_path):
+    gb = GameBoy(walker(tmp_path, planted=SLOW))
+    gb.cheats.add("011403C0")  # wX, which makes the work long
+    timing = gb.timing(Replay.parse("frames 30\n20 b"))
+    assert timing.lag_frames == 2
+    for measure in (lambda: timing.busiest_frame, lambda: timing.longest_call("Planted")):
+        with pytest.raises(Error, match="a cheat, a hook or a callback"):
+            measure()
