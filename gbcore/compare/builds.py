@@ -92,7 +92,7 @@ def compare_builds(
     runs = [Playback(gb, replay, other_build, frames).frames(render=False, sound=False) for gb in machines]
     ignored = _ignored(old, new, ignore), _ignored(new, old, ignore)
     before, after = (gb.snapshot(only, ignore=each) for gb, each in zip(machines, ignored, strict=True))
-    changes = before.diff(after)
+    changes = with_spellings_joined(before.diff(after))
     added, removed = [c.field for c in changes if c.old is None], [c.field for c in changes if c.new is None]
     if len(removed) == len(before):
         raise Error(f"{old.rom.name} and {new.rom.name} have no field in common; put each one's symbols beside it.")

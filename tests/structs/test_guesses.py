@@ -116,6 +116,7 @@ def test_a_variable_that_padding_has_respelt_is_listed_once(tmp_path, gaps, stor
     for gb, state in zip((old, new), states, strict=True):
         gb.tick(3)
         gb.save_state(state)
+    assert compare_builds(old, new, Replay(bytes(3)), only=store).partings[0].field == byte  # unlike from the start
     assert compare_stored(*states, None, None, [store], []) == f"{byte}: 7 -> 8"
 
 
