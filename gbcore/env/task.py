@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from gbcore.core import BUTTONS
 from gbcore.env.observer import CHANNELS, Observer
 from gbcore.errors import InvalidValueError
+from gbcore.files.replay import BUTTON_BITS
 from gbcore.gameboy import GameBoy
 from gbcore.structs.field import Field
 
@@ -88,4 +89,4 @@ def _button_bits(action: str) -> int:
     names = set(action.lower().split())
     if unknown := names.difference(BUTTONS):
         raise InvalidValueError(f"The action {action!r} has no button {min(unknown)!r}; use {', '.join(BUTTONS)}.")
-    return sum(1 << BUTTONS.index(name) for name in names)
+    return sum(BUTTON_BITS[name] for name in names)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from gbcore.core import Memory
 from gbcore.errors import InvalidValueError
+from gbcore.hardware import IO, ROM, ROMX, SRAM, WRAMX
 
-_SWITCHED_ROM, _ROM_END, _REGISTERS = 0x4000, 0x8000, 0xFF00
-_BANKED = {0x8: range(0xA000, 0xC000), 0x9: range(0xD000, 0xE000)}  # by a GameShark code's first digit
+_BANKED = {0x8: SRAM, 0x9: WRAMX}  # by a GameShark code's first digit
 
 _Place = int | tuple[int, int]
 
@@ -28,7 +28,7 @@ def parse_code(text: str) -> Code:
     digits = _digits(text)
     if re.fullmatch("[089][0-9A-F]{7}", digits):
         kind, value, low, high = bytes.fromhex(digits)
-        if (address := high << 8 | low) < _ROM_END:
+        if (address := high << 8 | low) in ROM:
             raise InvalidValueError(f"The GameShark code {text} writes to ROM; its address must be $8000 or above.")
         return Code(address, value, kind & 0xF if address in _BANKED.get(kind >> 4, ()) else None)
     if re.fullmatch("[0-9A-F]{5}[89A-F]([0-9A-F]{3})?", digits):
@@ -69,8 +69,8 @@ class Cheats:
             return
         address, value, bank, expected = parse_code(code)
         memory = self._memory
-        if address < _ROM_END:
-            banks = range(1, memory.bank_count(address)) if address >= _SWITCHED_ROM else [0]
+        if address in ROM:
+            banks = range(1, memory.bank_count(address)) if address in ROMX else [0]
             found = {(bank, address): self._rom.get((bank, address), memory[bank, address]) for bank in banks}
             before: dict[_Place, int] = {place: old for place, old in found.items() if expected in (None, old)}
             if not before:
@@ -80,7 +80,7 @@ class Cheats:
                 )
             self._rom |= before
         else:
-            place = address if bank is None else (bank if address < 0xC000 else bank or 1, address)
+            place = address if bank is None else (bank if address in SRAM else bank or 1, address)
             before = {place: memory[place]}
         self._codes[_digits(code)] = value, before
         self._update()
@@ -106,5 +106,5 @@ class Cheats:
         for place, old in self._rom.items():
             if self._memory[place] != (value := wanted.pop(place, old)):
                 self._memory[place] = value
-        self._writes = [(at, value, isinstance(at, int) and at >= _REGISTERS) for at, value in wanted.items()]
+        self._writes = [(at, value, isinstance(at, int) and at >= IO.start) for at, value in wanted.items()]
         self._each_frame(self.apply, bool(self._writes))

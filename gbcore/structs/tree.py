@@ -67,7 +67,7 @@ class FieldTree:
     def _locate(self, variable: Variable) -> Place:
         """Where a variable is. What the layout pins must agree with the symbols, if they have its label."""
         symbols, address, bank = self.symbols, variable.address, variable.bank
-        found = symbols.lookup(variable.label) if address is None else symbols.get(variable.label)
+        found = symbols.get(variable.label)
         if address is None:
             address = symbols.lookup(variable.label)[1]
         elif found and region_of(found[1]) == "rom" != region_of(address):
