@@ -111,6 +111,9 @@ def read_state(source: StateSource) -> tuple[bytes, str]:
         raise TruncatedStateError(f"The stream of {name} is at its end; seek to where a state begins.")
     ours = len(data) == _HEADER.size and data.startswith(MAGIC)
     size = state_size(data) - _HEADER.size if ours else MAX_STATE_SIZE
+    if type(source) is io.BytesIO:  # read in one piece, it shares its bytes and copies none
+        source.seek(-len(data), io.SEEK_CUR)
+        return source.read(len(data) + min(size, MAX_STATE_SIZE)), name
     return data + read_up_to(source, min(size, MAX_STATE_SIZE)), name
 
 
