@@ -95,7 +95,7 @@ def test_running_it_is_one_fault(tmp_path):
 
 def test_a_short_jump_from_code_in_ram_is_checked_too(tmp_path):
     code = "ld hl, $C800 / ld a, $18 / ld [hl+], a / ld [hl], $10 / jp $C800"
-    assert [fault.variable for fault in faults(GameBoy(build(code, tmp_path)), 1)] == ["00:C812"]
+    assert [fault.variable for fault in faults(GameBoy(build(code, tmp_path)), 1)] == ["$C812"]
 
 
 def test_hram_and_each_bank_have_their_own_marks(tmp_path):

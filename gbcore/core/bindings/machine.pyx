@@ -492,7 +492,7 @@ cdef class Machine:
         if type(other.allocation.rom) is bytearray:
             self.allocation.use_rom(bytearray(other.allocation.rom))
         core_settle(source)
-        memcpy(&gb.s, &source.s, sizeof(State))
+        state_copy(&gb.s, &source.s)
         memcpy(gb.ram, source.ram, gb.ram_size + gb.mapper.memory_size)
         if gb.s.model == MODEL_SGB:
             gb.sgb_memory = source.sgb_memory

@@ -46,8 +46,8 @@ cdef void saving_state_fields(Walk* w, Core* gb, State* s, u8* model) noexcept n
     walk_section(w, "memory", 1)
     walk_bytes(w, "hram", s.hram, 127)
     walk_bytes(w, "oam", s.oam, 160)
-    walk_bytes(w, "vram", s.vram, 0x4000 if s.cgb else 0x2000)
-    walk_bytes(w, "wram", s.wram, 0x8000 if s.cgb else 0x2000)
+    walk_bytes(w, "vram", s.vram, state_vram_size(s))
+    walk_bytes(w, "wram", s.wram, state_wram_size(s))
     marks_fields(w, s)
 
 
@@ -123,7 +123,7 @@ cdef void saving_refuse(Walk* w, u8 model) except *:
 cdef void saving_load(Core* gb, const u8[::1] data, bint partial, Loaded* loaded) except *:
     if partial:
         core_settle(gb)
-        loaded.s = gb.s
+        state_copy(&loaded.s, &gb.s)
     else:
         memset(&loaded.s, 0, sizeof(State))
     cdef Walk w = saving_read(gb, data, loaded)
@@ -138,7 +138,7 @@ cdef void saving_load(Core* gb, const u8[::1] data, bint partial, Loaded* loaded
     saving_bulk_fields(&w, gb, True)
     saving_refuse(&w, loaded.model)
 
-    gb.s = loaded.s
+    state_copy(&gb.s, &loaded.s)
     if sound:
         gb.mixer = loaded.mixer
     gb.stop = 0

@@ -26,7 +26,7 @@ cdef struct State:
     Sgb sgb
     u8 hram[128]
     u8 oam[160]
-    u8 vram[0x4000]
+    u8 vram[0x4000]  # `state_copy` names what comes after this
     u8 wram[0x8000]
     Marks marks
 
@@ -81,3 +81,20 @@ cdef struct Core:
     u8 unused_marks[0x1000]
     SgbMemory sgb_memory
     u8 printer_memory[PRINTER_MEMORY]
+
+
+cdef inline u32 state_vram_size(const State* s) noexcept nogil:
+    return 0x4000 if s.cgb else 0x2000
+
+
+cdef inline u32 state_wram_size(const State* s) noexcept nogil:
+    return 0x8000 if s.cgb else 0x2000
+
+
+cdef void state_copy(State* target, const State* source) noexcept nogil:
+    """The banks that the model lacks are left out."""
+    memcpy(target, source, <const u8*>source.vram - <const u8*>source + state_vram_size(source))
+    memcpy(target.wram, source.wram, state_wram_size(source))
+    target.marks.complete = source.marks.complete
+    memcpy(target.marks.bytes, source.marks.bytes, state_wram_size(source))
+    memcpy(target.marks.bytes + MARKS_HIGH, source.marks.bytes + MARKS_HIGH, 0x1000)

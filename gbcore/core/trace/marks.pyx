@@ -29,7 +29,8 @@ cdef struct Marks:
 cdef void marks_power_on(Core* gb) noexcept nogil:
     """Every page has marks, so that the CPU need not ask which is RAM. The bus maps those of the WRAM bank."""
     gb.s.marks.complete = True
-    memset(gb.s.marks.bytes, MARK_UNWRITTEN, MARKS_END)
+    memset(gb.s.marks.bytes, MARK_UNWRITTEN, state_wram_size(&gb.s))
+    memset(gb.s.marks.bytes + MARKS_HIGH, MARK_UNWRITTEN, MARKS_END - MARKS_HIGH)
     cdef u32 page
     for page in range(0xC):
         gb.mark_pages[page] = gb.unused_marks
@@ -43,7 +44,7 @@ cdef inline u8* marks_at(Core* gb, u32 address) noexcept nogil:
 
 cdef u8* marks_find(Core* gb, int bank, u32 address) noexcept nogil:
     """The mark of a byte of WRAM or HRAM, or else NULL."""
-    if bus_in_hram(address):
+    if bus_in_hram(address) or (bank == MAPPED_BANK and WRAM_START <= address < WRAM_END):
         return marks_at(gb, address)
     cdef u8* place = bus_locate(gb, bank, address) if WRAM_START <= address < OAM_START else NULL
     return gb.s.marks.bytes + (place - &gb.s.wram[0]) if place else NULL
@@ -144,5 +145,5 @@ cdef void marks_fields(Walk* w, State* s) noexcept nogil:
     if not walk_section(w, "marks", 1):
         s.marks.complete = False
     walk_u8(w, "marks.complete", &s.marks.complete, 1)
-    marks_walk(w, "marks.wram", s.marks.bytes, 0x8000 if s.cgb else 0x2000)
+    marks_walk(w, "marks.wram", s.marks.bytes, state_wram_size(s))
     marks_walk(w, "marks.hram", s.marks.bytes + MARKS_HRAM, MARKS_END - MARKS_HRAM)

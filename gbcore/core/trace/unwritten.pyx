@@ -240,7 +240,7 @@ cdef void unwritten_arm(Core* gb) noexcept nogil:
     cdef u8* marks = gb.s.marks.bytes
     cdef u32 index
     if gb.s.marks.complete:
-        for index in range(0, MARKS_HIGH if gb.s.cgb else 0x2000, 8):
+        for index in range(0, state_wram_size(&gb.s), 8):
             store64(marks + index, load64(marks + index) | (load64(marks + index) & EACH_BYTE) * MARK_SUSPECT)
         for index in range(MARKS_HRAM, MARKS_END):
             marks[index] |= (marks[index] & MARK_UNWRITTEN) * MARK_SUSPECT

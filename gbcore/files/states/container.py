@@ -3,7 +3,6 @@
 import io
 import os
 import struct
-import zlib
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from gbcore.core import STATE_VERSION, Machine
@@ -78,12 +77,22 @@ class State(NamedTuple):
         return (bytes(_HARDWARE.start) + self.hardware).ljust(0x8000 << min(self.hardware[5], 8), b"\0")
 
 
+def _checksum(*parts: bytes | memoryview) -> bytes:
+    """Their CRC-32. With Python's own zlib, that would be most of the time of saving and loading."""
+    from zlib_ng.zlib_ng import crc32
+
+    value = 0
+    for part in parts:
+        value = crc32(part, value)
+    return value.to_bytes(_CHECKSUM_SIZE, "little")
+
+
 def encode_state(machine: Machine, cartridge: Cartridge, sections: bytes = b"") -> bytes:
     """The bytes of a state file. `sections`, from `encode_section`, hold what is kept outside the machine."""
     payload = machine.dump() + sections
     identity = cartridge.digest, cartridge.title.encode(), cartridge.header[_HARDWARE]
     header = _HEADER.pack(MAGIC, FORMAT_VERSION, STATE_VERSION, len(payload), *identity, _MODELS.index(machine.model))
-    return b"".join((header, payload, zlib.crc32(payload, zlib.crc32(header)).to_bytes(_CHECKSUM_SIZE, "little")))
+    return b"".join((header, payload, _checksum(header, payload)))
 
 
 def state_size(data: bytes) -> int:
@@ -156,7 +165,7 @@ def decode_state(data: bytes, name: str) -> State:
     end = _HEADER.size + size
     if len(data) < end + _CHECKSUM_SIZE:
         raise TruncatedStateError(cut_short)
-    if data[end : end + _CHECKSUM_SIZE] != zlib.crc32(memoryview(data)[:end]).to_bytes(_CHECKSUM_SIZE, "little"):
+    if data[end : end + _CHECKSUM_SIZE] != _checksum(memoryview(data)[:end]):
         raise StateError(f"{name} is damaged, for its checksum is wrong; use another copy of the state.")
     title = title.rstrip(b"\0").decode("latin-1")
     payload = data[_HEADER.size : end]
