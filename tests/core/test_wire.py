@@ -1,7 +1,6 @@
 """Two linked machines against a model of the cable that steps a cycle at a time, on random straight-line programs.
 
-One race is known to differ, in about one seed of fifty beyond these: if both read their ports within an instruction
-of a byte's last bit, the one that waits for the clock may see the byte end an instruction late.
+Of the first 1,500 seeds only 1192 differs, where a transfer that is cut short ends the other's byte early.
 """
 
 import copy
@@ -134,7 +133,7 @@ def pair(seed):
     return programs, Link(*(program.machine() for program in programs))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 62, 125, 221, 237, 250, 258])  # the last ones race for a last bit
 def test_every_read_is_as_a_cable_would_have_it(seed):
     programs, link = pair(seed)
     link.tick(4)

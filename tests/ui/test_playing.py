@@ -5,14 +5,14 @@ from pathlib import Path
 import pygame
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
-from gbcore import GameBoy, Replay, cli, ui
+from gbcore import GameBoy, Replay, ui
 from gbcore.gameboy.progress import STRIDE
 from gbcore.ui.app import App
 from gbcore.ui.devices.placement import opening_place, opening_size
 from gbcore.ui.screens import picker, progress
 from gbcore.ui.settings import Settings
+from tests.commands import gbcore
 from tests.files.patches import bps, ips
 from tests.ui import program
 from tests.ui.user import User
@@ -27,7 +27,7 @@ def play(monkeypatch):
     def play(*arguments, then):
         results = []
         monkeypatch.setattr(App, "run", lambda app: results.append(then(User(app))))
-        result = CliRunner().invoke(cli.app, ["play", *map(str, arguments)], catch_exceptions=False)
+        result = gbcore("play", *arguments)
         assert result.exit_code == 0, result.output
         return results[0]
 

@@ -87,6 +87,14 @@ cdef i64 turns_limit(Plug* plug) noexcept nogil:
     return turns_quiet_until(plug.other) + (missing - 1) * bit_dots - LONGEST_INSTRUCTION
 
 
+cdef bint turns_gives_way(Plug* plug) noexcept nogil:
+    """Whether a machine just behind lets the other go first, so that its next instruction misses no clock edge."""
+    cdef Plug* other = plug.other
+    if not (plug.listening and other.gb.s.serial.edges_left) or other.known - plug.known > LONGEST_INSTRUCTION:
+        return False
+    return other.known >= other.careful_until and not wire_has(other, SIGNAL_READ)
+
+
 cdef u32 turns_take(Pair* pair, int side) noexcept nogil:
     """Run one machine for a turn, and return why it stopped."""
     cdef Plug* plug = &pair.plugs[side]
@@ -141,8 +149,11 @@ cdef u32 turns_run(Pair* pair, int* last) noexcept nogil:
             turns_end_frame(pair)
             continue
         side = pair.turn
-        if side == NO_TURN or pair.frame_end != NEVER:
-            side = pair.frame_end != NEVER or pair.plugs[1].known < pair.plugs[0].known
+        if pair.frame_end != NEVER:
+            side = 1
+        elif side == NO_TURN:
+            side = pair.plugs[1].known < pair.plugs[0].known
+            side ^= turns_gives_way(&pair.plugs[side])
         reasons = turns_take(pair, side)
         pair.turn = NO_TURN if reasons & (STOP_LIMIT | STOP_FRAME) else side
         if reasons & ~(STOP_LIMIT if pair.report_frames[side] else STOP_LIMIT | STOP_FRAME):
