@@ -32,6 +32,14 @@ LISTED = (
     "geometrix/geometrix.gbc",
     "demotronic/mb-dtrnc.gbc",
 )
+# Of the whole database, those on which we are least ahead of gambaterm while both show the game.
+HARDEST = (
+    "is-that-a-demo-in-your-pocket/pocket.gb",
+    "stalker/stalker.gbc",
+    "720-sprites/720spr.gb",
+    "pocket-lissajous/pocket_lissajous.gb",
+    "pocket-tangrams-vol-1/pocket-tangrams-vol-1.gb",
+)
 DRAWN = 20
 ROUNDS = 3
 PATIENCE = 20  # seconds for one round of one player; PyBoy hangs on some ROMs
@@ -168,6 +176,7 @@ def homebrew_rows(race):
         return
     listed = [entries / name for name in LISTED]
     yield from race.group("Seven listed ROMs", listed, len(listed))
+    yield from race.group("Five hardest ROMs", [entries / name for name in HARDEST], len(HARDEST))
 
     seed = int(os.environ.get("GBCORE_BENCH_SEED", random.randrange(100_000)))
     others = sorted({*entries.glob("*/*.gb"), *entries.glob("*/*.gbc")} - {*listed})
