@@ -221,7 +221,7 @@ class Machine:
 
     # Cartridge
     def cartridge_ram(self) -> memoryview:
-        """The cartridge's RAM, live and writable. The debugger's timeline does not see writes made through it."""
+        """The cartridge's RAM, live and writable."""
     def get_clock(self) -> tuple[bytes, bytes]:
         """The clock's five registers (seconds, minutes, hours, day low, day high), running and latched."""
     def set_clock(self, running: bytes, latched: bytes) -> None:

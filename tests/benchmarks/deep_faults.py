@@ -70,7 +70,7 @@ def seconds_to_find(explorer, limit):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=5, help="of CPU time for each search")
+    parser.add_argument("--seconds", type=float, default=15, help="of CPU time for each search")
     parser.add_argument("--dungeons", type=int, default=3, help="how many of the game's seeds, from --first")
     parser.add_argument("--first", type=int, default=11)
     options = parser.parse_args()
