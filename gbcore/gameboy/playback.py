@@ -99,6 +99,8 @@ class Playback:
         if self._counter and not self._counter.counted:  # it holds what RAM powered on with
             self._counter.require_progress()
             return 0
+        if self._counter and self._replay.buttons:
+            self._counter.require_arrival(len(self._replay))
         return None
 
     def frames(self, render: bool = True, sound: bool = True, *, release: bool = True) -> Iterator[int]:
@@ -175,5 +177,13 @@ class _Counter:
         if self._stalled > _LONGEST_STALL:
             raise ReplayError(
                 f"{self._name} cannot end, for {self._field.path} has not passed {self._furthest} in a minute; "
-                "check that it counts frames."
+                "check that it counts frames, and that the program has not hung."
             )
+
+    def require_arrival(self, end: int) -> None:
+        """Refuse to have come past the end in another way than by counting, for the rest was then never played."""
+        began_past = self._furthest >= end
+        if began_past or self._furthest < end - LONGEST_STEP:
+            how = f"is at {self._furthest} already" if began_past else f"leapt from {self._furthest} to {self._index}"
+            fix = "play it from an earlier moment" if began_past else "check what else writes to it"
+            raise ReplayError(f"{self._name} ends at {end}, but {self._field.path} {how}; {fix}.")

@@ -1,9 +1,10 @@
-"""A replay that a break cuts short."""
+"""A replay that is cut short."""
 
 import pytest
 
 from gbcore import GameBoy, Link, Replay
-from gbcore.errors import NotReachedError
+from gbcore.errors import NotReachedError, ReplayError
+from tests.walker import walker
 
 PLAIN, COUNTED = Replay.parse("frames 100"), Replay.parse("counter wFrame\nframes 100")
 
@@ -46,3 +47,14 @@ def test_so_does_a_pairs(gb, walker_rom):
     link = Link(gb, GameBoy(walker_rom))
     assert link.play(PLAIN, PLAIN) is False and gb.structs.wFrame == 20
     assert link.play(PLAIN, PLAIN) is True
+
+
+@pytest.mark.parametrize("method", ["timing", "snapshots", "sounds", "play"])
+def test_a_counter_may_not_pass_over_the_end(tmp_path, method):
+    late = GameBoy(walker(tmp_path))
+    late.tick(200)
+    with pytest.raises(ReplayError, match="ends at 100, but wFrame is at 199 already"):
+        getattr(late, method)(COUNTED)
+    leaping = GameBoy(walker(tmp_path, planted="ld a, 1\n ld [wFrame + 1], a"))
+    with pytest.raises(ReplayError, match="ends at 100, but wFrame leapt from 20 to 277"):
+        getattr(leaping, method)(Replay.parse("counter wFrame\nframes 100\n20 b"))
