@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SHOWN_ROUTINES = 5
 _STRETCH = 256  # frames between looks at the profile
+_LONG_STRETCH = 8192  # frames, which neither a profile nor a timeline forgets
 
 
 class WorstFrame(NamedTuple):
@@ -77,7 +78,10 @@ class Timing:
         self._counted: list[int] = []
         lag, booting = gb.lag_frames, gb.lag_frames >= gb.frame_count
         wanted = not when or when()
+        start, self._edited = gb.dots, _edited_after(gb, gb.dots)  # the first look puts earlier edits behind it
         for frame, _ in enumerate(take.play()):
+            if frame % _LONG_STRETCH == _LONG_STRETCH - 1:
+                self._edited |= _edited_after(gb, start)
             lagged, lag = gb.lag_frames > lag, gb.lag_frames
             if booting and not lagged:  # it may have started up in this frame too
                 booting, wanted = False, False
@@ -88,6 +92,7 @@ class Timing:
                 self._lagged += [frame] * lagged
         if not self._counted:
             raise InvalidValueError(f"No frame of {take.replay.name} counts, so any budget would hold; check `when`.")
+        self._edited |= _edited_after(gb, start)
         self._end = _variables(gb)
 
     def __repr__(self) -> str:
@@ -145,14 +150,19 @@ class Timing:
         gb, busy, length = self._take.machine_before(0), list[int](), len(self._take.buttons)
         gb.debug.start_profile()
         while len(busy) < length:
-            self._take.advance(gb, end := min(length, len(busy) + 32 * _STRETCH))
+            self._take.advance(gb, end := min(length, len(busy) + _LONG_STRETCH))
             busy += (each.busy for each in gb.debug.profile(end - len(busy)).frames)
-        if _variables(gb) != self._end:
+        if self._edited or _variables(gb) != self._end:
             raise InvalidValueError(
                 f"Cycles are measured by playing {self._take.replay.name} again with its buttons alone, and that went "
                 "otherwise; remove what changes the program's memory, such as a cheat, a hook or a callback."
             )
         return busy, gb.debug.profile(0), gb
+
+
+def _edited_after(gb: Player, dots: int) -> bool:
+    """Whether anything but the buttons has acted on the program since that time."""
+    return any(each.last_edit >= 0 for each in gb.debug.timeline.intervals() if each.end_dots > dots)
 
 
 def _variables(gb: Player) -> tuple[bytes, ...]:

@@ -56,3 +56,26 @@ def test_cycles_are_not_taken_from_a_run_that_went_otherwise(tmp_path):
     for measure in (lambda: timing.busiest_frame, lambda: timing.longest_call("Planted")):
         with pytest.raises(Error, match="a cheat, a hook or a callback"):
             measure()
+
+
+@pytest.mark.parametrize("change", ["hook", "register", "callback"])
+def test_nor_from_one_that_came_to_the_same_end(tmp_path, change):
+    gb = GameBoy(walker(tmp_path, planted=f"{SLOW}\n ld [wX], a"))
+    if change == "callback":
+        gb.frame_callbacks.append(lambda: gb.frame_count == 9 and setattr(gb.structs, "wX", 5))
+    elif change == "hook":
+        gb.add_hook(*gb.symbol_lookup("Planted"), lambda: setattr(gb.structs, "wX", 5))
+    else:
+        gb.add_hook(0, gb.symbol_lookup("Planted")[1] + 3, lambda: setattr(gb.register_file, "A", 5))
+    with pytest.raises(Error, match="a cheat, a hook or a callback"):
+        gb.timing(Replay.parse("frames 30\n20 b")).longest_call("Planted")
+
+
+def test_what_was_changed_before_the_replay_is_measured(tmp_path):
+    gb = GameBoy(walker(tmp_path, planted=SLOW))
+    gb.debug.freeze("wX", 1)
+    gb.tick(5)
+    gb.debug.unfreeze("wX")
+    gb.structs.wX = 5
+    gb.add_hook(*gb.symbol_lookup("Planted"), lambda: gb.structs.wX)
+    assert gb.timing(Replay.parse("frames 30\n20 b")).longest_call("Planted") > 6 * 7168
