@@ -36,13 +36,13 @@ def first_departure(stored: FramesFile, actual: Snapshots) -> Departure | None:
         return None
     sides, entries = _Sides(stored, actual), stored.entries()
     entry, known = next(entries, None), False
-    compared = since = missed = 0
+    compared = since = missed = lap = 0
     held = Step(0, 0)
     for step, lines in changes_of(actual):
         sides.change(sides.new, changes := read_changes(lines))
         while entry and entry.step <= step:
             missed += known * _count_between(held, entry.step)
-            held = entry.step
+            held, lap = entry.step, entry.step.lap
             if known := entry.lines is not None:
                 same = entry.lines.strip() == lines.strip()
                 sides.change(sides.old, changes if same else read_changes(entry.lines, stored.source))
@@ -61,6 +61,11 @@ def first_departure(stored: FramesFile, actual: Snapshots) -> Departure | None:
             compared, since, missed = compared + 1, frame + 1, 0
     if stored.length != actual.length:
         raise SnapshotError(f"{stored.source} holds {stored.length:,} frames, but {actual.length:,} were played.")
+    if (restarts := max((each.step.lap for each in (entry, *entries) if each), default=lap)) != actual.restarts:
+        raise SnapshotError(
+            f"{actual.take.replay.counter or 'The count'} goes back {restarts} times in {stored.source}, "
+            f"but {actual.restarts} in this run."
+        )
     if 2 * compared < len(actual.steps):
         raise SnapshotError(f"{stored.source} holds only {compared:,} of the {len(actual.steps):,} frames played.")
     return None

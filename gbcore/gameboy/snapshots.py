@@ -67,6 +67,7 @@ class Snapshots(Sequence[Snapshot]):
         gaps = (len(list(run)) for is_shared, run in groupby(either, shared.__contains__) if not is_shared)
         return (
             self.length == other.length
+            and self.restarts == other.restarts
             and max(gaps, default=0) <= LONGEST_GAP
             and 2 * len(shared) >= max(len(self.steps), len(other.steps))
             and all(self[self.steps[step]] == other[other.steps[step]] for step in shared)
@@ -76,6 +77,11 @@ class Snapshots(Sequence[Snapshot]):
     def length(self) -> int:
         """How many frames of the replay were played, by its own count."""
         return min(len(self.take.replay), self._positions[-1]) if self._positions else 0
+
+    @property
+    def restarts(self) -> int:
+        """How often that count went back."""
+        return next(reversed(self.steps), Step(0, 0)).lap
 
     @cached_property
     def steps(self) -> dict[Step, int]:

@@ -188,3 +188,13 @@ def test_a_counter_that_leaps_is_a_difference(tmp_path):
     for old, new in (sound, leaping), (leaping, sound):
         with pytest.raises(SnapshotError, match="wFrame takes other values"):
             departure(old, new)
+
+
+def test_a_counter_that_goes_back_in_one_build_alone_is_a_difference(tmp_path):
+    back = "ld a, [wFrame]\n cp 55\n jr nz, :+\n ld hl, $FF80\n ld a, [hl]\n inc [hl]\n and a\n jr nz, :+\n ld a, 50\n"
+    straight = GameBoy(walker(tmp_path)).snapshots(COUNTED)
+    again = GameBoy(walker(tmp_path, after=f"{back} ld [wFrame], a\n:")).snapshots(COUNTED)
+    assert straight != again
+    for old, new in (straight, again), (again, straight):
+        with pytest.raises(SnapshotError, match="wFrame goes back"):
+            departure(old, new)
