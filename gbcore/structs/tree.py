@@ -8,8 +8,8 @@ from functools import cached_property
 
 from gbcore.errors import LayoutError, UnknownNameError
 from gbcore.files.symbols.formats import RGBDS
-from gbcore.files.symbols.places import Place, format_place, place
-from gbcore.files.symbols.table import Symbols
+from gbcore.files.symbols.places import Place, area, format_place, place
+from gbcore.files.symbols.table import END_SUFFIX, Symbols
 from gbcore.files.text import did_you_mean
 from gbcore.structs.field import Field, byte_after
 from gbcore.structs.infer.extents import Extents
@@ -95,7 +95,18 @@ class FieldTree:
                 while field.members and not field.is_packed:
                     field = max(reversed(field.children), key=lambda child: child.address + child.size)
                 found[field.path] = limit
+        for bank, address in filter(self._is_lone_end, self.extents.places):
+            whole = (each for each in self.around(bank, address - 1) if not each.members)
+            if (before := next(whole, None)) and before.guessed and before.address + before.size == address:
+                found[before.path] = self.extents.reach((bank, address))
         return found
+
+    def _is_lone_end(self, where: Place) -> bool:
+        """Whether a local label such as `.end` stands before bytes that no field holds, which may be its own."""
+        names = self.symbols.by_place[where]
+        is_end = all(map(END_SUFFIX.search, names)) and any("." in name for name in names)
+        is_bound = where in self.symbols.ends or where[1] == area(where[1]).start
+        return is_end and not (self.layout.by_address or is_bound or self.at(*where))
 
     def _check_pointers(self) -> None:
         """Refuse a pointer that names a missing label."""

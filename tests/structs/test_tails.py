@@ -8,6 +8,7 @@ from gbcore import GameBoy, Replay
 from gbcore.compare import compare_builds
 from gbcore.structs import Snapshot
 from gbcore.structs.infer.starter import starter_layout
+from tests.commands import gbcore
 from tests.rgbds import assemble
 
 SOURCE = """
@@ -129,3 +130,19 @@ def test_the_changes_since_an_earlier_snapshot_are_its_lines(tmp_path):
     gb.memory[0xC000], gb.memory[0xC001 + 200], gb.memory[0xC001 + 300] = 1, 0, 2
     for earlier in (before, Snapshot.parse(before.dumps())):
         assert gb.snapshot().changes_since(earlier) == "wLives = 1\nwMap+200 = -\nwMap+300 = 2\n"
+
+
+@pytest.mark.parametrize("after", ["", ".rest db", "wNext: db"])
+@pytest.mark.parametrize("with_layout", [False, True])
+def test_a_member_called_end_is_compared(tmp_path, after, with_layout):
+    def snapshot(value):
+        source = (
+            f'Main: ld a, {value}\n ld [wSpan.end], a\n jr @\nSECTION "V", WRAM0\nwSpan:\n.start dw\n.end db\n{after}'
+        )
+        rom = assemble(source, tmp_path, f"game{value}")
+        if with_layout:
+            assert gbcore("layout", rom).exit_code == 0
+        (gb := GameBoy(rom)).tick(2)
+        return gb.snapshot()
+
+    assert Snapshot.parse(snapshot(1).dumps()).diff(snapshot(2)).fields == ["wSpan.start+2"]
