@@ -1,6 +1,7 @@
 """The way in: checks the arguments, runs the search, and reports one failure of each kind."""
 
 import operator
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -102,10 +103,17 @@ class Explorer:
         failures = []
         if met:
             jobs = run_jobs(partial(shrink, runner), candidates.values(), ray=ray, workers=workers)
-            for shrunk, runs in zip(progress(jobs, len(met), "Shrinking"), met.values(), strict=True):
+            for shrunk, (kind, runs) in zip(progress(jobs, len(met), "Shrinking"), met.items(), strict=True):
                 if shrunk:
                     message, causes = explain(runner, shrunk)
                     failures.append(Failure(shrunk.check, message, tuple(runs), self._replay(shrunk.buttons), causes))
+                else:
+                    warnings.warn(
+                        f"{kind} failed with seed {runs[0]}, but not when those buttons were played from the start; "
+                        "keep all that it remembers in its second argument.",
+                        RuntimeWarning,
+                        stacklevel=2,
+                    )
         return Findings(failures, self._slowest(search) if search.busiest.buttons else None)
 
     def _slowest(self, search: Search) -> Slowest:

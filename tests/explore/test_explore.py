@@ -135,9 +135,9 @@ def test_an_invariant_with_a_memory_of_its_own_is_not_misled(walker_rom):
         before, seen[0] = seen[0], gb.frame_count
         return gb.frame_count in (1, before + 1)
 
-    assert (
-        Explorer(GameBoy(walker_rom), [one_frame_at_a_time], frames=600, fields="wX").explore(range(8), workers=1) == []
-    )
+    explorer = Explorer(GameBoy(walker_rom), [one_frame_at_a_time], frames=600, fields="wX")
+    with pytest.warns(RuntimeWarning, match="one_frame_at_a_time failed with seed 1, but not when"):
+        assert explorer.explore(range(8), workers=1) == []
 
 
 def test_the_busiest_frame_is_sought_and_saved(tmp_path):
