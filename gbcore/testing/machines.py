@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,19 +59,21 @@ class Machines:
         self._limit = _KEPT_MACHINES
         self._seen_at: WeakKeyDictionary[GameBoy, int | None] = WeakKeyDictionary()
         """The dots of each when a test last answered for it, or None if none has."""
-        self._modules: WeakKeyDictionary[GameBoy, Path] = WeakKeyDictionary()
-        """For one that was made by an import, the test module or the folder, until the first test in that."""
+        self._makers: WeakKeyDictionary[GameBoy, Path | str] = WeakKeyDictionary()
+        """The module, the folder or the shared fixture that made one, until a test of that has answered for it."""
+        self._unanswered: list[GameBoy] = []
+        """Those of them that are kept alive, since the test that was to answer for them was skipped."""
 
-    def follow(self, gb: GameBoy, module: Path | None) -> None:
+    def follow(self, gb: GameBoy, module: Path | None, shared_fixture: str | None) -> None:
         if len(self.recent) >= self._limit:
             self._free_dropped()
         self._seen_at[gb] = None
         self._configure(gb)
         if self._coverage:
             gb.debug.start_profile()
-        if module:
-            self._modules[gb] = module
-        else:
+        if maker := module or shared_fixture:
+            self._makers[gb] = maker
+        if not module:
             self.recent.append(gb)
 
     def _configure(self, gb: GameBoy) -> None:
@@ -91,15 +94,16 @@ class Machines:
         self.recent = list(alive)
         self._limit = max(_KEPT_MACHINES, 2 * len(self.recent))
 
-    def begin(self, settings: Settings, module: Path) -> None:
+    def begin(self, settings: Settings, module: Path, fixtures: Collection[str]) -> None:
         """A test begins."""
         self._settings = settings
         for gb in list(self._seen_at):
             self._configure(gb)
-            if gb in self._modules and module.is_relative_to(self._modules[gb]):
-                del self._modules[gb]
+            if not (maker := self._makers.get(gb)):
+                continue
+            if maker in fixtures if isinstance(maker, str) else module.is_relative_to(maker):
                 self.recent.append(gb)
-            elif gb in self._modules:
+            else:
                 self._seen_at[gb] = gb.dots
 
     def in_use(self) -> list[GameBoy]:
@@ -136,12 +140,16 @@ class Machines:
             self.findings.add(gb, f"The program locked up: {lock_up.with_line(gb)}")
             self.findings.locked_up = True
 
-    def end(self, settings: Settings) -> None:
+    def end(self, settings: Settings, skipped: bool) -> None:
         """A test has ended, and `settings` hold until the next."""
-        for gb in self.in_use():
+        for gb in (used := self.in_use()):
             self._seen_at[gb] = gb.dots
+            if skipped and gb in self._makers:
+                continue
+            self._makers.pop(gb, None)
             gb.debug.clear_faults()  # so that the next test to make the same mistake fails too
             gb.debug.log.clear()
+        self._unanswered = [gb for gb in {*self._unanswered, *used} if gb in self._makers]
         self._settings, self.findings, self.recent, self._limit = settings, Findings(), [], _KEPT_MACHINES
 
 

@@ -37,6 +37,9 @@ class Session:
         self._settings = self._between_tests = Settings(config)
         self._module: Path | None = config.rootpath
         """What is being imported, or None while a test runs."""
+        self._shared_fixture: str | None = None
+        """The fixture that is being set up, if it outlasts the test."""
+        self._skipped = False
         self._machines: Machines | None = None
         self._fixture: GameBoy | None = None
         self._coverage: CoverageLog | None = None
@@ -62,7 +65,7 @@ class Session:
                 from gbcore.testing.machines import Machines
 
                 self._machines = Machines(settings, self._coverage_log())
-            self._machines.follow(gb, self._module)
+            self._machines.follow(gb, self._module, self._shared_fixture)
 
     def leaving(self, gb: GameBoy) -> None:
         if self._machines and not self._module:
@@ -87,7 +90,14 @@ class Session:
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         self._settings, self._module = Settings(self._config, item), None
         if self._machines:
-            self._machines.begin(self._settings, item.path)
+            self._machines.begin(self._settings, item.path, getattr(item, "fixturenames", ()))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+        outer = self._shared_fixture
+        self._shared_fixture = None if fixturedef.scope == "function" else fixturedef.argname
+        yield
+        self._shared_fixture = outer
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_call(self) -> None:
@@ -104,6 +114,7 @@ class Session:
         if outcome.excinfo:
             return
         report = outcome.get_result()
+        self._skipped |= report.skipped and not hasattr(report, "wasxfail")
         if call.excinfo and not call.excinfo.errisinstance(AssertionError):
             self.mismatch = None
         if self._machines and report.when != "teardown":
@@ -145,7 +156,8 @@ class Session:
         self._settings, self._module = self._between_tests, self._config.rootpath
         self._fixture = self.mismatch = None
         if self._machines:
-            self._machines.end(self._settings)
+            self._machines.end(self._settings, self._skipped)
+        self._skipped = False
         if replacements and self.ledger.passed(nodeid):
             from gbcore.files.disk import write_atomic
 
@@ -155,10 +167,13 @@ class Session:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
-        if op == "==" and self.mismatch:
+        image = getattr(sys.modules.get("PIL.Image"), "Image", ())
+        if op == "==" and (self.mismatch or isinstance(left, image)):
             from gbcore.testing.recorded import Recorded
 
-            if isinstance(left, Recorded) or isinstance(right, Recorded):
+            if isinstance(left, image) and isinstance(right, Recorded):
+                return ["a Pillow image is equal to nothing but another; write picture == image"]
+            if self.mismatch and (isinstance(left, Recorded) or isinstance(right, Recorded)):
                 return self.mismatch.summary()
         measure = getattr(sys.modules.get("gbcore.gameboy.timing"), "Measure", None)
         sides: tuple[Any, Any] = left, right

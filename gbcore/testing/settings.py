@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +28,8 @@ class Settings:
         marked: dict[str, Any] = {}
         for marker in self._markers:
             marked |= dict(zip(("rom",), marker.args, strict=False)) | dict(marker.kwargs)
+        if marked:
+            _check_arguments(marked)
         return marked
 
     @property
@@ -88,6 +91,15 @@ class Settings:
         sources = [sources] if isinstance(sources, str | Path) else sources
         arguments["sources"] = [self._resolve(folder) for folder in sources] or None
         return arguments | {"rom": rom, "symbols": self.path("symbols"), "layout": self.path("layout")}
+
+
+def _check_arguments(names: Iterable[str]) -> None:
+    from gbcore.files.text import did_you_mean
+    from gbcore.gameboy import GameBoy
+
+    known = [*_OWN_ARGUMENTS, *inspect.signature(GameBoy).parameters]
+    if unknown := next((name for name in names if name not in known), None):
+        pytest.fail(f"The gameboy marker has no argument {unknown!r}{did_you_mean(unknown, known) or '.'}", False)
 
 
 def _names(given: str | int | Iterable[str | int] | None) -> list[str]:

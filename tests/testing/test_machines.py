@@ -141,3 +141,42 @@ def test_a_failure_shows_the_programs_messages_and_each_change_once(project):
     assemble(source.format(4), project.path, "walker")
     output = project.run()[1]
     assert "ouch (frame 0)" in output and len(re.findall(r"\nw\w+ +3 +4 ", output)) == 1
+
+
+@pytest.mark.parametrize("fault", ["di\n jr @", "ld hl, $C800\n inc [hl]"])
+def test_a_skipped_test_does_not_answer_for_a_shared_machine(project, fault):
+    project.build(planted=fault)
+    project.write(f"""{PRESS_B}
+play(shared := GameBoy("walker.gb"))
+
+@pytest.fixture(scope="module")
+def state():
+    play(gb := GameBoy("walker.gb"))
+    return gb.dump()
+
+@pytest.mark.skip
+def test_marked(): pass
+def test_module(): pass
+def test_skips(state): pytest.skip()
+def test_unrelated(): pass
+def test_fixture(state): pass
+def test_later(state): pass
+""")
+    found = outcomes(project.run("-v")[1])
+    assert found == {"module": "FAILED", "unrelated": "PASSED", "fixture": "FAILED", "later": "PASSED"}
+
+
+def test_a_misspelt_argument_of_the_marker_is_refused(project):
+    project.write("""
+@pytest.mark.gameboy(check="all")
+def test_own(): GameBoy("walker.gb").tick(5)
+
+@pytest.mark.gameboy(check="all")
+def test_fixture(gameboy): pass
+
+@pytest.mark.gameboy(random_ram=1)
+def test_right(gameboy): pass
+""")
+    output = project.run("-v")[1]
+    assert outcomes(output) == {"own": "FAILED", "fixture": "ERROR", "right": "PASSED"}
+    assert "no argument 'check'; did you mean 'checks'?" in output
