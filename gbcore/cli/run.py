@@ -1,6 +1,7 @@
 """`gbcore run`."""
 
 import warnings
+from collections.abc import Iterable
 from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
@@ -28,7 +29,7 @@ from gbcore.cli.arguments import (
 )
 from gbcore.cli.console import progress, tell
 from gbcore.cli.messages import showing_messages
-from gbcore.errors import InvalidValueError, LockUpWarning
+from gbcore.errors import InvalidValueError, LockUpWarning, ReplayError
 from gbcore.files.disk import real_path
 from gbcore.files.outputs import PICTURE, PRINT, SNAPSHOT, SOUND, STATE, TRACE, VIDEO, check_outputs
 from gbcore.gameboy import GameBoy
@@ -103,10 +104,11 @@ def run(
     watching = gb.debug.trace(trace, trace_format or TraceFormat.LABELS) if trace else showing_messages(gb, show)
     filming = gb.record_video(video) if video else nullcontext()
     with watching, filming, warnings.catch_warnings(action="ignore", category=LockUpWarning):
-        played = progress(playback.frames(), length, "Frames") if video and length > _LONG_VIDEO else playback.frames()
+        played = _frames(gb, playback)
+        played = progress(played, length, "Frames") if video and length > _LONG_VIDEO else played
         if wav:
             clip = Clip.record(gb, played)
-        elif video:
+        elif video or opening.counter:
             for _ in played:
                 pass
         else:
@@ -129,3 +131,12 @@ def run(
         line = at_line(gb, gb.memory.bank_at(gb.register_file.PC), gb.register_file.PC)
         tell(f"{rom} ran the {gb.lock_up}{line}, which locks the CPU.")
         raise Exit(1)
+
+
+def _frames(gb: GameBoy, playback: Playback) -> Iterable[int]:
+    """The replay's frames. They end too if an illegal opcode has stopped the counter that it goes by."""
+    try:
+        yield from playback.frames()
+    except ReplayError:
+        if not gb.lock_up:
+            raise

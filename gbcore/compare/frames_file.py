@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gbcore.errors import SnapshotError
+from gbcore.files.outputs import FRAMES_HEADER
 from gbcore.files.text import decode_text
 from gbcore.gameboy.snapshots import Snapshots, Step
 from gbcore.structs.guesses import Byte, byte_of, is_guessed, movable_labels, paths_of
@@ -18,7 +19,6 @@ MAX_BYTES = 1 << 30
 GONE = "-"
 
 _PACKED = b"\xfd7zXZ\0"
-_HEADER = re.compile(r"\s*#\s*gbcore frames (\d{1,9})\b")
 _MARK = re.compile(r"\n[ \t]*(frames|frame|unseen|restart)(?:[ \t]+(\d{1,18}))?[ \t]*(?:[#;].*)?$", re.MULTILINE)
 _LINE = re.compile(r"[ \t]*(?:([^\s=#;][^\s=]*)[ \t]*=[ \t]*([^\s=;]+))?[ \t]*(?:[#;].*)?")
 _LABELS = re.compile(r"\n# \$([0-9A-F]{4}) is (\S.*)")
@@ -134,7 +134,7 @@ class FramesFile:
         if data.startswith(_PACKED):
             data = _unpack(data, source)
         self.text = decode_text(data)
-        if not (header := _HEADER.match(self.text)):
+        if not (header := FRAMES_HEADER.match(self.text)):
             raise SnapshotError(f"{source} does not hold a snapshot for every frame; record it with --snapshot-update.")
         if int(header[1]) > VERSION:
             raise SnapshotError(f"{source} is in version {header[1]} of its format; upgrade gbcore to read it.")

@@ -12,6 +12,8 @@ from gbcore.files.states.container import MAGIC
 from gbcore.files.text import decode_text
 
 PRINT = Path("-")
+FRAMES_HEADER = re.compile(r"\s*#\s*gbcore frames (\d{1,9})\b")
+"""Begins the snapshots of every frame, whose file is named as a single snapshot's is."""
 _START = 4096  # the bytes by which a file's kind is told
 
 
@@ -29,7 +31,7 @@ class Kind(NamedTuple):
         if not start or self.signature:
             return not start or bool(re.match(self.signature or b"", start, re.DOTALL))
         text = decode_text(start)
-        named = self.name and real_path(path).name.lower().endswith(self.name)
+        named = self.name and real_path(path).name.lower().endswith(self.name) and not FRAMES_HEADER.match(text)
         return "\0" not in text and bool(named or (self.line and re.search(self.line, text, re.MULTILINE)))
 
 

@@ -10,8 +10,12 @@ from gbcore.files.disk import read_bytes
 
 def read_text(path: str | os.PathLike[str], kind: str, error: type[Error], limit: int) -> str:
     """The text of a `kind` file of at most `limit` bytes, with every line ending as `\\n`; else raise `error`."""
-    text = decode_text(read_bytes(path, limit, f"a {kind} file", error))
-    if "\0" in text:
+    return text_of(read_bytes(path, limit, f"a {kind} file", error), path, kind, error)
+
+
+def text_of(data: bytes, path: str | os.PathLike[str], kind: str, error: type[Error]) -> str:
+    """As `read_text`, for a file that has been read."""
+    if "\0" in (text := decode_text(data)):
         raise error(f"{path} is not text; if it is a {kind} file, save it as UTF-8.")
     return text
 

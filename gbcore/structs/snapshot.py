@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 from weakref import ref
 
 from gbcore.errors import SnapshotError, UnknownNameError
+from gbcore.files.disk import read_bytes, write_atomic
+from gbcore.files.outputs import FRAMES_HEADER
 from gbcore.files.symbols.table import Symbols
-from gbcore.files.text import did_you_mean, read_text
+from gbcore.files.text import did_you_mean, text_of
 from gbcore.structs.diff import Diff
 from gbcore.structs.guesses import Targets, byte_of, find_targets, paths_of, without_moved_pointers, without_padding
 from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
@@ -103,9 +105,17 @@ class Snapshot(Mapping[str, Value]):
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Snapshot:
         """Read a snapshot file."""
-        snapshot = Snapshot.parse(read_text(path, "snapshot", SnapshotError, MAX_BYTES), os.fspath(path))
+        return Snapshot.decode(read_bytes(path, MAX_BYTES, "a snapshot file", SnapshotError), os.fspath(path))
+
+    @staticmethod
+    def decode(data: bytes, source: str) -> Snapshot:
+        """Read the bytes of a snapshot file; `source` names it in errors."""
+        text = text_of(data, source, "snapshot", SnapshotError)
+        if FRAMES_HEADER.match(text):
+            raise SnapshotError(f"{source} holds a snapshot for every frame, not for one moment; record it again.")
+        snapshot = Snapshot.parse(text, source)
         if not (snapshot or snapshot._version):
-            raise SnapshotError(f"{os.fspath(path)} holds no field; record it again.")
+            raise SnapshotError(f"{source} holds no field; record it again.")
         return snapshot
 
     def dumps(self) -> str:
@@ -139,8 +149,6 @@ class Snapshot(Mapping[str, Value]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a snapshot file, whole or not at all."""
-        from gbcore.files.disk import write_atomic
-
         write_atomic(path, self.dumps().encode())
 
     def __str__(self) -> str:

@@ -53,9 +53,7 @@ def sound(actual: object, compact: bool) -> Format:
 def _compare_fields(actual: Snapshot, stored: bytes, location: str) -> Mismatch | None:
     if stored == actual.dumps().encode():
         return None
-    if stored.startswith(b"# gbcore frames"):
-        return Mismatch(f"{location} holds a snapshot for every frame; record it again with --snapshot-update")
-    if not (changes := without_aliases(Snapshot.load(location).diff(actual), actual.machine)):
+    if not (changes := without_aliases(Snapshot.decode(stored, location).diff(actual), actual.machine)):
         return None
     return Mismatch.about(actual, f"{_differing(changes)} from {location}", changes)
 

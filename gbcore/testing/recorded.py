@@ -27,6 +27,8 @@ class RunningTest(Protocol):
 class Recorded:
     """Each comparison is with the test's next file. `format_of` gives the format for what is compared."""
 
+    __array_ufunc__ = None  # so that an array leaves `==` to this, and does not compare each of its items
+
     def __init__(self, item: pytest.Item, test: RunningTest, format_of: Callable[[Any, bool], Format]) -> None:
         self._test, self._format_of = test, format_of
         self._ledger = ledger = test.ledger
@@ -36,6 +38,8 @@ class Recorded:
         self._count = 0
         self._name: str | int | None = None
         self._compact = False
+        self._agreed: set[str] = set()
+        """The files that this test has recorded or matched, and so may not record anew."""
 
     def __call__(self, *, name: str | int | None = None, compact: bool = False) -> Self:
         """Name the next comparison's file, which would else be numbered, or have it compressed."""
@@ -74,13 +78,15 @@ class Recorded:
         stored_name, proper_name = folder.find(self._next_stem(), kind.suffix, self._has_twin)
         name = proper_name if self._update else stored_name or proper_name
         self._ledger.use(location := folder.prefix + name)
-        return kind, name, _read(location) if name == stored_name else None
+        return kind, name, self._test.replacements.get(location) or (_read(location) if name == stored_name else None)
 
     def _compare(self, actual: object) -> Mismatch | None:
         __tracebackhide__ = True
         kind, name, stored = self._next_file(actual)
         folder, ledger = self._folder, self._ledger
         location = folder.prefix + name
+        may_update = self._update and location not in self._agreed
+        self._agreed.add(location)
         if stored is None and self._create:
             data = kind.encode(actual)
             folder.path.mkdir(parents=True, exist_ok=True)
@@ -94,7 +100,7 @@ class Recorded:
             mismatch: Mismatch | None = Mismatch.about(actual, headline)
         else:
             mismatch = _explain(kind, actual, stored, shown(location))
-        if self._update and (mismatch or kind.is_outdated(actual, stored or b"")):
+        if may_update and (mismatch or kind.is_outdated(actual, stored or b"")):
             self._test.replacements[location] = kind.encode(actual)
             return None
         ledger.counts["failed" if mismatch else "passed"] += 1

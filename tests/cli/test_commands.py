@@ -9,6 +9,7 @@ from PIL import Image
 
 from gbcore import GameBoy
 from gbcore.cli.console import parse_seeds
+from gbcore.compare.frames_file import encode_frames
 from gbcore.errors import InvalidValueError
 from gbcore.structs import Snapshot
 from tests.commands import gbcore, refusal
@@ -236,3 +237,16 @@ def test_seeds():
     for text in ("", "5-1", "a", "-1", "0-99999999999"):
         with pytest.raises(InvalidValueError):
             parse_seeds(text)
+
+
+def test_the_snapshots_of_every_frame_are_not_taken_for_one(walker_rom, replay):
+    (stored := Path("test_boss.wram")).write_bytes(encode_frames(GameBoy(walker_rom).snapshots(replay)))
+    assert "is not a snapshot" in refusal("run", walker_rom, "--snapshot", stored)
+    assert "holds a snapshot for every frame" in refusal("diff", stored, stored)
+
+
+@pytest.mark.parametrize("more", [[], ["--wav", "all.wav"]])
+def test_an_illegal_opcode_that_stops_a_replays_counter(tmp_path, replay, more):
+    replay.write_text("counter wFrame\nframes 60\n20 b")
+    result = gbcore("run", walker(tmp_path, planted="db $DD"), "--replay", replay, "--snapshot", "end.wram", *more)
+    assert result.exit_code == 1 and "illegal opcode $DD" in result.stderr and Snapshot.load("end.wram")["wFrame"] == 21

@@ -177,3 +177,24 @@ def test_a_test_that_is_assigned_only_at_times_keeps_its_snapshot(project, monke
     assert project.run("--snapshot-update")[0] == 0
     monkeypatch.setenv("BREAK", "undefined")
     assert project.run("--snapshot-update")[0] == 0 and project.stored() == ["test_made.wram"]
+
+
+def test_a_name_that_a_test_uses_twice_is_recorded_once(project):
+    project.write("""
+def test_back(gameboy, wram):
+    gameboy.tick(int(os.path.getsize("ticks")))
+    assert gameboy.snapshot() == wram(name="start")
+    assert gameboy.snapshot() == wram(name="start")
+    gameboy.tick(1)
+    assert gameboy.snapshot() != wram(name="start")
+
+def test_differs(gameboy, wram):
+    for _ in range(2):
+        gameboy.tick(5)
+        assert gameboy.snapshot() == wram(name="start")
+""")
+    for ticks in 5, 4:
+        (project.path / "ticks").write_bytes(bytes(ticks))
+        for options in ["--snapshot-update"], []:
+            output = project.run(*options)[1]
+            assert "1 failed, 1 passed" in output and "FAILED test_game.py::test_differs" in output

@@ -128,3 +128,17 @@ BREAKS = {
 def test_the_same_writes_in_the_same_frames_must_sound_alike(tmp_path, fault):
     good, bad = (GameBoy(walker(tmp_path, **build)).sounds(Replay.parse("frames 50\n8 b")) for build in BREAKS[fault])
     assert "the sound first differs" in bad.difference_from(good.wav(with_channels=True), "it")
+
+
+def test_a_picture_as_an_array_or_an_image(project):
+    project.write("""
+def test_array(gameboy, picture):
+    gameboy.tick(5)
+    assert gameboy.screen.ndarray[:8] == picture
+
+def test_image(gameboy, picture): assert picture == gameboy.screen.image
+def test_image_first(gameboy, picture): assert gameboy.screen.image == picture
+""")
+    assert "1 failed, 2 passed" in project.run("--snapshot-update")[1]
+    output = project.run()[1]
+    assert "1 failed, 2 passed" in output and "write picture == image" in output
