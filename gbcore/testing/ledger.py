@@ -6,7 +6,7 @@ collected and what ran is kept as plain data, which passes from pytest-xdist's w
 
 from __future__ import annotations
 
-import re
+import ast
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
@@ -182,8 +182,8 @@ class Ledger:
             # A test that seems gone may only lack its parameters, or be defined only when there is a ROM.
             functions = {_function(stem) for stem in names.possible_owners(path.stem)}
             owners = [nodeid for stem, nodeid in tests.items() if _function(stem) in functions]
-            uncollected = set(map(_last_name, functions)) - set(map(_last_name, tests))
-            if not whole or any(_defines(module, name) for name in uncollected):
+            uncollected = {name for name in _parts(functions) - _parts(tests) if name.isidentifier()}
+            if not whole or (uncollected and uncollected & _defined_in(module)):
                 return False
         if any(self._tests[nodeid][2] for nodeid in owners or tests.values()) and not names.is_signed(path):
             return False  # it may be syrupy's
@@ -215,13 +215,20 @@ def _function(stem: str) -> str:
     return stem.partition("[")[0]
 
 
-def _last_name(stem: str) -> str:
-    return _function(stem).rpartition(".")[2]
+def _parts(stems: Iterable[str]) -> set[str]:
+    """The names of some tests' classes and functions."""
+    return {name for stem in stems for name in _function(stem).split(".")}
 
 
-def _defines(module: Path, function: str) -> bool:
-    pattern = rb"^[ \t]*(?:(?:async +)?def +)?%b *[(=]" % re.escape(function.encode(errors="replace"))
-    return module.is_file() and bool(re.search(pattern, module.read_bytes(), re.MULTILINE))
+def _defined_in(module: Path) -> set[str]:
+    """The names that a module's source defines, assigns or imports, whether or not those lines have run."""
+    try:
+        nodes = list(ast.walk(ast.parse(module.read_bytes())))
+    except (OSError, SyntaxError, ValueError):  # another plugin's kind of test file
+        return set()
+    found = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)}
+    found |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    return found | {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
 
 
 def _is_gone(module: str, folder: Path, named: list[Path]) -> bool:

@@ -198,3 +198,24 @@ def test_differs(gameboy, wram):
         for options in ["--snapshot-update"], []:
             output = project.run(*options)[1]
             assert "1 failed, 1 passed" in output and "FAILED test_game.py::test_differs" in output
+
+
+def test_tests_that_a_condition_leaves_undefined_are_not_gone(project):
+    project.write("def test_shared(gameboy, wram): assert gameboy.snapshot() == wram", "common.py")
+    text = """
+import common
+def test_same(gameboy, wram): assert gameboy.snapshot() == wram
+if os.path.exists("wanted"):
+    from common import (
+        test_shared,
+    )
+    class TestSame:
+        def test_same(self, gameboy, wram): assert gameboy.snapshot() == wram
+"""
+    project.write(text)
+    (project.path / "wanted").touch()
+    assert project.run("--snapshot-update")[0] == 0 and len(stored := project.stored()) == 3
+    (project.path / "wanted").unlink()
+    assert project.run("--snapshot-update")[0] == 0 and project.stored() == stored
+    project.write(text.partition("if os")[0] + "# class TestSame: test_shared")
+    assert project.run("--snapshot-update")[0] == 0 and project.stored() == ["test_same.wram"]
