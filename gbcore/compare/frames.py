@@ -80,7 +80,7 @@ class _Sides:
 
     def __init__(self, stored: FramesFile, actual: Snapshots) -> None:
         self.old, self.new = Values(), Values()
-        self._source, self._actual = stored.source, actual
+        self._stored, self._actual = stored, actual
         self._labels = stored.labels(), movable_labels(actual.fields.symbols, actual.rom)
         self._touched: set[str] = set()
         self._unlike: set[str] = set()
@@ -93,7 +93,8 @@ class _Sides:
         self._touched.update(changes)
 
     def expected(self) -> Snapshot:
-        return Snapshot.parse("".join(f"{path} = {text}\n" for path, text in self.old.items()), self._source)
+        lines = "".join(f"{path} = {text}\n" for path, text in self.old.items())
+        return Snapshot.parse(lines + self._stored.comments, self._stored.source)
 
     def differences(self, frame: int) -> list[str]:
         """The fields that differ now, where one is new since the last call."""

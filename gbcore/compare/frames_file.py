@@ -5,14 +5,14 @@ from __future__ import annotations
 import lzma
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from gbcore.errors import SnapshotError
 from gbcore.files.outputs import FRAMES_HEADER
 from gbcore.files.text import decode_text
 from gbcore.gameboy.snapshots import Snapshots, Step
-from gbcore.structs.guesses import Byte, byte_of, is_guessed, movable_labels, paths_of
+from gbcore.structs.guesses import Byte, byte_of, find_strings, is_guessed, movable_labels, notes_of, paths_of
 
 VERSION = 1
 MAX_BYTES = 1 << 30
@@ -118,7 +118,10 @@ def encode_frames(snapshots: Snapshots) -> bytes:
             held.update(values.word(byte) for path in changes for byte in pointers(path))
     named = {word[::-1].hex().upper(): " or ".join(sorted(labels[word])) for word in held & labels.keys()}
     notes = [f"# ${address} is {names}\n" for address, names in sorted(named.items())]
-    return "".join([body_of(snapshots), "\n" * bool(notes), *notes]).encode()
+    body = body_of(snapshots)
+    if strings := table.symbols.c_variables and find_strings(table.symbols, snapshots.rom, body):
+        notes.append(notes_of(strings))
+    return "".join([body, "\n" * bool(notes), *notes]).encode()
 
 
 def pack(data: bytes) -> bytes:
@@ -147,6 +150,12 @@ class FramesFile:
     def labels(self) -> dict[bytes, frozenset[str]]:
         """The labels of the build that it was recorded on, by their address as memory holds it."""
         return {bytes.fromhex(at)[::-1]: frozenset(names.split(" or ")) for at, names in _LABELS.findall(self.text)}
+
+    @cached_property
+    def comments(self) -> str:
+        """Those that end the file, which tell what its pointers to C strings meant."""
+        ending = self.text[self.text.rfind("\nunseen") :].splitlines(keepends=True)
+        return "".join(line for line in ending if line.lstrip().startswith("#"))
 
     def entries(self) -> Iterator[Entry]:
         """The entries in order. The last says that nothing more is known."""

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from urllib.parse import quote
 
-from gbcore.files.cartridge import HEADER_END
+from gbcore.files.cartridge import HEADER_END, ROM_BANK
 from gbcore.files.symbols.formats import SDCC
 from gbcore.files.symbols.table import Symbols
-from gbcore.hardware import ROM
+from gbcore.hardware import ROM, ROMX
 from gbcore.structs.diff import Side
 from gbcore.structs.field import Field, Program
 from gbcore.structs.layout.model import innermost
@@ -26,6 +26,9 @@ Targets = Mapping[Byte, frozenset[str]]
 
 _MOST_TARGETS = 16
 _C_STRING = re.compile(rb"(?<![ -~\n])([ -~\n]{2,200})\0")
+_NUMBERED_STRING = re.compile(r" = (\S+__str_\d+)$", re.MULTILINE)
+_LONGEST_STRING = 200
+_NOTE = re.compile(r"# (\S+)\+(\d{1,6}) may point to (\S.*)")
 _BYTE_OF = re.compile(r"(.+?)(?:\[(\d{1,6})\]|\+(\d{1,6}))?")
 
 
@@ -98,8 +101,40 @@ def movable_labels(symbols: Symbols, rom: bytes = b"") -> dict[bytes, frozenset[
         if wanted and address >= HEADER_END:
             found.setdefault(address.to_bytes(2, "little"), set()).update(wanted)
     for text in _C_STRING.finditer(rom, HEADER_END, ROM.stop) if symbols.toolchain is SDCC else ():
-        found.setdefault(text.start().to_bytes(2, "little"), {f'"{quote(text[1])}"'})
+        found.setdefault(text.start().to_bytes(2, "little"), {_quoted(text[1])})
     return {address: frozenset(sorted(names)[:_MOST_TARGETS]) for address, names in found.items()}
+
+
+def find_strings(symbols: Symbols, rom: bytes, lines: str) -> Targets:
+    """The text at each of SDCC's numbered strings that some `field = value` lines name. A new one renumbers them."""
+    found = {}
+    for label in set(_NUMBERED_STRING.findall(lines)) & symbols.labels.keys():
+        bank, address = symbols.labels[label]
+        start = address + (max(1, bank) - 1) * ROM_BANK * (address in ROMX)
+        if address in ROM and (data := rom[start : start + _LONGEST_STRING]):
+            found[label, 0] = frozenset([_quoted(data.partition(b"\0")[0])])
+    return found
+
+
+def _quoted(text: bytes) -> str:
+    return f'"{quote(text)}"'
+
+
+def notes_of(targets: Targets) -> str:
+    """The comments in which a file keeps them."""
+    notes = ((f"{name}+{offset}", " or ".join(sorted(to))) for (name, offset), to in sorted(targets.items()))
+    return "".join(f"# {at} may point to {to}\n" for at, to in notes)
+
+
+def read_notes(comments: Iterable[str]) -> Targets:
+    notes = (_NOTE.fullmatch(" ".join(line.split())) for line in comments)
+    return {(note[1], int(note[2])): frozenset(note[3].split(" or ")) for note in notes if note}
+
+
+def is_same_string(old: Value | None, new: Value | None, old_targets: Targets, new_targets: Targets) -> bool:
+    """Whether two pointers name strings of the same text."""
+    texts = old_targets.get((str(old), 0), frozenset()) & new_targets.get((str(new), 0), frozenset())
+    return bool(texts) and "__str_" in str(old)
 
 
 def without_moved_pointers(paths: list[str], old: Targets, new: Targets) -> list[str]:

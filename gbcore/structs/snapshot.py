@@ -16,7 +16,18 @@ from gbcore.files.outputs import FRAMES_HEADER
 from gbcore.files.symbols.table import Symbols
 from gbcore.files.text import did_you_mean, text_of
 from gbcore.structs.diff import Diff
-from gbcore.structs.guesses import Targets, byte_of, find_targets, paths_of, without_moved_pointers, without_padding
+from gbcore.structs.guesses import (
+    Targets,
+    byte_of,
+    find_strings,
+    find_targets,
+    is_same_string,
+    notes_of,
+    paths_of,
+    read_notes,
+    without_moved_pointers,
+    without_padding,
+)
 from gbcore.structs.selection import Patterns, Selection, as_patterns, choose
 from gbcore.structs.tails import Tail
 from gbcore.structs.tree import FieldTree
@@ -32,7 +43,6 @@ MAX_BYTES = 64 << 20
 
 _END = "# end"
 """Closes version 2, in which the blank bytes that a cut has lost would pass for padding."""
-_TARGET = re.compile(r"# (\S+)\+(\d{1,6}) may point to (\S.*)")
 _HEADER = re.compile(r"\s*#\s*gbcore snapshot (\d{1,9})\b")
 _LINE = re.compile(r"([^\s=]+)\s*=\s*([^\s=;]+)(?:\s*;.*|\s+#.*)?")
 
@@ -85,11 +95,8 @@ class Snapshot(Mapping[str, Value]):
         if header and int(header[1]) > 1 and not any(line.split() == _END.split() for line in reversed(lines)):
             raise SnapshotError(f"{source} is cut short, for it lacks the line `{_END}`; record it again.")
         values: dict[str, Value] = {}
-        targets = {}
         for number, line in enumerate(lines, 1):
             if not line or line[0] in "#;":
-                if target := _TARGET.fullmatch(" ".join(line.split())):
-                    targets[target[1], int(target[2])] = frozenset(target[3].split(" or "))
                 continue
             if not (match := _LINE.fullmatch(line)):
                 raise SnapshotError(f"{source}, line {number}: expected `field = value`, not {line[:60]!r}.")
@@ -99,7 +106,8 @@ class Snapshot(Mapping[str, Value]):
             value = parse_value(spelling)
             values[path] = Pointer(value, spelling.upper()) if spelling[0] == "$" and type(value) is int else value
         snapshot = Snapshot.of(values)
-        snapshot._targets, snapshot._version = targets, int(header[1]) if header else None
+        snapshot._targets = read_notes(line for line in lines if line.startswith("#"))
+        snapshot._version = int(header[1]) if header else None
         return snapshot
 
     @staticmethod
@@ -120,9 +128,8 @@ class Snapshot(Mapping[str, Value]):
 
     def dumps(self) -> str:
         """The text of a snapshot file: a line with the format's version, then one field a line."""
-        targets = sorted(self._pointer_targets.items())
-        notes = [f"# {name}+{offset} may point to {' or '.join(sorted(to))}\n" for (name, offset), to in targets]
-        return "".join([f"# gbcore snapshot {self.version}\n", str(self), *notes, f"{_END}\n" * (self.version > 1)])
+        notes = notes_of(self._pointer_targets)
+        return "".join([f"# gbcore snapshot {self.version}\n", str(self), notes, f"{_END}\n" * (self.version > 1)])
 
     @property
     def version(self) -> int:
@@ -144,7 +151,9 @@ class Snapshot(Mapping[str, Value]):
         if self._targets is None and (selection := self._selection):
             tails = {tail.name: tail.data + bytes([tail.filler]) for tail in self._tails}
             blocks = ((first, self._data[span] + tails.get(first[0], b"")) for first, span in selection.guessed_blocks)
-            self._targets = find_targets(selection.table.symbols, self._rom, blocks)
+            symbols = selection.table.symbols
+            strings = find_strings(symbols, self._rom, str(self)) if symbols.c_variables else {}
+            self._targets = {**find_targets(symbols, self._rom, blocks), **strings}
         return self._targets or {}
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -197,7 +206,8 @@ class Snapshot(Mapping[str, Value]):
         patterns = as_patterns(only), as_patterns(ignore)
         chosen = choose(list(self), *patterns, lambda path: did_you_mean(path, self), self._table)
         part = Snapshot(None, b"", {path: self[path] for path in sorted(chosen)}, self._origin, self._tails)
-        part._targets = {at: to for at, to in self._pointer_targets.items() if not chosen.isdisjoint(paths_of(at))}
+        named = chosen | set(map(str, part.values()))
+        part._targets = {at: to for at, to in self._pointer_targets.items() if not named.isdisjoint(paths_of(at))}
         part._version = self._version
         return part
 
@@ -227,7 +237,9 @@ class Snapshot(Mapping[str, Value]):
             if paths and stored._version == 1 and not fresh._version and (table := fresh._table):
                 paths = without_newer(paths, stored._exactly, fresh._exactly, table, fresh._tails)
         if paths:
-            paths = without_moved_pointers(paths, old._pointer_targets, new._pointer_targets)
+            targets = old._pointer_targets, new._pointer_targets
+            paths = without_moved_pointers(paths, *targets)
+            paths = [path for path in paths if not is_same_string(old._exactly(path), new._exactly(path), *targets)]
         return Diff(old._exactly, new._exactly, paths)
 
     def changes_since(self, earlier: Snapshot) -> str:

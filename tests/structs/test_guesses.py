@@ -7,6 +7,8 @@ import pytest
 
 from gbcore import GameBoy, Replay
 from gbcore.compare import compare_builds
+from gbcore.compare.frames import first_departure
+from gbcore.compare.frames_file import FramesFile, encode_frames
 from gbcore.compare.stored import compare_stored
 from gbcore.errors import SnapshotError
 from gbcore.structs import Snapshot
@@ -187,3 +189,17 @@ def test_c_with_no_types_may_move_its_functions_and_strings(tmp_path):
     stored, unused = Snapshot.parse(snapshot("", "Hello, you").dumps()), "int unused(int a) { return a + 3; }"
     assert stored == snapshot(unused, "Hello, you")
     assert stored.diff(snapshot(unused, "Goodbye")).fields == ["_name"]
+
+
+def test_c_with_types_may_renumber_its_strings(tmp_path):
+    def play(unused, first, second="two"):
+        body = f'names[0] = "{first}"; names[1] = "{second}"; for (;;);'
+        source = f"const char *names[2]; {unused} void main(void) {{ {body} }}"
+        return GameBoy(compile_c(source, tmp_path, "--debug")).snapshots(Replay.parse("frames 5"))
+
+    old, unused = play("", "one"), 'const char *unused(void) { return "new"; }'
+    stored, frames = Snapshot.parse(old[-1].dumps()), FramesFile(encode_frames(old), "file")
+    for new, differing in (play(unused, "one"), []), (play(unused, "one", "too"), ["names[1]"]):
+        assert stored.diff(pickle.loads(pickle.dumps(new[-1]))).fields == differing
+        assert stored.select("names").diff(new[-1].select("names")).fields == differing
+        assert getattr(first_departure(frames, new), "fields", []) == differing
