@@ -285,6 +285,51 @@ def test_files_with_labels_of_the_same_name(make):
     assert [gb.debug.source_at(f"{name}+2").path.stem for name in ("One", "Two")] == ["one", "two"]
 
 
+@pytest.mark.parametrize("kind", ["ROM0", "ROMX, BANK[{}]"])
+def test_files_with_the_same_labels_and_the_same_code(make, kind):
+    part = 'SECTION "{0}", {1}\n{0}::\n nop\nHelper:\n inc a\nLast:\n ret\n'
+    gb = GameBoy(make(" ret", one=part.format("One", kind.format(1)), two=part.format("Two", kind.format(2))))
+    found = [gb.debug.source_at(f"{name}+{offset}") for name in ("One", "Two") for offset in (1, 2)]
+    assert [(each.path.stem, each.line) for each in found] == [("one", 5), ("one", 7), ("two", 5), ("two", 7)]
+
+
+@pytest.mark.parametrize(
+    ("main", "count"),
+    [
+        ('LOAD "RAM", WRAM0\nInRam:\nINCLUDE "part.inc"\nENDL\n', 1),
+        ('MACRO ram\nLOAD "RAM", HRAM\nENDM\n ram\nInRam:\nINCLUDE "part.inc"\nENDL\n', 1),
+        ('REPT 2\nINCLUDE "part.inc"\nENDR\n', 2),
+        ('FOR N, 1, 4\nSECTION "{N}", ROMX[$4000], BANK[N]\nINCLUDE "part.inc"\nENDR\n', 3),
+    ],
+)
+def test_a_breakpoint_in_a_file_that_a_load_or_a_loop_includes(make, tmp_path, main, count):
+    write(tmp_path, {"src/part.inc": " inc a\n" + "Entry:\n" * (count == 1) + " dec b\n"})
+    lines = GameBoy(make(main)).source_lines
+    source, places = lines.resolve("part.inc", 2)
+    assert [lines.at(*each) for each in places] == [source] * count
+
+
+def test_a_file_that_two_others_include(make, tmp_path):
+    write(tmp_path, {"src/part.inc": "Helper:\n inc a\n"})
+    part = 'SECTION "{0}", ROMX, BANK[{0}]\nINCLUDE "part.inc"\n'
+    lines = GameBoy(make(" ret", one=part.format(1), two=part.format(2))).source_lines
+    assert lines.resolve("part.inc", 2)[1] == [(1, 0x4000), (2, 0x4000)]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "MACRO put\nDEF \\1 = 3\nENDM\nMACRO outer\n put \\1\nENDM\nDEF N = 1\n outer N\n",
+        "MACRO put\nREDEF \\1 EQU 3\nENDM\nDEF N EQU 1\n put N\n",
+        "DEF N EQU FROM_COMMAND_LINE\n",
+    ],
+)
+def test_a_value_that_is_not_the_one_in_force_is_not_believed(make, tmp_path, before):
+    write(tmp_path, {"src/unused.inc": "DEF FROM_COMMAND_LINE EQU 1\n"})
+    gb = GameBoy(make(before + "Start:\nIF N == 1\n inc a ; not built\nELSE\n inc a\nENDC\n ld a, N\n"))
+    assert texts(gb, "Start", 2) == [None, "ld a, N"]
+
+
 def test_an_old_copy_of_a_file_is_not_taken_for_it(make, tmp_path):
     rom = make(" inc a\nOther:\n ld b, 2\n")
     write(tmp_path, {"old/main.asm": "\n" + HEADER + " inc a\nOther:\n ld b, 1\n"})

@@ -19,7 +19,9 @@ class Constants:
         """A constant's value, or a label's address."""
         if name in self._project.definitions and (sites := self._definitions(name, site)):
             found = {self._value_of(each) for each in sites}
-            return found.pop() if len(found) == 1 and name not in self._project.changing else None
+            value = found.pop() if len(found) == 1 and name not in self._project.changing else None
+            # A number that no INCLUDE leads to may as well have come from the command line.
+            return value if isinstance(value, str) or sites[0].file in self._project.assembled_with(site.file) else None
         places = self._labels.get(name, ())
         return places[0][1] if len(places) == 1 else None
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from gbcore.program.lines.assembly.statements import Block, Statement, logical_lines
+from gbcore.program.lines.assembly.statements import Block, Statement, logical_lines, split
 from gbcore.program.lines.files import SourceFiles
 
 SUFFIXES = (".asm", ".inc", ".s", ".z80", ".sm83", ".gbz80", ".rgbasm", ".rgbinc")
@@ -71,6 +71,7 @@ class Project:
         self._visible: dict[File, set[File]] = {}
         for path in sources.with_suffix(*SUFFIXES):
             self._read(path)
+        self._note_arguments_that_are_set()
 
     def _read(self, path: Path) -> File:
         if path not in self.files:
@@ -119,17 +120,42 @@ class Project:
                 if key == "section" and not pushed:
                     file.starts.setdefault(index, "")
 
+    def _note_arguments_that_are_set(self) -> None:
+        """A macro that sets a symbol of a computed name may set any that it is given, and so may its callers."""
+        setters = self._macros_with(lambda each: each.key == "def" and not each.word.isidentifier() and _sets(each))
+        uses = (each for file in self.files.values() for each in file.statements if each.key in setters)
+        for use in uses if setters else ():
+            self.changing.update(split(use.rest))
+
+    def _macros_with(self, holds: Callable[[Statement], bool]) -> set[str]:
+        """The macros, in lower case, that have such a statement or use another of them."""
+        bodies = [
+            (name.lower(), site.file.statements[site.row + 1 : site.file.partner.get(site.row, 0)])
+            for name, sites in self.macros.items()
+            for site in sites
+        ]
+        found = {name for name, body in bodies if any(map(holds, body))}
+        users: dict[str, set[str]] = defaultdict(set)
+        for name, body in bodies:
+            for statement in body:
+                users[statement.key].add(name)
+        return _closure(found, lambda name: users[name])
+
     def find(self, name: str, includer: File) -> File | None:
         """The file that an INCLUDE means, if one is nearer to the includer than all others of that name."""
         found = self.sources.named(name, includer.path.parent)
         return self._read(found[0]) if len(found) == 1 else None
 
-    def seen_from(self, file: File, sites: list[Site]) -> list[Site]:
-        """Those of some definitions that are assembled along with a file."""
+    def assembled_with(self, file: File) -> set[File]:
+        """The files that INCLUDEs join to one."""
         if file not in self._visible:
             roots = _closure([file], lambda each: (site.file for site in each.included_at))
             self._visible[file] = _closure(roots, lambda each: each.includes.values())
-        visible = [site for site in sites if site.file in self._visible[file]]
+        return self._visible[file]
+
+    def seen_from(self, file: File, sites: list[Site]) -> list[Site]:
+        """Those of some definitions that may be assembled along with a file."""
+        visible = [site for site in sites if site.file in self.assembled_with(file)]
         # A file that nothing includes and that holds no code may have been given to rgbasm -P.
         return visible or [site for site in sites if not site.file.starts]
 
@@ -145,27 +171,29 @@ class Project:
     @cached_property
     def irregular_routines(self) -> set[Site]:
         """The routines that may put code where no label of their own leads: sections, and those that leave theirs."""
-        leaving = set(_LEAVES_SECTION)
 
         def leaves(statement: Statement) -> bool:
             computed = statement.label[:1] not in ("", ".") and not statement.label.replace(".", "_").isidentifier()
-            return computed or statement.key in leaving
+            return computed or statement.key in _LEAVES_SECTION
 
-        bodies = [
-            (name.lower(), site.file.statements[site.row + 1 : site.file.partner.get(site.row, 0)])
-            for name, sites in self.macros.items()
-            for site in sites
-        ]
-        leaving |= {name for name, body in bodies if any(each.label.isidentifier() for each in body)}
-        while more := {name for name, body in bodies if name not in leaving and any(map(leaves, body))}:
-            leaving |= more
+        macros = self._macros_with(lambda each: leaves(each) or each.label.isidentifier() or each.key == "include")
+
+        def is_irregular(file: File, index: int, statement: Statement) -> bool:
+            includes_unseen = statement.key == "include" and index not in file.includes
+            return leaves(statement) or statement.key in macros or includes_unseen
+
         return {
             start
             for file in self.files.values()
             for index, statement in enumerate(file.statements)
-            if leaves(statement)
+            if is_irregular(file, index, statement)
             for start in self.routines_around(Site(file, index))
         }
+
+
+def _sets(definition: Statement) -> bool:
+    """Whether it may change a symbol that already has a value."""
+    return definition.operator.endswith("=") or "redef" in definition.text.lower()
 
 
 def _closure(start: Iterable[_Node], step: Callable[[_Node], Iterable[_Node]]) -> set[_Node]:

@@ -56,7 +56,9 @@ class AssemblyLines:
             if row < lines.stop:
                 starts |= self._last_routines(included, {file})
         found = {span for start in starts for at in self._places_of(start) for span in self._fit(start, at).spans}
-        own = (span for span in found if span.source.path == path and span.source.line in lines)
+        own = [span for span in found if span.source.path == path and span.source.line in lines]
+        if not own and any(each.word for each in file.statements[rows[0] : lines.stop - 1]):
+            own = self._irregular.spans_of(path, lines)  # a LOAD, a loop or a macro may lead here from elsewhere
         return [span for span in own if span in self.spans_at(span.place)]
 
     def lacks_code(self, path: Path, lines: range) -> bool:
@@ -97,13 +99,26 @@ class AssemblyLines:
             if len(self._labels[name]) == 1:
                 nearest = self._project.sources.nearest(site.file.path for site in sites)
                 sites = [site for site in sites if site.file.path in nearest]
-            elif len(sites) < len(self._labels[name]):
+            elif sum(len(site.file.included_at) or 1 for site in sites) < len(self._labels[name]):
                 continue  # one of its namesakes has no source here, and may look the same
             fits = {site: self._fit(site, at) for site in sites}
             if len(fits) > 1:
-                fits = {site: each for site, each in fits.items() if each.whole}
+                fits = {site: each for site, each in fits.items() if each.whole and self._may_be_at(site, at)}
             spans += (span for site in self._likeliest(fits) for span in fits[site].spans)
         return SpanIndex(spans)
+
+    def _may_be_at(self, site: Site, at: Place) -> bool:
+        """Whether a label with namesakes is at a place, if a label with none comes before it in its section."""
+        file, row, names = site.file, site.row, list[str]()
+        while len(places := self._labels.get(file.starts[row], [])) > 1:
+            names.append(file.starts[row])
+            before = file.start_before(row - 1)
+            if before is None or Site(file, before) in self._project.irregular_routines:
+                return True
+            row = before
+        for name in reversed(names) if places else ():
+            places = [min((each for each in self._labels[name] if each >= places[0]), default=places[0])]
+        return places in ([], [at])
 
     def _likeliest(self, sites: Iterable[Site]) -> list[Site]:
         """Of routines that all fit the same bytes, those in files that fit as a whole: not in an old copy."""
