@@ -86,6 +86,9 @@ class LineStep:
                 if here(gb) == (at[0], at[1] + len(decode(program_of(gb), *at).data)) and at not in self._passed:
                     self._passed.add(at)
                     exits = self._walk(line)[1]
+            if here(gb) not in body and self._line == line:  # by way of a jump table, say
+                more, exits = self._walk(line)
+                body |= more
             one_turn = len(body) == 1 or not exits  # of a loop that would else never end the step
             if execution.stopped or self._line != line or (one_turn and here(gb) in seen):
                 return

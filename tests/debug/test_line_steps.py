@@ -146,3 +146,24 @@ def test_going_back_passes_over_a_routine_that_pops_its_return_address(tmp_path)
     assert walk(gb, "over", 2, back=True) == "ba"
     gb.run_until("Back")
     assert walk(gb, "into", 4, back=True) == "fedb"
+
+
+SWITCH = """
+volatile unsigned char total, n;
+void main(void) {
+    for (n = 0;; n++)
+        switch (n) { // s
+        case 0: total = 9; break; // a
+        case 1: total += 7; break; // b
+        case 2: total ^= 5; break; // c
+        case 3: total--; break; // d
+        case 4: total = n; break; // e
+        }
+}
+"""
+
+
+def test_a_step_follows_the_jump_table_of_a_switch(tmp_path):
+    gb = GameBoy(compile_c(SWITCH, tmp_path, "--debug", "--data-loc", "0xc0a0"))
+    gb.run_until("game.c:5")
+    assert walk(gb, "over", 9) == "a}}sb}}sc"
