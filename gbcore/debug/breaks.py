@@ -13,7 +13,7 @@ from gbcore.debug.conditions import compile_condition, field_condition, hit_cond
 from gbcore.debug.host import Host
 from gbcore.debug.locals import local_operands
 from gbcore.debug.messages import show_value
-from gbcore.debug.places import Where, code_places, find_field, locate, places_of, split_line
+from gbcore.debug.places import Where, code_places, find_field, locate, namesakes, places_of, split_line
 from gbcore.debug.scope import ARGUMENTS, NO_NAMES, Compiled, MachineScope, Names
 from gbcore.debug.writes import Target, masks_of, targets_of
 from gbcore.errors import InvalidValueError
@@ -122,7 +122,7 @@ def place_break(
     placer = _Placer(gb, tracer, point)
     getattr(placer, spec.kind, placer.access)(spec.where if where is None else where)
     if spec.hit_condition and point.condition:
-        point.match_test = compile_condition(gb, hit_condition(spec.hit_condition))
+        point.match_test = hit_condition(gb, spec.hit_condition)
     if not point.source:
         point.spec = replace(spec, where=point.label)
     return point
@@ -136,8 +136,9 @@ class _Placer:
 
     def _add(self, trap: Trap, names: Names = NO_NAMES) -> None:
         spec, scope = self._point.spec, MachineScope(self._gb, names, ARGUMENTS)
-        text = spec.condition if self._point.condition or not spec.hit_condition else hit_condition(spec.hit_condition)
-        condition = trap.condition or (compile_condition(self._gb, text, names) if text else None)
+        condition = trap.condition or (compile_condition(self._gb, spec.condition, names) if spec.condition else None)
+        if spec.hit_condition and not self._point.condition:
+            condition = hit_condition(self._gb, spec.hit_condition)
         pieces = enumerate(re.split(r"\{([^{}]+)\}", spec.log))
         trap = trap._replace(condition=condition, log=tuple(scope.prepare(x) if n % 2 else x for n, x in pieces))
         _ = trap.formula  # which refuses a condition that is no number
@@ -151,7 +152,7 @@ class _Placer:
         self._add(Trap(kind, first, bytes(bits), condition=condition))
 
     def code(self, where: Any) -> None:
-        gb, point = self._gb, self._point
+        gb, point, in_every_bank = self._gb, self._point, False
         if named := split_line(where):
             lines, (name, asked) = gb.source_lines, named
             text = lines.text(lines.find_file(name))
@@ -160,10 +161,12 @@ class _Placer:
             point.source, point.places = lines.resolve(name, line)
             point.label, anchor = f"{point.source.path.name}:{point.source.line}", anchor_of(text, point.source.line)
             point.spec = replace(point.spec, where=f"{point.source.path}:{point.source.line}", anchor=anchor)
+        elif places := namesakes(gb, where):
+            point.places, point.label = places, where.strip()
         else:
             point.places = code_places(gb, where)
-            point.label = f"${point.places[0][1]:04X}" if point.places[1:] else gb.symbols.describe(*point.places[0])
-        in_every_bank = not named and len(point.places) > 1
+            in_every_bank = len(point.places) > 1
+            point.label = f"${point.places[0][1]:04X}" if in_every_bank else gb.symbols.describe(*point.places[0])
         for bank, address in point.places[: 1 if in_every_bank else None]:
             names = local_operands(gb, (bank, address)) if point.spec.condition or point.spec.log else {}
             self._add(Trap("code", address, bank=None if in_every_bank else bank), names)

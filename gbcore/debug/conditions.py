@@ -53,10 +53,12 @@ def _is_value(field: Field, text: str) -> bool:
     return False
 
 
-def hit_condition(text: str) -> str:
-    """`5`, `>= 5` or `% 5` as a condition on `hits`."""
+def hit_condition(gb: Host, text: str) -> Compiled:
+    """`5`, `>= 5` or `% 5` as a condition on `hits`, which no variable of that name hides."""
     if text.startswith("%"):
-        return f"hits % ({text[1:]}) == 0"
-    if re.match(_SIGN, text):
-        return f"hits {text}"
-    return text if re.search(r"\bhits\b", text) else f"hits == {text}"
+        text = f"hits % ({text[1:]}) == 0"
+    elif re.match(_SIGN, text):
+        text = f"hits {text}"
+    elif not re.search(r"\bhits\b", text):
+        text = f"hits == {text}"
+    return compile_condition(gb, text, {"hits": ARGUMENTS["hits"]})

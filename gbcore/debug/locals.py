@@ -10,13 +10,14 @@ from typing import Any
 
 from gbcore.core._core import Hit
 from gbcore.debug.host import Host
-from gbcore.debug.places import here, locate
+from gbcore.debug.places import find_field, here, locate
 from gbcore.debug.stack import Call
 from gbcore.debug.timeline import Timeline
 from gbcore.debug.writes import latest_writers
 from gbcore.errors import InvalidValueError, UnknownFieldError
 from gbcore.files.symbols.places import Place
 from gbcore.files.text import did_you_mean
+from gbcore.program.expressions.machine import REGISTERS
 from gbcore.program.expressions.operands import Operand, term
 from gbcore.program.lines.c_scopes import Scope, scopes
 from gbcore.program.lines.sdcc import Function, Variable
@@ -55,12 +56,13 @@ class Members(dict[str, Any]):
 class Locals(Mapping[str, Any]):
     """A function's variables at one moment: numbers, lists for arrays, `Members` for structs, or `Unavailable`."""
 
-    def __init__(self, gb: Host, function: str = "") -> None:
-        self.function = function
+    def __init__(self, gb: Host, function: Function | None = None) -> None:
+        self.function = function.name if function else ""
         """Its name, or "" outside C."""
         self.fields: dict[str, Field] = {}
         """The type and address of each variable that is in memory and in scope."""
         self.type_names: dict[str, str] = {}
+        self._module = function.module if function else ""
         self._values: dict[str, Any] = {}
         self._stale: dict[tuple[str, int], Unavailable] = {}  # by variable too, since two may share a place
         self._gb, self._types = gb, CTypes(gb.symbols.c_structs)
@@ -103,7 +105,7 @@ class Locals(Mapping[str, Any]):
 
     def operands(self) -> dict[str, Operand | Unavailable]:
         """The variables that are in scope, for an expression."""
-        found: dict[str, Operand | Unavailable] = {}
+        found: dict[str, Operand | Unavailable] = dict(_file_operands(self._gb, self._module))
         for name, value in self._values.items():
             if isinstance(value, Unavailable) and value is not Unavailable.OUT_OF_SCOPE:
                 found[name] = value
@@ -120,6 +122,14 @@ class Locals(Mapping[str, Any]):
         self._values[name] = where
         if not isinstance(where, Unavailable):
             self.fields[name] = Field(self._gb.fields, None, name, kind, where)
+
+
+def _file_operands(gb: Host, module: str) -> Iterator[tuple[str, Operand]]:
+    """The variables outside a file's functions whose names another file has too, or a register."""
+    for label, declared in gb.symbols.c_variables.items() if module else ():
+        scope, name, *_ = declared.name.split("$")
+        if scope in ("G", f"F{module}") and (label != f"_{name}" or name.lower() in REGISTERS):
+            yield name, FieldOperand.of(gb.fields.get(label[1:]) or find_field(gb, label))
 
 
 def _function_at(gb: Host, at: Place) -> tuple[Function | None, SourceLine | None]:
@@ -156,6 +166,7 @@ def local_operands(gb: Host, at: Place) -> dict[str, Operand | Unavailable]:
     found: dict[str, Operand | Unavailable] = {}
     if not (function and source):
         return found
+    found.update(_file_operands(gb, function.module))
     types = CTypes(gb.symbols.c_structs)
     for variable, _, where in _variables(gb, function, source, at):
         name, kind = variable.declaration.name, types.of(variable.declaration)
@@ -178,7 +189,7 @@ def read_locals(gb: Host, timeline: Timeline, calls: list[Call], depth: int) -> 
     if not (function and source):
         return Locals(gb)
     base = calls[depth].sp if depth < len(calls) else None
-    found, stacked = Locals(gb, function.name), {}
+    found, stacked = Locals(gb, function), {}
     for variable, scope, where in _variables(gb, function, source, at):
         if isinstance(offset := where, int):
             where = Unavailable.OUT_OF_SCOPE if base is None else locate(gb, (base + offset) & 0xFFFF)

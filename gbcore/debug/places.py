@@ -71,10 +71,22 @@ def locate(gb: Host, where: Where) -> Place:
     return gb.memory.bank_at(address) if bank is None else bank, address
 
 
+def namesakes(gb: Host, where: Where) -> list[Place]:
+    """All the places of a name that several files each give to code of their own. None for anything else."""
+    if not (isinstance(where, str) and (first := gb.symbols.get(name := where.strip()))):
+        return []
+    places = {at for label, at in gb.symbols.namesakes if label == name}
+    if debug_file := gb.source_lines.debug_file:
+        places |= {function.start for function in debug_file.functions if function.name == name}
+    return [first, *sorted(others)] if (others := places - {first}) else []
+
+
 def code_places(gb: Host, where: Where) -> list[Place]:
     """The places at which to wait for `where`. A bare address in switchable ROM stands for it in every bank."""
     if line := split_line(where):
         return gb.source_lines.resolve(*line)[1]
+    if places := namesakes(gb, where):
+        return places
     bank, address = _parse(gb, where)
     if bank is None and address in ROMX:
         return [(each, address) for each in range(gb.memory.bank_count(address))]

@@ -24,6 +24,7 @@ class Reverse:
     ) -> None:
         self._gb, self._timeline, self._watches, self._markers = gb, timeline, watches, tracer.break_on_marker
         self._intervals = timeline.intervals()
+        self._interval: Interval | None = None  # the one under way
         self._traps = [(point, trap) for point in points if not point.spec.log for trap in point.traps]
         self._counts = {point: point.arrivals.count for point, _ in self._traps}  # as the interval under way ends
         self._counting = any(trap.condition and trap.condition.counts_hits for _, trap in self._traps)
@@ -43,6 +44,7 @@ class Reverse:
                 end = hit.frame, hit.dots
                 step = next(footprints(timeline, self._intervals, end, every_turn=True), None) if before else None
                 timeline.go(*(step[:2] if step else end))
+                self._wind_counts_back()
                 if point:
                     point.hits += 1
                     point.arrivals.count = max(0, hit.count - (point.spec.kind != "interrupt"))
@@ -50,8 +52,17 @@ class Reverse:
                 execution.stop(reason, point)
                 return True
         timeline.go(first)
+        self._wind_counts_back()
         execution.rest()
         return False
+
+    def _wind_counts_back(self) -> None:
+        """Give each break the count that it had at this moment, if a condition depends on one."""
+        if self._counting and (interval := self._interval):
+            now = self._gb.frame_count, self._gb.dots
+            counts = self._rerun(interval, now, self._counts)[1] if now[1] > interval.dots else self._counts
+            for point, count in counts.items():
+                point.arrivals.count = max(0, count)
 
     def _hits(self) -> Iterator[Hit]:
         """The latest first."""
@@ -63,7 +74,7 @@ class Reverse:
         for interval in reversed(self._intervals):
             if only_writes and not interval.log.touches(masks):
                 continue
-            end = interval.end_frame, interval.end_dots
+            self._interval, end = interval, (interval.end_frame, interval.end_dots)
             if self._counting:
                 counted = self._rerun(interval, end, dict.fromkeys(self._counts, 0))[1]
                 self._counts = {point: count - counted[point] for point, count in self._counts.items()}

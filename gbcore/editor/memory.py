@@ -34,7 +34,8 @@ def _text(tag: int, address: int) -> str:
 
 def _split(gb: GameBoy, text: str) -> tuple[int, int]:
     """The tag and the address of a reference, or of a label that a user has typed in its place."""
-    number = parse_value(text.strip())
+    if isinstance(number := parse_value(text.strip()), int) and number < 0:
+        raise InvalidValueError(f"{text} is outside the address space.")
     return divmod(number if isinstance(number, int) else int(reference(gb, *locate(gb, text)), 16), _SPACE)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import partial
+from functools import cached_property, partial
 
 from gbcore.debug import Locals, Unavailable
 from gbcore.debug.places import locate
@@ -66,10 +66,21 @@ class Rows:
     def _register(self, name: str) -> Row:
         value = getattr(self._gb.register_file, name)
         place = locate(self._gb, value) if len(name) == 2 else None
-        return Row(name, value, 8 * len(name), f"u{8 * len(name)}", name.lower(), place=place)
+        return Row(name, value, 8 * len(name), f"u{8 * len(name)}", self._unhidden(name.lower()), place=place)
 
     def _expressions(self, names: dict[str, str], page: slice) -> list[Row]:
-        return [Row(name, self._gb.debug.evaluate(text), expression=text) for name, text in names.items()][page]
+        texts = {name: self._unhidden(text) for name, text in names.items()}
+        rows = [Row(name, self._gb.debug.evaluate(text, self.depth), expression=text) for name, text in texts.items()]
+        return rows[page]
+
+    def _unhidden(self, name: str) -> str:
+        """A name of the machine's, in capitals if the program has a variable that is spelt so."""
+        gb = self._gb
+        return name.upper() if name in self._local_names or gb.fields.get(name) or gb.symbols.get(name) else name
+
+    @cached_property
+    def _local_names(self) -> set[str]:
+        return set(self._gb.debug.locals(self.depth))
 
     def hardware(self, page: slice) -> list[Row]:
         gb = self._gb

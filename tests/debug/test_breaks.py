@@ -9,6 +9,7 @@ from gbcore import Error, GameBoy
 from gbcore.debug import Break
 from gbcore.debug.anchors import anchor_of, find_line
 from tests.debug.program import SOURCE, boot, place
+from tests.program.lines.test_rgbds import HEADER, build, write
 from tests.rgbds import assemble
 
 
@@ -243,3 +244,25 @@ def test_a_hardware_register_is_a_place_by_its_name(gb):
     assert not gb.tick(3) and gb.debug.stopped_by is point
     assert gb.debug.last_write("rSCX").label == "Scroll"
     assert gb.debug.break_on("read", "rSCY..rSCX").label == "rSCY..rSCX"
+
+
+@pytest.mark.parametrize("to_start", [False, True])
+def test_hit_counts_go_back_when_something_else_ends_the_run_backwards(debug_rom, to_start):
+    gb = GameBoy(debug_rom)
+    gb.debug.break_at("Count", hits=5)
+    assert not gb.tick(60)
+    fifth = gb.dots
+    if not to_start:
+        gb.debug.break_at("Count", "wTimer == 1")
+    assert gb.debug.reverse_continue() != to_start
+    assert not gb.tick(60) and gb.dots == fifth
+
+
+def test_a_break_on_a_label_that_two_files_have_is_on_both(tmp_path):
+    part = 'SECTION "{0}", ROM0\n{0}::\n nop\nHelper:\n ret\n'
+    files = {"main": HEADER + " call One\n call Two\n jr @\n", "one": part.format("One"), "two": part.format("Two")}
+    write(tmp_path, {f"src/{name}.asm": text for name, text in files.items()})
+    gb = GameBoy(build(tmp_path))
+    point = gb.debug.break_at("Helper")
+    assert [gb.tick() or gb.debug.call_stack()[0].routine for _ in range(3)] == ["One", "Two", True]
+    assert point.spec.where == "Helper"

@@ -7,6 +7,7 @@ import pytest
 import isaac
 from tests.editor.editor import Refused
 from tests.editor.programs import line_of
+from tests.structs.programs import compile_c
 
 
 @pytest.fixture
@@ -138,3 +139,14 @@ def test_code_with_no_source_is_shown_as_disassembly(editor, rom, source):
     editor.setBreakpoints(source=frame["source"], breakpoints=[{"line": frame["line"] + 2}])
     editor.go()
     assert (editor.stack()[0]["source"], editor.stack()[0]["line"]) == (frame["source"], frame["line"] + 2)
+
+
+def test_variables_do_not_hide_the_registers_and_counts_of_their_names(editor, tmp_path):
+    text = "char frame;\nvoid main(void) {\n volatile char b = 3;\n frame = 99;\n for (;;)\n  b++;\n}\n"
+    editor.open(compile_c(text, tmp_path, "--debug")).break_at(tmp_path / "game.c", 6)
+    editor.go()
+    editor.setVariable(variablesReference=editor.scope("Registers")["variablesReference"], name="B", value="8")
+    assert (editor.value("b"), editor.value("bc >> 8")) == (3, 8)
+    assert editor.children(editor.scope("Hardware"))["frame"]["value"] != editor.evaluate(expression="frame")["result"]
+    with pytest.raises(Refused, match="outside the address space"):
+        editor.readMemory(memoryReference="-1", count=2)

@@ -67,12 +67,12 @@ class DebugFile:
                 self._assembly[match[1]].append((at, int(match[2])))
             elif match := _C_LINE.fullmatch(name):
                 marks.append(Mark(at, int(match[2]), match[1], int(match[3]), int(match[4])))
-        self._functions = sorted(self._read_functions(text, addresses, labels), key=lambda each: each.start)
-        self._starts = [function.start for function in self._functions]
+        self.functions = sorted(self._read_functions(text, addresses, labels), key=lambda each: each.start)
+        self._starts = [function.start for function in self.functions]
         for mark in sorted(marks):
             if function := self.function_at(mark.place):
                 function.marks.append(mark)
-        for function in self._functions:
+        for function in self.functions:
             function.marks = sorted([*function.marks, *loop_tests(function.marks, rom)])
 
     def _read_functions(self, text: str, addresses: dict[str, Place], labels: Iterable[Place]) -> Iterator[Function]:
@@ -101,12 +101,12 @@ class DebugFile:
 
     def function_at(self, at: Place) -> Function | None:
         index = bisect_right(self._starts, at)
-        return self._functions[index - 1] if index and at < self._functions[index - 1].end else None
+        return self.functions[index - 1] if index and at < self.functions[index - 1].end else None
 
     def spans(self, sources: SourceFiles, built: float) -> Iterator[Span]:
         """The lines of the files that are as they were at the time `built`."""
         by_file: dict[tuple[str, str], list[Function]] = defaultdict(list)
-        for function in self._functions:
+        for function in self.functions:
             if function.marks:
                 by_file[function.module, function.marks[0].file].append(function)
         spellings: dict[str, set[str]] = defaultdict(set)
@@ -122,7 +122,7 @@ class DebugFile:
                     own = [mark for mark in function.marks if mark.file == name]
                     marks = sorted([*function.marks, *joined_calls(own, self._rom, self._labels, text)])
                     yield from _function_spans(marks, function.end, found[0])
-        for module in self._assembly.keys() - {function.module for function in self._functions}:
+        for module in self._assembly.keys() - {function.module for function in self.functions}:
             if len(found := sources.named(f"{module}.s")) == 1 and sources.saved_at(found[0]) <= built:
                 for at, line in self._assembly[module]:
                     yield Span(at, self._after(at)[1] - at[1], SourceLine(found[0], line))
