@@ -144,10 +144,9 @@ def _variables(
     """Each variable, the outermost first, with its place or its distance from the return address."""
     # SDCC counts from the return address. Its last line gives the frame back, and may move that address.
     leaving = at >= function.marks[-1].place and len(function.marks) > 1
-    text = gb.source_lines.text(source.path)
-    for variable, scope in sorted(
-        scopes(function, text, gb.rom.cartridge.data).items(), key=lambda each: each[0].level
-    ):
+    lines = gb.source_lines
+    found = scopes(function, lines.text(source.path), gb.rom.cartridge.data, lines.c_macros(source.path))
+    for variable, scope in sorted(found.items(), key=lambda each: each[0].level):
         if source.line not in scope.lines:
             yield variable, scope, Unavailable.OUT_OF_SCOPE
         elif variable.stack_offset is None:
@@ -198,16 +197,19 @@ def read_locals(gb: Host, timeline: Timeline, calls: list[Call], depth: int) -> 
         assert not isinstance(where, int)
         found._declare(variable, where)
     if stacked and base is not None:
-        for name, address, reason in _stale_bytes(gb, timeline, function, base, stacked, source.line):
+        for name, address, reason in _stale_bytes(gb, timeline, function, base, stacked, at):
             found._stale[name, address] = reason
     found._values.update((name, found.read(field)) for name, field in found.fields.items())
     return found
 
 
 def _stale_bytes(
-    gb: Host, timeline: Timeline, function: Function, base: int, stacked: dict[str, tuple[range, Scope]], line: int
+    gb: Host, timeline: Timeline, function: Function, base: int, stacked: dict[str, tuple[range, Scope]], at: Place
 ) -> Iterator[tuple[str, int, Unavailable]]:
     """The bytes of variables that hold what an earlier call, another variable or an earlier assignment left there."""
+    span = gb.source_lines.span_at(*at)
+    assert span
+    line, begun = span.source.line, here(gb) != span.place or span.code_offset is None
     places = [locate(gb, address) for addresses, _ in stacked.values() for address in addresses]
     writers, saw_call = latest_writers(timeline, places, locate(gb, base), partial(_only_reads, gb))
     for name, (addresses, scope) in stacked.items():
@@ -221,7 +223,7 @@ def _stale_bytes(
                 unset = address < base and (saw_call or scope.first_use >= line)
             if unset or address < gb.register_file.SP:
                 yield name, address, Unavailable.NOT_SET
-            elif scope.stores and not outside and not scope.stores.is_current(written, line):
+            elif scope.stores and not outside and not scope.stores.is_current(written, line, begun):
                 yield name, address, Unavailable.NOT_SET if scope.first_use >= line else Unavailable.OPTIMISED_AWAY
 
 

@@ -150,3 +150,40 @@ def test_a_store_that_the_compiler_left_out_leaves_no_old_value(tmp_path):
     assert set(found[0]) == {"a", "b", "c", "d", "t", "big", "i", "fresh"}  # and none of the compiler's own
     gb.debug.assign("d", "7")
     assert gb.debug.locals()["d"] == 7
+
+
+SET_IN_OTHER_WAYS = """\
+#include "set.h"
+#define BUMP() \\
+    SET(c, c + 3)
+volatile unsigned int sink;
+void probe(void) { sink++; }
+void twice(char n) { sink += n + n; }
+void set(char a, char b, unsigned int c) {
+    sink = c + a + b;
+    %s
+    sink = 0;
+}
+void main(void) {
+    for (;;) set(1, 2, 30);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "SET(c, 33);\nprobe();",
+        "BUMP();\nprobe();",
+        "(c) = 33;\nprobe();",
+        "c = 33; probe();",
+        "again:\nif (sink == 99) probe();\nc = 33;\nsink = 99;\ngoto again;",
+        "if (a) {\nc = 33, twice(b);\n}\nprobe();\nc = a;\nsink = c + b;",
+    ],
+)
+def test_no_way_to_write_an_assignment_leaves_an_old_value(tmp_path, statements):
+    (tmp_path / "set.h").write_text("#define SET(to, value) do { (to) = (value); } while (0)\n")
+    gb = GameBoy(compile_c(SET_IN_OTHER_WAYS % statements, tmp_path, "--debug"))
+    _ = gb.debug
+    gb.run_until("probe")
+    assert gb.debug.locals(1)["c"] in (33, OPTIMISED_AWAY)

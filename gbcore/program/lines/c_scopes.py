@@ -1,8 +1,10 @@
 """The lines on which each variable of a C function is in scope. SDCC numbers the blocks, but not where they end."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from gbcore.program.lines.c_macros import Macro
 from gbcore.program.lines.c_marks import storing_lines
 from gbcore.program.lines.c_stores import Stores, stores_of
 from gbcore.program.lines.c_text import Text
@@ -22,11 +24,11 @@ class Scope(NamedTuple):
     """None if each assignment is sure to reach its bytes."""
 
 
-def scopes(function: Function, source: list[str], rom: bytes) -> dict[Variable, Scope]:
+def scopes(function: Function, source: list[str], rom: bytes, macros: Mapping[str, Macro]) -> dict[Variable, Scope]:
     """The variables that the function's text declares. Those of inlined functions are not among them."""
     numbers = function.own_lines
     first, last = min(numbers), max(numbers)
-    text = Text(source, first, last)
+    text = Text(source, first, last, macros)
     tokens, lines = text.tokens, text.lines
     namesakes: dict[str, list[Variable]] = defaultdict(list)
     for variable in sorted(function.variables, key=lambda each: each.block):

@@ -15,6 +15,7 @@ from gbcore.files.symbols.table import SymbolFile, Symbols
 from gbcore.files.text import did_you_mean
 from gbcore.program.lines import wla
 from gbcore.program.lines.assembly.table import AssemblyLines
+from gbcore.program.lines.c_macros import Macro, setting_macros
 from gbcore.program.lines.files import SourceFiles
 from gbcore.program.lines.sdcc import DebugFile
 from gbcore.program.lines.spans import LineTable, SourceLine, Span, SpanIndex
@@ -32,6 +33,7 @@ class SourceLines:
 
     def __init__(self, rom: Rom, symbols: Symbols, folders: Sequence[Path] | None = None) -> None:
         self._rom, self._symbols, self._folders = rom, symbols, folders
+        self._macros: dict[Path, dict[str, Macro]] = {}
         self._edited: set[Path] = set()  # the files that have changed since they were first read
 
     def at(self, bank: int, address: int) -> SourceLine | None:
@@ -98,6 +100,12 @@ class SourceLines:
         """The lines of a source file, as they were when its code was placed."""
         return self._fresh(lambda: self._sources.read(path).split("\n"), path)
 
+    def c_macros(self, path: Path) -> dict[str, Macro]:
+        """The macros that may set a variable of a C file: its own, and those of the project's headers."""
+        if path not in self._macros:
+            self._macros[path] = setting_macros(map(self._sources.read, (*self._sources.with_suffix(".h"), path)))
+        return self._macros[path]
+
     def refresh(self) -> None:
         """Notice a change to any source file, and not only to those that are asked about."""
         if "_sources" in vars(self):
@@ -142,6 +150,7 @@ class SourceLines:
         """Ask, after reading everything again if one of some files, or one that was being edited, has changed."""
         if "_sources" in vars(self) and (changed := set(filter(self._sources.has_changed, (*paths, *self._edited)))):
             self._edited |= changed
+            self._macros.clear()
             for name in ("_sources", "_tables"):
                 vars(self).pop(name, None)
         return find()
