@@ -35,13 +35,14 @@ class SourceFiles:
         self._stamps: dict[Path, tuple[int, int] | None] = {}
 
     def with_suffix(self, *suffixes: str) -> list[Path]:
-        return sorted(path for name, paths in self._by_name.items() if name.endswith(suffixes) for path in paths)
+        found = (path for name, paths in self._by_name.items() if name.endswith(suffixes) for path in paths)
+        return sorted(_real(found))
 
     def all_named(self, name: str) -> list[Path]:
         """The files whose paths end most like `name`, which may be relative to any folder, or from another computer."""
         wanted = [part.casefold() for part in reversed(PureWindowsPath(name).parts) if part != ".."]
         found = self._by_name.get(wanted[0], []) if wanted else []
-        return _best(found, lambda path: _shared([part.casefold() for part in reversed(path.parts)], wanted))
+        return _real(_best(found, lambda path: _shared([part.casefold() for part in reversed(path.parts)], wanted)))
 
     def named(self, name: str, near: Path | None = None) -> list[Path]:
         """The nearest of `all_named`."""
@@ -86,10 +87,10 @@ def project_folders(folder: Path) -> list[Path]:
     shared = {Path.home(), Path(gettempdir()).resolve(), Path(folder.anchor)}
     chain = list(takewhile(lambda each: each not in shared, (folder, *folder.parents[:_HIGHEST]))) or [folder]
 
-    def top(markers: Sequence[str], candidates: list[Path]) -> Path | None:
-        return next((each for each in candidates if any((each / name).exists() for name in markers)), None)
+    def top(markers: Sequence[str]) -> Path | None:
+        return next((each for each in chain if any((each / name).exists() for name in markers)), None)
 
-    found = top(_REPOSITORY, chain) or top(_PROJECT, chain[:3]) or folder
+    found = top(_REPOSITORY) or top(_PROJECT) or folder
     if found == folder and folder.name.lower() in _OUTPUT and len(chain) > 1:
         found = chain[1]
     return chain[: chain.index(found) + 1]
@@ -111,6 +112,11 @@ def _files_under(roots: Iterable[Path]) -> Iterator[tuple[str, Path]]:
             folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_SOURCE)
             base = Path(real)
             yield from ((name, base / name) for name in names if name[0] != ".")
+
+
+def _real(paths: Iterable[Path]) -> list[Path]:
+    """Each file once, under its own path and not that of a link to it."""
+    return list(dict.fromkeys(Path(os.path.realpath(path)) if os.path.islink(path) else path for path in paths))
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -271,6 +271,29 @@ def test_a_routine_that_changed_since_the_build_has_no_lines(make, tmp_path, old
     assert texts(gb, "Main", 2) == [None] * 2
 
 
+def test_a_line_that_names_a_label_which_is_not_built_yet_has_changed(make, tmp_path):
+    gb = GameBoy(make(" call One\nOne:\n ret\nEnd:\n"))
+    edit(tmp_path / "src/main.asm", " call One\n", " call Two\n")
+    edit(tmp_path / "src/main.asm", "End:\n", "End:\nTwo:\n ret\n")
+    assert texts(gb, "Main", 4) == [None, None, None, "ret"]
+
+
+@pytest.mark.parametrize("folder", ["project/shared", "elsewhere"])
+def test_a_source_file_that_is_a_link(tmp_path, folder):
+    write(tmp_path, {f"{folder}/main.asm": HEADER + " inc a\n", "project/src/other.asm": ""})
+    try:
+        (link := tmp_path / "project/src/main.asm").symlink_to(tmp_path / folder / "main.asm")
+    except OSError:
+        pytest.skip("needs links")
+    gb = GameBoy(build(tmp_path / "project"))
+    assert gb.debug.break_at(f"{link}:7").source == gb.debug.source_at("Main")
+
+
+def test_a_build_folder_deep_in_the_project(make, tmp_path):
+    folder = shutil.move(make(" inc a\n").parent, tmp_path / "build/debug/gb")
+    assert GameBoy(folder / "game.gb").debug.source_at("Main").path == tmp_path / "src/main.asm"
+
+
 def test_lines_follow_an_edit_that_changes_no_code(make, tmp_path):
     gb = GameBoy(make(" inc a\n ret\n"))
     before = gb.debug.source_at("Main").line

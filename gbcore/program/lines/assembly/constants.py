@@ -1,11 +1,14 @@
 """The value that a symbol has at a place in the source, where the project's text and its symbol file make it sure."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from gbcore.files.symbols.places import Place
 from gbcore.program.lines.assembly import values
 from gbcore.program.lines.assembly.project import Project, Site
 from gbcore.program.lines.assembly.values import Value
+
+_WORD = re.compile(r"(?<![\w.$#@\"'])[A-Za-z_][\w#$@]*")
 
 
 class Constants:
@@ -14,6 +17,15 @@ class Constants:
     def __init__(self, project: Project, labels: Mapping[str, Sequence[Place]]) -> None:
         self._project, self._labels = project, labels
         self._values: dict[Site, Value] = {}
+        self._unbuilt = project.labels.keys() - labels.keys() - project.definitions.keys()
+
+    def names_new_label(self, text: str, site: Site) -> bool:
+        """Whether an operand has a label that has been written since the build."""
+        return any(
+            name in each.file.required_labels and each.file in self._project.assembled_with(site.file)
+            for name in self._unbuilt.intersection(_WORD.findall(text))
+            for each in self._project.labels[name]
+        )
 
     def value(self, name: str, site: Site) -> Value:
         """A constant's value, or a label's address."""

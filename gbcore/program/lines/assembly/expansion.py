@@ -340,7 +340,8 @@ class Expansion:
             if key in _DATA:
                 self._out += data_pieces(key, rest, use, self._frozen_names(rest), self._project.maps_characters)
             elif forms := encode(key, rest, lambda operand: values.number(operand, self._value)):
-                self._out.append(Filled(use, forms, is_code=True))
+                is_new = self._constants.names_new_label(rest, self._site)
+                self._out.append(Filled(use, () if is_new else forms, is_code=True))
             else:
                 raise _Lost
 
