@@ -105,6 +105,22 @@ def test_random_programs_count_the_same_calls_with_and_without_short_cuts():
         assert results[0] == results[1], seed
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "cycles"),
+    [
+        ("pop hl", "jp hl", 3 + 1),
+        ("pop hl", "push hl\n ret", 3 + 4 + 4),
+        ("ld sp, $DFF0", "ld sp, $CFFE\n ret", 3 + 3 + 4),
+    ],
+)
+def test_a_call_lasts_until_it_returns_wherever_its_stack_is(tmp_path, before, after, cycles):
+    work = f"Work: {before}\n ld b, 100\n: dec b\n jr nz, :-\n {after}"
+    gb = GameBoy(assemble(f"Main: ld sp, $D000\n.loop: call Work\n jr .loop\n{work}", tmp_path))
+    gb.debug.start_profile()
+    gb.tick(2)
+    assert gb.debug.profile().routines["Work"].worst == 4 * (cycles + 2 + 4 * 100 - 1)
+
+
 def test_two_routines_with_one_name_are_both_listed(tmp_path):
     rom = assemble("Main: call One\n call Two\n jr Main\nOne: ret\nTwo: ret", tmp_path)
     rom.with_suffix(".sym").write_text(rom.with_suffix(".sym").read_text().replace("Two", "One"))

@@ -146,8 +146,17 @@ cdef void profile_unwind(Profile* p, u32 depth) noexcept nogil:
         ended = handed_over if by_jump and p.depth and p.calls[p.depth - 1].is_jump else p.busy
 
 
+cdef void profile_abandon(Profile* p, int sp) noexcept nogil:
+    """End the calls whose return addresses have left the stack. Until another routine begins, they may yet return."""
+    cdef u32 depth = p.depth
+    while depth and p.calls[depth - 1].sp < sp:
+        depth -= 1
+    profile_unwind(p, depth)
+
+
 cdef void profile_arrive(Profile* p, u32 count, int sp) noexcept nogil:
     """The first instruction of a routine runs. Unless it was called or loops, it was jumped to."""
+    profile_abandon(p, sp)
     cdef u32 depth = p.depth
     cdef bint loops = False
     if depth and p.calls[depth - 1].count == count:
@@ -179,22 +188,20 @@ cdef void profile_step(Core* gb, Profile* p, u32 opcode, bint interrupt) noexcep
     elif count:
         profile_arrive(p, count, s.sp)
     p.busy += cycles
-    if sp != s.sp and not interrupt:
+    if (sp != s.sp or opcode == 0xE9) and not interrupt:
         profile_follow_stack(gb, p, opcode, sp)
     p.innermost_sp = p.calls[p.depth - 1].sp if p.depth else 0x10000
 
 
 cdef inline void profile_follow_stack(Core* gb, Profile* p, u32 opcode, int sp) noexcept nogil:
-    cdef u32 depth
-    if opcode in (0x31, 0xF9):  # ld sp
-        depth = p.depth
-        while depth and p.calls[depth - 1].sp < sp:
-            depth -= 1
-        profile_unwind(p, depth)
-    while p.depth and p.calls[p.depth - 1].sp < sp:
-        profile_leave(p, p.busy)
     if steps_is_call(opcode):
+        profile_abandon(p, gb.trace.steps.sp)
         profile_enter(p, profile_count_here(gb, p, gb.s.cpu.pc), sp, False, False)
+    elif steps_returns(opcode):
+        while p.depth and p.calls[p.depth - 1].sp < sp:
+            profile_leave(p, p.busy)
+            if p.calls[p.depth].is_interrupt:  # what it came into goes on, wherever that has put its stack
+                break
 
 
 cdef void profile_catch_up(Core* gb) noexcept nogil:

@@ -27,6 +27,11 @@ cdef inline bint steps_is_call(u32 op) noexcept nogil:
     return op == 0xCD or op & 0xE7 == 0xC4 or op & 0xC7 == 0xC7
 
 
+cdef inline bint steps_returns(u32 op) noexcept nogil:
+    """`ret` with or without a condition, `reti` and `jp hl`."""
+    return op in (0xC9, 0xD9, 0xE9) or op & 0xE7 == 0xC0
+
+
 cdef inline bint steps_leaves_code(u32 op) noexcept nogil:
     """Whether an opcode may return or jump, or starts a new stack."""
     return op in (0x18, 0x31, 0xC3, 0xC9, 0xD9, 0xE9) or op & 0xE7 in (0x20, 0xC0, 0xC2)
@@ -96,7 +101,7 @@ cdef void steps_follow(Core* gb, u32 opcode, bint interrupt) noexcept nogil:
     if t.check_stack and sp != s.sp and (sp < s.sp or not s.sp) and opcode not in (0x31, 0xF9):  # ld sp
         steps_check_stack(gb, sp, s.sp if s.sp else 0x10000)
     if unlikely(s.leaving) and sp > s.leave_above and not s.returned:
-        if opcode in (0xC9, 0xD9, 0xE9) or (opcode & 0xE7 == 0xC0 and sp != s.sp):  # ret, reti, jp hl
+        if steps_returns(opcode) and (sp != s.sp or opcode == 0xE9):
             s.returned = True
             idle_give_up(gb)
             trace_hit(gb, HIT_RETURN, -1, 0)
