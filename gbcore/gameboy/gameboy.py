@@ -339,7 +339,8 @@ class GameBoy(Machine):
         from gbcore.gameboy.snapshots import Snapshots
         from gbcore.gameboy.take import Take
 
-        return Snapshots(self, Take(self, replay, other_build), only, ignore)
+        take = Take(self, replay, other_build)
+        return Snapshots(self, take, only, ignore).record(take.play())
 
     def sounds(self, replay: Replay | StrPath | int, *, other_build: bool = False) -> Clip:
         """As `play`, giving the sound. A number runs that many frames, as `tick` does."""

@@ -140,13 +140,15 @@ class Link:
         ignore: str | Iterable[str] = (),
         other_build: bool = False,
     ) -> tuple[Snapshots, Snapshots]:
-        """As `play`, giving each machine's `snapshot` after every frame. The second's are taken on a copy."""
+        """As `play`, giving each machine's `snapshot` after every frame."""
         replays, only, ignore = self._replays(first, second, other_build), as_patterns(only), as_patterns(ignore)
-        twin = self._pair.linked_copy()
-        return (
-            Snapshots(self.first, PairTake(self._pair, 0, replays, other_build), only, ignore),
-            Snapshots(twin.second, PairTake(twin, 1, replays, other_build), only, ignore),
-        )
+        playback = PairPlayback(self._pair, replays, other_build)
+        takes = PairTake(self._pair, 0, playback), PairTake(self._pair, 1, playback)
+        both = Snapshots(self.first, takes[0], only, ignore), Snapshots(self.second, takes[1], only, ignore)
+        for held in playback.frames():
+            for snapshots, take in zip(both, takes, strict=True):
+                snapshots.record([take.note(held)])
+        return both
 
     # Copies, which have copies of both machines and begin with no history
 

@@ -30,28 +30,33 @@ class PairPlayback:
             yield first.buttons, second.buttons
         first.buttons = second.buttons = 0
 
+    def frames(self) -> Iterator[tuple[int, int]]:
+        """Run each frame and yield its buttons, once the replays have moved on to the next."""
+        buttons = self.buttons()
+        held = next(buttons, None)
+        while held is not None:
+            if not self._pair.cable.tick(1, True, False):
+                raise cut_short("the replays", self._pair.first.frame_count)
+            played, held = held, next(buttons, None)
+            yield played
+
 
 class PairTake(Take):
-    """The take of one machine, 0 or 1, whose copies go through it again with a partner."""
+    """The take of one machine, 0 or 1, whose copies go through it again with a partner. `playback` plays it."""
 
-    def __init__(self, pair: Pair, side: int, replays: Sequence[Replay], other_build: bool) -> None:
-        self._pair, self._side, self._both = pair, side, PairPlayback(pair, replays, other_build)
+    def __init__(self, pair: Pair, side: int, playback: PairPlayback) -> None:
+        self._side, self._playback, replays = side, playback.playbacks[side], playback.replays
         self.replay = replace(replays[side], buttons=replays[side].buttons.ljust(max(map(len, replays)), b"\0"))
         self._beginning = pair.linked_copy()
         self._held: list[tuple[int, int]] = []
         self._copies: dict[int, Pair] = {}
         self.buttons = bytearray()
 
-    def play(self, sound: bool = False) -> Iterator[int]:
-        for frame, held in enumerate(self._both.buttons()):
-            if frame:
-                yield self._both.playbacks[self._side].position
-            if not self._pair.cable.tick(1, True, sound):
-                raise cut_short("the replays", self._pair.first.frame_count)
-            self._held.append(held)
-            self.buttons.append(held[self._side])
-        if self._held:
-            yield self._both.playbacks[self._side].position
+    def note(self, held: tuple[int, int]) -> int:
+        """The pair has run a frame with these buttons. Returns how far this side's replay is, by its own count."""
+        self._held.append(held)
+        self.buttons.append(held[self._side])
+        return self._playback.position
 
     def machine_before(self, frame: int, *, recorded: bool = False) -> Player:
         pair = self._beginning.linked_copy()

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
-from typing import NamedTuple, overload
+from typing import NamedTuple, Self, overload
 
 from gbcore.debug.waiting import waiting_test
 from gbcore.errors import InvalidValueError
@@ -30,6 +30,7 @@ class Snapshots(Sequence[Snapshot]):
     """The snapshot after each frame that was played. Two of these are compared by `steps`, so lag plays no part."""
 
     def __init__(self, gb: Player, take: Take, only: str | Iterable[str], ignore: str | Iterable[str]) -> None:
+        """It is empty until `record` fills it."""
         self.take, self.fields = take, gb.fields
         self.rom = gb.rom.cartridge.data
         only, ignore = as_patterns(only), as_patterns(ignore)
@@ -37,12 +38,17 @@ class Snapshots(Sequence[Snapshot]):
         if not take.replay.buttons:
             raise InvalidValueError(f"{take.replay.name} has no frames, so its snapshots would equal any others.")
         self._series, self._positions, self._waiting = Series(), list[int](), bytearray()
-        is_waiting = waiting_test(gb) if take.replay.counter else None
-        for position in take.play():
-            self._series.append(gb.snapshot(only, ignore=ignore))
+        self._snapshot = partial(gb.snapshot, only, ignore=ignore)
+        self._is_waiting = waiting_test(gb) if take.replay.counter else None
+
+    def record(self, positions: Iterable[int]) -> Self:
+        """Take a snapshot as each position in the replay is yielded."""
+        for position in positions:
+            self._series.append(self._snapshot())
             self._positions.append(position)
-            if is_waiting:
-                self._waiting.append(is_waiting())
+            if self._is_waiting:
+                self._waiting.append(self._is_waiting())
+        return self
 
     def __len__(self) -> int:
         return len(self._series)

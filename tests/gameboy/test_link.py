@@ -202,6 +202,14 @@ def test_replays_give_the_same_run_again(rom, tmp_path):
     assert [snapshot["wTotal"] for snapshot in links[0].snapshot("wTotal")] == [2, 10]
 
 
+def test_the_snapshots_of_every_frame_are_of_the_machines_themselves(rom):
+    link = Link(GameBoy(rom), GameBoy(rom))
+    link.second.cheats.add("0109" + link.second.symbol_lookup("wBytes")[1].to_bytes(2, "little").hex())
+    first, second = link.snapshots(Replay.parse("frames 5"), Replay.parse("frames 5"))
+    assert (first[-1], second[-1]) == link.snapshot()
+    assert (first[-1]["wBytes"], second[-1]["wBytes"]) == (0, 9)
+
+
 def test_a_test_of_every_frame_names_the_first_that_differs(rom, tmp_path):
     (tmp_path / "test_duel.py").write_text(f"""
 import os
