@@ -90,6 +90,7 @@ class Adapter:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: self._client.say(f"warning: {message}")
             warnings.simplefilter("ignore", LockUpWarning)
+            self._wire.start()
             try:
                 while not self._over:
                     if self._progress:

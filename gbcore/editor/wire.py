@@ -34,7 +34,6 @@ class Wire:
         """Whether the client has gone, and all that it sent has been taken."""
         self.problem: Error | None = None
         """Why the stream could not be read to its end."""
-        threading.Thread(target=self._read, name="wire", daemon=True).start()
 
     @classmethod
     def standard(cls) -> Self:
@@ -45,6 +44,10 @@ class Wire:
             os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)
         return cls(reader, writer)
+
+    def start(self) -> None:
+        """Begin to read. Once the stream has ended, there is only a short time left in which to `close`."""
+        threading.Thread(target=self._read, name="wire", daemon=True).start()
 
     def receive(self, timeout: float | None) -> Json | Error | None:
         """The next message, or what was wrong with it. None if none comes in time, or the client has gone."""

@@ -131,6 +131,19 @@ def test_a_stream_that_is_not_the_protocol_ends_it():
     assert (result.returncode, result.stdout) == (2, b"") and b"Content-Length" in result.stderr
 
 
+def test_a_slow_start_is_not_taken_for_work_that_outlasts_the_client():
+    slow_start = """
+import sys, time, types
+def find_spec(name, *_):
+    time.sleep(2.5 * (name == "gbcore.editor.adapter"))
+sys.meta_path.insert(0, types.SimpleNamespace(find_spec=find_spec))
+from gbcore.cli import main
+main()
+"""
+    result = subprocess.run([sys.executable, "-c", slow_start, "dap"], input=b"", capture_output=True, timeout=PATIENCE)
+    assert (result.returncode, result.stdout) == (0, b"")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a system that may have no display")
 def test_no_display_is_an_error(rom):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")
