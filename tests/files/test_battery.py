@@ -364,6 +364,7 @@ KILLER = """
     gb, chance, seen = GameBoy(sys.argv[1]), random.Random(1), set()
     save = gb.rom.beside(".sav")
     for run in range(200):
+        before = save.read_bytes()
         ready, signal_ready = os.pipe()
         if not (child := os.fork()):
             keeper = battery_keeper.BatteryKeeper(gb, gb.rom)
@@ -374,6 +375,8 @@ KILLER = """
                 keeper.poll()
                 time.sleep(0.0001)
         os.read(ready, 1)
+        while run % 10 == 0 and save.read_bytes() == before:  # or a slow machine would never get to write
+            time.sleep(0.001)
         time.sleep(chance.random() * 0.015)
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
