@@ -125,7 +125,7 @@ cdef void saving_load(Core* gb, const u8[::1] data, bint partial, Loaded* loaded
         core_settle(gb)
         state_copy(&loaded.s, &gb.s)
     else:
-        memset(&loaded.s, 0, sizeof(State))
+        state_clear_devices(&loaded.s)
     cdef Walk w = saving_read(gb, data, loaded)
     if w.missing and not partial:
         saving_power_on(gb, &loaded.s)

@@ -26,7 +26,7 @@ cdef struct State:
     Sgb sgb
     u8 hram[128]
     u8 oam[160]
-    u8 vram[0x4000]  # `state_copy` names what comes after this
+    u8 vram[0x4000]  # the functions below name what comes from here on
     u8 wram[0x8000]
     Marks marks
 
@@ -89,6 +89,13 @@ cdef inline u32 state_vram_size(const State* s) noexcept nogil:
 
 cdef inline u32 state_wram_size(const State* s) noexcept nogil:
     return 0x8000 if s.cgb else 0x2000
+
+
+cdef void state_clear_devices(State* s) noexcept nogil:
+    """All but the memories and marks that a state holds whole."""
+    memset(s, 0, <u8*>s.vram - <u8*>s)
+    s.marks.complete = False
+    memset(s.marks.bytes + MARKS_HIGH, 0, 0x1000)
 
 
 cdef void state_copy(State* target, const State* source) noexcept nogil:
