@@ -6,7 +6,7 @@ import pytest
 from gbcore import GameBoy
 from gbcore.errors import RomError
 from gbcore.files.patches import apply_patch
-from tests.files.patches import BPS, IPS, SOURCE, TARGET, bps, ips, number
+from tests.patches import BPS, IPS, SOURCE, TARGET, bps, ips, number
 
 
 @pytest.mark.parametrize("patch", [IPS, BPS])

@@ -14,7 +14,7 @@ from gbcore import Error, GameBoy, Replay
 from gbcore.core import BUTTONS
 from gbcore.files.battery import apply_battery, encode_battery
 from gbcore.files.patches import apply_patch
-from tests.files import patches
+from tests import patches
 
 pytestmark = pytest.mark.filterwarnings("ignore::gbcore.LockUpWarning")
 

@@ -13,7 +13,7 @@ from gbcore.ui.devices.placement import opening_place, opening_size
 from gbcore.ui.screens import picker, progress
 from gbcore.ui.settings import Settings
 from tests.commands import gbcore
-from tests.files.patches import bps, ips
+from tests.patches import bps, ips
 from tests.ui import program
 from tests.ui.user import User
 
