@@ -22,9 +22,9 @@ LOWEST := .tools/lowest
 lowest: .venv/dev rgbds
 	$(PIP) uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[pytest,gymnasium,ray]"
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[pytest,video,gymnasium,ray]"
 	$(BIN)/uv pip install --quiet --python $(LOWEST) pluggy==1.0.0 hypothesis pytest-xdist pytest-timeout
-	$(LOWEST)/bin/python -m pytest -q $(addprefix tests/,cli debug env explore files parallel session testing ui) $(ARGS)
+	$(LOWEST)/bin/python -m pytest -q $(addprefix tests/,cli debug env explore files output parallel session testing ui) $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check
